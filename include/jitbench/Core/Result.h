@@ -1,0 +1,129 @@
+// What is known about one benchmark after it has been measured.
+
+#ifndef JITBENCH_CORE_RESULT_H
+#define JITBENCH_CORE_RESULT_H
+
+#include "jitbench/Core/Names.h"
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace jitbench {
+
+struct Interval {
+  double Low = 0;
+  double High = 0;
+};
+
+struct Location {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+};
+
+enum class WarningKind {
+  NoWork,
+  TooFast,
+  Unconverged,
+  Drift,
+  Noisy,
+  Layout,
+  FirstCall
+};
+constexpr auto namesOf(WarningKind) {
+  return words("no-work", "too-fast", "unconverged", "drift", "noisy", "layout",
+               "first-call");
+}
+
+/// A reason to doubt a result. It applies at the benchmark's location.
+struct Warning {
+  WarningKind Kind = WarningKind::NoWork;
+  std::string Message;
+  std::string Remedy;
+};
+
+enum class Objective { Warmup, Sample };
+constexpr auto namesOf(Objective) { return words("warmup", "sample"); }
+
+/// One timed batch. Figures are per call and compensated.
+struct Measurement {
+  Objective Purpose = Objective::Sample;
+  double TimeNs = 0;
+  double Cycles = 0;
+  /// Microseconds since the Unix epoch.
+  int64_t Timestamp = 0;
+};
+
+enum class StopReason { Margin, MaxSamples, TimeLimit, Count, Interrupted };
+constexpr auto namesOf(StopReason) {
+  return words("margin", "max-samples", "time-limit", "count", "interrupted");
+}
+
+/// Whether calls may overlap, or each waits for the result of the one before.
+enum class CallMode { Throughput, Latency };
+constexpr auto namesOf(CallMode) { return words("throughput", "latency"); }
+
+struct Overheads {
+  /// The cost of timing one batch.
+  double TimerNs = 0;
+  /// One call of the benchmark's empty twin.
+  double EmptyNs = 0;
+  /// What compensation took off each call.
+  double SubtractedNs = 0;
+};
+
+/// A titled block of text about the compiled code, such as its assembly.
+struct Listing {
+  std::string Title;
+  std::string Text;
+};
+
+struct BenchmarkResult {
+  std::string Name;
+  std::string Variant;
+  Location Where;
+  /// The Context that this was measured in.
+  std::string RunId;
+  /// Why the benchmark failed, in which case it has no figures.
+  std::optional<std::string> Error;
+  CallMode Mode = CallMode::Throughput;
+
+  /// Per call, compensated, never negative.
+  double TimeNs = 0;
+  Interval IntervalNs;
+  double Cycles = 0;
+  Interval IntervalCycles;
+  double RawNs = 0;
+  /// The part of TimeNs for which the calling thread was running.
+  double CpuNs = 0;
+  Overheads Overhead;
+  /// Calls in a batch.
+  uint64_t Iterations = 0;
+  double RelativeMargin = 0;
+  StopReason Stop = StopReason::Count;
+
+  /// What a Google Benchmark benchmark says of itself.
+  std::string Label;
+  std::string TimeUnit = "ns";
+  unsigned Threads = 1;
+  /// Where it was measured in several processes, the time in each.
+  std::vector<double> RepetitionsNs;
+
+  std::map<std::string, double> Counters;
+  std::vector<Warning> Warnings;
+  std::vector<Measurement> Activity;
+  std::vector<Listing> Listings;
+
+  bool warned(WarningKind Kind) const;
+  /// One figure of each sample, in order, without the warm-up.
+  std::vector<double>
+  samples(double Measurement::*Figure = &Measurement::TimeNs) const;
+};
+
+/// "name", or "name [variant]".
+std::string displayName(const std::string &Name, const std::string &Variant);
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,101 @@
+// Everything that a run reports. A results file holds exactly this.
+
+#ifndef JITBENCH_CORE_RUN_H
+#define JITBENCH_CORE_RUN_H
+
+#include "jitbench/Core/Result.h"
+#include "jitbench/Core/Settings.h"
+
+namespace jitbench {
+
+/// Where, when and how benchmarks were measured.
+struct Context {
+  std::string RunId;
+  /// Microseconds since the Unix epoch.
+  int64_t Timestamp = 0;
+  std::string Host;
+  std::string Platform;
+  std::string CPU;
+  std::string Version;
+  std::string Compiler;
+  std::vector<std::string> Inputs;
+  std::vector<std::string> Flags;
+  Settings Experiment;
+  std::string TimerName;
+  double TimerCostNs = 0;
+  double TimerResolutionNs = 0;
+  bool CyclesCounted = false;
+};
+
+enum class Verdict { Faster, Slower, Same, Identical, Inconclusive };
+constexpr auto namesOf(Verdict) {
+  return words("faster", "slower", "same", "identical", "inconclusive");
+}
+
+struct Comparison {
+  std::string Name;
+  std::string Variant;
+  std::string RunId;
+  /// The benchmark and variant that it is compared with.
+  std::string BaselineName;
+  std::string BaselineVariant;
+  /// Its time over the baseline's.
+  double Ratio = 1;
+  Interval Bounds{1, 1};
+  Verdict Outcome = Verdict::Inconclusive;
+  /// False where the two were not measured in turns, as with saved results.
+  bool Paired = true;
+};
+
+enum class GateOutcome { Held, Failed, Undecided };
+constexpr auto namesOf(GateOutcome) {
+  return words("held", "failed", "undecided");
+}
+
+struct GateResult {
+  std::string Condition;
+  GateOutcome Outcome = GateOutcome::Undecided;
+  std::string Evidence;
+};
+
+/// How the time of one benchmark grows over a numeric sweep.
+struct Scaling {
+  std::string Name;
+  std::string Variant;
+  std::string Parameter;
+  /// Such as "O(N log N)".
+  std::string Complexity;
+  double CoefficientNs = 0;
+  /// Root mean square of the fit's relative errors.
+  double Misfit = 0;
+
+  struct Point {
+    double Size = 0;
+    double TimeNs = 0;
+  };
+  std::vector<Point> Points;
+};
+
+struct RunResults {
+  /// One for each run that was merged into these results.
+  std::vector<Context> Contexts;
+  std::vector<BenchmarkResult> Benchmarks;
+  std::vector<Comparison> Comparisons;
+  std::vector<Scaling> Scalings;
+  std::vector<GateResult> Gates;
+  std::vector<std::string> Notes;
+
+  void merge(RunResults Other);
+  const Context &contextOf(const std::string &RunId) const;
+  /// The name, after its file's if these results span several files.
+  std::string uniqueName(const std::string &Name, const std::string &Variant,
+                         const std::string &RunId) const;
+};
+
+/// The time now, in microseconds since the Unix epoch.
+int64_t timestampNow();
+double steadyNowNs();
+
+} // namespace jitbench
+
+#endif

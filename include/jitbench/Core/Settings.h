@@ -1,0 +1,58 @@
+// The settings of a timing experiment, and their presets.
+
+#ifndef JITBENCH_CORE_SETTINGS_H
+#define JITBENCH_CORE_SETTINGS_H
+
+#include "jitbench/Core/Names.h"
+#include <cstdint>
+
+namespace jitbench {
+
+enum class Experiment { Auto, Timeit, Perftest };
+constexpr auto namesOf(Experiment) {
+  return words("auto", "timeit", "perftest");
+}
+
+enum class Statistic { Median, Min, Mean };
+constexpr auto namesOf(Statistic) { return words("median", "min", "mean"); }
+
+enum class Compensation { Marginal, Subtract, None };
+constexpr auto namesOf(Compensation) {
+  return words("marginal", "subtract", "none");
+}
+
+/// The default values are those of the `auto` preset.
+struct Settings {
+  Experiment Preset = Experiment::Auto;
+  /// Warm-up measurements after calibration; none given means "until steady".
+  std::optional<unsigned> Warmups;
+  /// Taken whatever the time limit says.
+  unsigned MinSamples = 3;
+  /// The margin is not trusted on fewer samples than this.
+  unsigned TrustedSamples = 24;
+  unsigned MaxSamples = 10000;
+  /// Relative margin of error to reach; none given means "take MaxSamples".
+  std::optional<double> Margin = 0.01;
+  /// An interval this narrow meets any margin, which near zero nothing could.
+  double MarginFloorNs = 0.01;
+  double Confidence = 0.95;
+  Statistic Reported = Statistic::Median;
+  Compensation Method = Compensation::Marginal;
+  double BatchNs = 125e3;
+  /// Whether batches may grow to take in a cost that only some of them pay.
+  bool AdaptBatch = true;
+  /// Wall time for one benchmark, the preparation of its inputs included.
+  std::optional<double> TimeLimitNs = 1e9;
+  /// Sampling goes on for this long though the margin is met.
+  double MinTimeNs = 0;
+  /// Calls in every batch, where that is not left to calibration.
+  std::optional<uint64_t> FixedCalls;
+  /// In a comparison, a smaller relative difference counts as none.
+  double NoiseThreshold = 0.005;
+};
+
+Settings presetSettings(Experiment Preset);
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,44 @@
+# jitbench_library(NAME USES libraries...) builds the sources in the folder NAME.
+# USES is the whole of the layering: see docs/architecture.md.
+function(jitbench_library name)
+  cmake_parse_arguments(arg "" "" "USES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(jitbench${name} STATIC ${sources})
+  target_include_directories(jitbench${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(jitbench${name} PUBLIC ${arg_USES})
+endfunction()
+
+add_library(UsesLLVM INTERFACE)
+target_include_directories(UsesLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(UsesLLVM INTERFACE -fno-exceptions)
+target_link_libraries(UsesLLVM INTERFACE LLVMSupport)
+
+jitbench_library(Core)
+jitbench_library(Stats USES jitbenchCore $<BUILD_INTERFACE:Boost::boost>)
+jitbench_library(Measure USES jitbenchStats)
+jitbench_library(Object USES UsesLLVM LLVMObject)
+jitbench_library(JIT USES jitbenchMeasure jitbenchObject LLVMOrcJIT LLVMJITLink
+  LLVMDebugInfoDWARF)
+
+# Static libraries halve the start-up time, but Debian's Clang archives name the
+# shared LLVM library as their dependency.
+foreach(library IN LISTS CLANG_EXPORTED_TARGETS)
+  if(NOT TARGET ${library})
+    continue()
+  endif()
+  get_target_property(uses ${library} INTERFACE_LINK_LIBRARIES)
+  if(uses)
+    list(REMOVE_ITEM uses LLVM)
+    set_target_properties(${library} PROPERTIES INTERFACE_LINK_LIBRARIES "${uses}")
+  endif()
+endforeach()
+llvm_map_components_to_libnames(compiler_libraries
+  X86CodeGen X86AsmParser Coverage Coroutines Extensions FrontendDriver
+  FrontendHLSL FrontendOpenMP HipStdPar IRReader LTO Option Passes Plugins
+  WindowsDriver)
+
+jitbench_library(Frontend USES jitbenchCore UsesLLVM clangTooling clangCodeGen
+  clangToolingInclusionsStdlib ${compiler_libraries})
+target_compile_definitions(jitbenchFrontend PRIVATE
+  JITBENCH_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
