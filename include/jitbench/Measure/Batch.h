@@ -1,0 +1,56 @@
+// The unit of timed work. These records cross process boundaries as bytes.
+
+#ifndef JITBENCH_MEASURE_BATCH_H
+#define JITBENCH_MEASURE_BATCH_H
+
+#include <cstdint>
+
+namespace jitbench {
+
+enum class Loop : uint32_t {
+  /// One call of the benchmark in each iteration.
+  Single,
+  /// FewCopies calls in each iteration.
+  Few,
+  /// ManyCopies calls in each iteration.
+  Many,
+  /// One call of the benchmark's empty twin in each iteration.
+  Empty,
+  /// Each iteration is a timed section with nothing in it.
+  Timer,
+  /// A chain of known length in cycles, which gives the clock rate.
+  Clock
+};
+
+constexpr unsigned FewCopies = 8;
+constexpr unsigned ManyCopies = 16;
+constexpr unsigned MaxBatches = 8;
+
+constexpr unsigned callsPerIteration(Loop Kind) {
+  return Kind == Loop::Few ? FewCopies : Kind == Loop::Many ? ManyCopies : 1;
+}
+
+struct Batch {
+  Loop Kind = Loop::Single;
+  uint64_t Iterations = 0;
+};
+
+struct Timing {
+  /// The sum of the timed sections.
+  double Ns = 0;
+  /// How often the timer was started and stopped: more than once where inputs
+  /// are made in between.
+  double Sections = 1;
+  /// The whole batch, untimed work included.
+  double WallNs = 0;
+  /// The part of WallNs for which the thread was running.
+  double CpuNs = 0;
+  /// For Loop::Clock, the cycles that passed in Ns.
+  double Cycles = 0;
+  /// Whether the kernel gave the processor to something else meanwhile.
+  bool Preempted = false;
+};
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,36 @@
+// What measuring needs from whatever runs a benchmark.
+
+#ifndef JITBENCH_MEASURE_RUNNER_H
+#define JITBENCH_MEASURE_RUNNER_H
+
+#include "jitbench/Core/Result.h"
+#include "jitbench/Measure/Batch.h"
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace jitbench {
+
+class Runner {
+public:
+  virtual ~Runner() = default;
+
+  /// Times up to MaxBatches batches back to back. Gives nothing if the
+  /// benchmark fails, and from then on.
+  virtual std::optional<std::vector<Timing>>
+  run(std::span<const Batch> Batches) = 0;
+  /// Why run() gave nothing.
+  virtual std::string error() const = 0;
+  /// Whether Loop::Few and Loop::Many can be run. Valid after the first run().
+  virtual bool hasCopies() const = 0;
+  /// Another benchmark is about to be timed: stay out of its way.
+  virtual void endTurn() {}
+  virtual uint64_t residentBytes() const { return 0; }
+  /// Measuring is over: add what only the benchmark itself knows.
+  virtual void conclude(BenchmarkResult &) {}
+};
+
+} // namespace jitbench
+
+#endif
