@@ -1,0 +1,46 @@
+// Chooses the CPU on which benchmarks take turns.
+
+#ifndef JITBENCH_JIT_CPU_H
+#define JITBENCH_JIT_CPU_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <sched.h>
+
+namespace jitbench {
+
+/// While it lives, this process runs on one CPU, on which no other jitbench on
+/// the machine times anything. Sharing the CPU with the workers keeps it awake
+/// between their turns.
+class CpuClaim {
+public:
+  /// Waits while all CPUs are taken, until \p GiveUp says otherwise.
+  explicit CpuClaim(llvm::function_ref<bool()> GiveUp);
+  ~CpuClaim();
+  CpuClaim(const CpuClaim &) = delete;
+  CpuClaim &operator=(const CpuClaim &) = delete;
+
+  int cpu() const { return Cpu; }
+
+private:
+  int Cpu = -1;
+  int LockFD = -1;
+};
+
+/// Lifts a CpuClaim's binding for a while, so that a child does not inherit it.
+class OnAllCpus {
+public:
+  OnAllCpus();
+  ~OnAllCpus();
+  OnAllCpus(const OnAllCpus &) = delete;
+  OnAllCpus &operator=(const OnAllCpus &) = delete;
+
+private:
+  cpu_set_t Before;
+};
+
+/// Whether workers will read a hardware counter, rather than estimate cycles.
+bool canCountCycles();
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,80 @@
+// A program, linked into a process from which workers are forked.
+
+#ifndef JITBENCH_JIT_EXECUTOR_H
+#define JITBENCH_JIT_EXECUTOR_H
+
+#include "jitbench/JIT/Program.h"
+#include "jitbench/JIT/Protocol.h"
+#include <bitset>
+
+namespace jitbench {
+
+class ExecutorProcess;
+
+constexpr unsigned CacheLine = 64;
+
+/// Where a snippet's standard streams lead.
+enum class Streams {
+  /// Nowhere, though the end of standard error explains a failure.
+  Silent,
+  /// Both outputs go to jitbench's standard error.
+  Shown,
+  /// All three are jitbench's own.
+  Inherited
+};
+
+struct ExecutorOptions {
+  /// The jitbench-executor binary.
+  std::string Path;
+  Streams Output = Streams::Silent;
+  /// Each function's offset in its cache line, as far as alignment allows.
+  unsigned CodeShift = 0;
+  /// Unless zero, seeds gaps of whole cache lines between functions.
+  uint32_t Scatter = 0;
+  bool CountAllocations = false;
+};
+
+class Executor {
+public:
+  /// \p P must outlive the result.
+  static llvm::Expected<std::shared_ptr<Executor>>
+  start(const Program &P, const ExecutorOptions &Options);
+  ~Executor();
+
+  /// The address of a function of one object, local or not, or zero.
+  uint64_t find(unsigned Object, llvm::StringRef Name) const;
+
+  /// "function at file:line:column" for each inlined frame at \p Address,
+  /// innermost first; nothing outside the program.
+  std::vector<std::string> symbolize(uint64_t Address) const;
+  /// Lets perf name the program's functions in process \p Pid.
+  void writePerfMap(int Pid) const;
+
+  struct Function {
+    protocol::Range Addresses;
+    std::string Name;
+    unsigned Object;
+    unsigned Section;
+    uint64_t SectionStart;
+  };
+  /// Null outside the program.
+  const Function *functionAt(uint64_t Address) const;
+
+private:
+  friend class Worker;
+  friend class Loader;
+
+  Executor(const Program &P, Streams Output);
+
+  const Program &Source;
+  Streams Output;
+  std::unique_ptr<ExecutorProcess> Process;
+  std::vector<Function> Functions;
+  /// Indices into Functions, for each object.
+  std::vector<llvm::StringMap<size_t>> ByName;
+  std::bitset<protocol::MailboxCount> BusyMailboxes;
+};
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,72 @@
+// What the executor offers to a program that brings its own loops, as Google
+// Benchmark files do.
+
+#ifndef JITBENCH_JIT_HOSTED_H
+#define JITBENCH_JIT_HOSTED_H
+
+#include "jitbench/Measure/Batch.h"
+
+namespace jitbench::hosted {
+
+constexpr unsigned MaxCounters = 48;
+/// In place of an index: describe one benchmark in each batch, and then exit.
+constexpr uint64_t ListAll = UINT64_MAX;
+
+struct Description {
+  char Name[1024];
+  /// The part of Name before the arguments.
+  unsigned FamilyLength;
+  char File[256];
+  unsigned Line;
+  char TimeUnit[4];
+  /// Zero where the benchmark leaves these open.
+  uint64_t Iterations;
+  double MinSeconds;
+  unsigned Repetitions;
+  unsigned Threads;
+  bool WantsComplexity;
+};
+
+struct Counter {
+  char Name[96];
+  /// The figure is Value / time ^ IsRate, where time is that of one iteration
+  /// in seconds; or, if IsInverted, one over that.
+  double Value;
+  bool IsRate;
+  bool IsInverted;
+};
+
+/// Valid once the program has exited.
+struct Outcome {
+  enum { Running, Finished, Skipped, Failed } State;
+  /// The label, or the reason for a skip or a failure.
+  char Text[512];
+  double ComplexityN;
+  unsigned CounterCount;
+  Counter Counters[MaxCounters];
+};
+
+struct Exchange {
+  /// The program has come as far as running its benchmarks.
+  bool Reached;
+  Description Described;
+  Outcome Ended;
+};
+
+struct Host {
+  /// The benchmark to run, or ListAll.
+  uint64_t Index;
+  Exchange *Shared;
+  /// Waits for work. False means: finish and exit.
+  bool (*NextBatch)(Batch *);
+  void (*FinishBatch)(const Timing *);
+  /// Bracket timed work. The second gives the nanoseconds that passed.
+  void (*BeginSection)();
+  double (*EndSection)();
+};
+
+} // namespace jitbench::hosted
+
+extern "C" jitbench::hosted::Host jitbenchHost();
+
+#endif

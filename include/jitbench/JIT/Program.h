@@ -1,0 +1,33 @@
+// Chooses what goes into a program, as a static linker would.
+
+#ifndef JITBENCH_JIT_PROGRAM_H
+#define JITBENCH_JIT_PROGRAM_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace jitbench {
+
+struct Program {
+  /// Those that were given, in order, and then what the link line added.
+  std::vector<llvm::MemoryBufferRef> Objects;
+  /// Paths, in the order in which symbols are sought.
+  std::vector<std::string> SharedLibraries;
+  /// Where the dependencies of those may be.
+  std::vector<std::string> LibraryFolders;
+  /// The undefined symbols that name a variable of a shared library.
+  llvm::StringSet<> LibraryVariables;
+  std::vector<std::shared_ptr<llvm::MemoryBuffer>> Storage;
+};
+
+/// \p LinkLine holds the arguments that the compiler would pass to ld.
+/// \p Objects must outlive the result.
+llvm::Expected<Program>
+resolveProgram(llvm::ArrayRef<llvm::MemoryBufferRef> Objects,
+               llvm::ArrayRef<std::string> LinkLine);
+
+} // namespace jitbench
+
+#endif

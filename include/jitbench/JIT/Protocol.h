@@ -1,0 +1,246 @@
+// What jitbench and its executor say to each other.
+//
+// An executor holds one linked program and never runs it. It takes Requests on
+// a socket, and forks a worker for each benchmark. Workers are driven through a
+// Mailbox in shared memory, since a snippet may do anything to its descriptors.
+
+#ifndef JITBENCH_JIT_PROTOCOL_H
+#define JITBENCH_JIT_PROTOCOL_H
+
+#include "jitbench/JIT/Hosted.h"
+#include <atomic>
+#include <cstddef>
+#include <ctime>
+#include <linux/futex.h>
+#include <optional>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace jitbench::protocol {
+
+constexpr int SocketFD = 3;
+constexpr int MailboxFD = 4;
+/// Variables that jitbench sets for the dynamic loader keep their former
+/// values, if they had any, under this prefix.
+constexpr char SavedPrefix[] = "JITBENCH_SAVED_";
+
+struct Range {
+  uint64_t Start = 0;
+  uint64_t Size = 0;
+
+  uint64_t end() const { return Start + Size; }
+  bool contains(uint64_t Address) const { return Address - Start < Size; }
+};
+
+/// The executor's first message.
+struct Hello {
+  uint64_t ThreadPointer;
+};
+
+/// Where in the address space a program has to be.
+enum class Placement : uint64_t {
+  /// Where a position-independent executable would be, far from its libraries.
+  Executable,
+  /// Within 2 GiB of the libraries, whose variables it addresses directly.
+  NearLibraries,
+  /// In the first 2 GiB.
+  Low
+};
+
+/// Each is answered with one 64-bit word, zero for failure, unless noted.
+enum class Operation : uint64_t {
+  /// Size, alignment, Placement. Gives the address.
+  Reserve,
+  /// Address, and the bytes as payload; no address picks one. Gives it.
+  Write,
+  /// Address, size, mprotect flags.
+  Protect,
+  /// Names, each ending in a NUL, as payload. Gives a word for each.
+  Lookup,
+  /// From now on, the malloc family resolves to versions that count.
+  CountAllocations,
+  /// A Startup as payload.
+  Prepare,
+  /// The index of a Mailbox. Gives the worker's process identifier.
+  Spawn
+};
+
+struct Request {
+  Operation Op;
+  uint64_t Arguments[3];
+  uint64_t PayloadSize;
+};
+
+/// The stand-in library that holds a program's thread-local storage defines
+/// this variable at its start.
+constexpr char ThreadLocalAnchor[] = "__jitbench_thread_locals";
+
+/// A definition of the program's that shared libraries must use too.
+struct Export {
+  const char *Name;
+  uint64_t Address;
+};
+
+struct IndirectFunction {
+  uint64_t Resolver;
+  /// Receives what the resolver returns.
+  uint64_t Slot;
+};
+
+/// The work that the dynamic loader and libc do before main. Ranges are in the
+/// executor, with sizes in bytes.
+struct Startup {
+  Range Code;
+  Range InitArray;
+  Range FiniArray;
+  /// The initial values of thread-local variables.
+  Range ThreadLocals;
+  /// Of Export, sorted by name.
+  Range Exports;
+  /// Of IndirectFunction.
+  Range IndirectFunctions;
+  /// The program's .eh_frame_hdr.
+  uint64_t UnwindIndex;
+  /// Of Range, each an object file for debuggers.
+  Range DebugObjects;
+};
+
+/// The addresses of a benchmark's harness; see docs/architecture.md.
+struct Entries {
+  uint64_t Enter = 0;
+  /// Indexed by Loop, up to Loop::Empty.
+  uint64_t Loops[4] = {};
+  uint64_t Make = 0;
+  uint64_t Drop = 0;
+  /// If set, the program is run from here, and there is no harness.
+  uint64_t Main = 0;
+  /// If Main leads to loops of the program's own, which of them is meant.
+  std::optional<uint64_t> Hosted;
+};
+
+/// What a worker counts in its timed sections. Times mean nothing if it does.
+enum class Observation : uint32_t { None, Events, Allocations, Steps };
+
+constexpr unsigned MaxCounts = 12;
+enum AllocationCount { Allocations, AllocatedBytes };
+enum StepCount {
+  AllSteps,
+  /// Those in the program itself rather than a shared library.
+  OwnSteps,
+  /// A hash of the addresses of OwnSteps.
+  OwnPath,
+  /// Set where counting had to stop early.
+  StepsCutShort,
+  /// The backward jump that was taken most often: from, to, and how often.
+  HotFrom,
+  HotTo,
+  HotJumps,
+  StepCountsSize
+};
+
+struct Event {
+  uint32_t Type;
+  uint64_t Config;
+  /// From the worker: why the event could not be opened, or zero.
+  int Errno;
+};
+
+constexpr unsigned MaxFrames = 24;
+
+struct Frame {
+  uint64_t Address;
+  /// What the dynamic loader knows of it; empty within the program.
+  char Library[48];
+  char Symbol[200];
+};
+
+enum class Turn : uint32_t { Driver, Worker, Ended };
+
+struct alignas(4096) Mailbox {
+  std::atomic<Turn> Next;
+  /// Grows whenever a batch or the start-up is done, so a hang shows.
+  std::atomic<uint32_t> Progress;
+
+  // Set before Operation::Spawn.
+  Entries Harness;
+  char ProgramName[256];
+  /// The CPU to time on, or -1.
+  int Cpu;
+  bool CaptureErrors;
+  bool AllowDebugger;
+  /// Moves the stack and the heap by an amount that follows from it.
+  uint32_t Shuffle;
+  Observation Observe;
+  uint64_t MaxSteps;
+  uint32_t EventCount;
+  Event Events[MaxCounts];
+
+  /// No batches means: exit as a program would.
+  uint32_t BatchCount;
+  Batch Batches[MaxBatches];
+  Timing Timings[MaxBatches];
+  uint64_t Counts[MaxBatches][MaxCounts];
+  /// Set once start-up code and shared inputs have run.
+  bool Started;
+  bool HasCopies;
+  bool HasThreads;
+  hosted::Exchange Hosted;
+
+  // Valid once Next is Turn::Ended.
+  int WaitStatus;
+  uint64_t FaultAddress;
+  bool StackOverflow;
+  uint32_t FrameCount;
+  Frame Frames[MaxFrames];
+  /// The end of what the worker wrote to standard error.
+  uint32_t ErrorSize;
+  char Errors[1024];
+};
+
+constexpr unsigned MailboxCount = 32;
+
+inline void wake(Mailbox &Box) {
+  syscall(SYS_futex, &Box.Next, FUTEX_WAKE, INT32_MAX, nullptr, nullptr, 0);
+}
+
+/// Hands the turn over, unless the worker has ended.
+inline void pass(Mailbox &Box, Turn From, Turn To) {
+  if (Box.Next.compare_exchange_strong(From, To))
+    wake(Box);
+}
+
+/// Sleeps while the turn is \p Current. It may return early.
+inline void waitWhile(Mailbox &Box, Turn Current, const timespec *Limit) {
+  syscall(SYS_futex, &Box.Next, FUTEX_WAIT, Current, Limit, nullptr, 0);
+}
+
+/// Sends or receives all of a buffer; false if the other side is gone.
+template <typename Byte, typename Call>
+bool transfer(Byte *Data, size_t Size, Call Step) {
+  while (Size) {
+    ssize_t Done = Step(Data, Size);
+    if (Done <= 0)
+      return false;
+    Data += Done;
+    Size -= Done;
+  }
+  return true;
+}
+
+inline bool sendAll(int FD, const void *Data, size_t Size) {
+  return transfer(static_cast<const char *>(Data), Size,
+                  [FD](const char *At, size_t Left) {
+                    return send(FD, At, Left, MSG_NOSIGNAL);
+                  });
+}
+
+inline bool receiveAll(int FD, void *Data, size_t Size) {
+  return transfer(static_cast<char *>(Data), Size, [FD](char *At, size_t Left) {
+    return recv(FD, At, Left, 0);
+  });
+}
+
+} // namespace jitbench::protocol
+
+#endif

@@ -1,0 +1,70 @@
+// The process in which one benchmark runs, and Measure's view of it.
+
+#ifndef JITBENCH_JIT_WORKER_H
+#define JITBENCH_JIT_WORKER_H
+
+#include "jitbench/JIT/Executor.h"
+#include "jitbench/Measure/Runner.h"
+
+namespace jitbench {
+
+struct WorkerOptions {
+  protocol::Entries Harness;
+  /// The program's argv[0].
+  std::string Name;
+  int Cpu = -1;
+  /// For start-up code, and for any one batch.
+  std::optional<double> TimeoutNs;
+  /// How much longer than the timeout a batch of many calls may take.
+  double BatchAllowanceNs = 0;
+  uint64_t MemoryLimit = UINT64_MAX;
+  std::function<bool()> Interrupted = [] { return false; };
+  bool PerfMap = false;
+  bool AllowDebugger = false;
+  /// See protocol::Mailbox for these.
+  uint32_t Shuffle = 0;
+  protocol::Observation Observe = protocol::Observation::None;
+  uint64_t MaxSteps = 0;
+  std::vector<protocol::Event> Events;
+};
+
+/// None of the snippet's code runs before the first run() or finish().
+class Worker : public Runner {
+public:
+  Worker(std::shared_ptr<Executor> Parent, WorkerOptions Options);
+  /// Gives the program's destructors a moment to run, and then kills it.
+  ~Worker() override;
+
+  std::optional<std::vector<Timing>>
+  run(std::span<const Batch> Batches) override;
+  std::string error() const override { return Failure; }
+  bool hasCopies() const override { return Box->HasCopies; }
+  void endTurn() override;
+  uint64_t residentBytes() const override;
+
+  /// Lets the program run to its end, and gives its exit status; nothing if it
+  /// crashed or had failed.
+  std::optional<int> finish();
+  int pid() const { return Pid; }
+  /// What the worker reported about the last run().
+  const protocol::Mailbox &mailbox() const { return *Box; }
+
+private:
+  bool takeTurn(std::span<const Batch> Batches);
+  bool waitForEnd(double LimitNs);
+  void abort(const std::string &Reason);
+  void abortForMemory();
+
+  std::shared_ptr<Executor> Parent;
+  WorkerOptions Options;
+  unsigned Index = 0;
+  protocol::Mailbox *Box = nullptr;
+  int Pid = 0;
+  bool Stopped = false;
+  double MemoryCheckedNs = 0;
+  std::string Failure;
+};
+
+} // namespace jitbench
+
+#endif

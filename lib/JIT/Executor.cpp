@@ -1,0 +1,238 @@
+#include "jitbench/JIT/Executor.h"
+#include "ExecutorProcess.h"
+#include "Link.h"
+#include "RelocationsX86_64.h"
+#include "ThreadLocalLibrary.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Demangle/Demangle.h"
+#include <sys/mman.h>
+
+using namespace llvm;
+using namespace jitbench::protocol;
+
+namespace jitbench {
+
+/// Takes a program from object files to an executor that is ready to fork.
+class Loader {
+public:
+  Loader(Executor &Target, std::vector<ElfObject> Objects)
+      : Target(Target), Objects(std::move(Objects)), Defined(this->Objects) {}
+  Error load(const ExecutorOptions &Options);
+
+private:
+  uint64_t addressOf(Definition D) const {
+    return jitbench::addressOf(Objects[D.Object], *D.Symbol);
+  }
+  std::optional<uint64_t> linkerSymbol(StringRef Name) const;
+  Error findExternals();
+  Error relaxThreadLocals();
+  void listFunctions();
+  Range storeExports();
+  Range storeDebugObjects();
+
+  Executor &Target;
+  std::vector<ElfObject> Objects;
+  Definitions Defined;
+  Layout L;
+  StringMap<uint64_t> Externals;
+};
+
+std::optional<uint64_t> Loader::linkerSymbol(StringRef Name) const {
+  bool IsStart = Name.consume_front("__start_");
+  if (IsStart || Name.consume_front("__stop_")) {
+    auto Section = L.Named.find(Name);
+    if (Section == L.Named.end())
+      return std::nullopt;
+    return IsStart ? Section->second.Start : Section->second.end();
+  }
+  const std::pair<StringRef, uint64_t> Symbols[] = {
+      {"__dso_handle", L.Whole.Start},
+      {"__executable_start", L.Whole.Start},
+      {"etext", L.Code.end()},
+      {"_etext", L.Code.end()},
+      {"edata", L.Data.end()},
+      {"_edata", L.Data.end()},
+      {"__bss_start", L.Data.end()},
+      {"end", L.Whole.end()},
+      {"_end", L.Whole.end()},
+      {"__init_array_start", L.InitArray.Start},
+      {"__init_array_end", L.InitArray.end()},
+      {"__fini_array_start", L.FiniArray.Start},
+      {"__fini_array_end", L.FiniArray.end()}};
+  for (auto [Known, Address] : Symbols)
+    if (Name == Known)
+      return Address;
+  return std::nullopt;
+}
+
+Error Loader::findExternals() {
+  // Each name, and the first object that cannot do without it.
+  MapVector<StringRef, StringRef> Wanted;
+  for (const ElfObject &Object : Objects)
+    for (const ElfObject::Symbol &S : Object.Symbols) {
+      if (!S.isUndefined() || S.isLocal() || Defined.find(S.Name) ||
+          S.Name == "_GLOBAL_OFFSET_TABLE_" || S.Name == "_TLS_MODULE_BASE_")
+        continue;
+      if (std::optional<uint64_t> Address = linkerSymbol(S.Name))
+        Externals[S.Name] = *Address;
+      else if (StringRef &User = Wanted[S.Name]; User.empty() && S.isStrong())
+        User = Object.name();
+    }
+
+  constexpr unsigned MaxListed = 10;
+  unsigned Missing = 0;
+  std::string Message;
+  std::vector<uint64_t> Addresses =
+      Target.Process->lookup(to_vector(make_first_range(Wanted)));
+  for (auto [Entry, Address] : zip(Wanted, Addresses))
+    if (Address)
+      Externals[Entry.first] = Address;
+    else if (!Entry.second.empty() && ++Missing <= MaxListed)
+      Message += "undefined symbol '" + demangle(Entry.first) + "', used in " +
+                 Entry.second.str() + "\n";
+  if (Error E = Target.Process->check())
+    return E;
+  if (!Missing)
+    return Error::success();
+  if (Missing > MaxListed)
+    Message += "and " + std::to_string(Missing - MaxListed) + " more\n";
+  return createStringError(Message +
+                           "note: add the source file, object or library (-l, "
+                           "-L) with the definition; a C function needs "
+                           "extern \"C\" in C++");
+}
+
+Error Loader::relaxThreadLocals() {
+  uint64_t ThreadPointer = Target.Process->Greeting.ThreadPointer;
+  uint64_t Block = L.ThreadLocals.Size
+                       ? Target.Process->lookup({ThreadLocalAnchor}).front()
+                       : 0;
+  for (unsigned I = 0; I < Objects.size(); ++I) {
+    auto OffsetOf = [&](const ElfObject::Symbol &S) -> std::optional<int64_t> {
+      std::optional<Definition> Own = Defined.resolve(I, S);
+      uint64_t Address = Own ? Block + addressOf(*Own) - L.ThreadLocals.Start
+                             : Externals.lookup(S.Name);
+      if (Own ? !Block : !Address)
+        return std::nullopt;
+      // What is left of a repeated COMDAT group never runs.
+      return Own && !addressOf(*Own) ? 0 : Address - ThreadPointer;
+    };
+    if (Error E = jitbench::relaxThreadLocals(Objects[I], OffsetOf))
+      return E;
+  }
+  return Error::success();
+}
+
+void Loader::listFunctions() {
+  Target.ByName.resize(Objects.size());
+  for (unsigned I = 0; I < Objects.size(); ++I)
+    for (const ElfObject::Symbol &S : Objects[I].Symbols) {
+      uint64_t Address = addressOf({I, &S});
+      if (!Address || S.Entry->getType() != ELF::STT_FUNC)
+        continue;
+      Target.ByName[I][S.Name] = Target.Functions.size();
+      Target.Functions.push_back({{Address, S.Entry->st_size},
+                                  S.Name.str(),
+                                  I,
+                                  S.SectionIndex,
+                                  Address - S.Entry->st_value});
+    }
+}
+
+Range Loader::storeExports() {
+  std::vector<std::pair<StringRef, uint64_t>> Visible;
+  for (const auto &[Name, D] : Defined.all())
+    if ((D.Symbol->Entry->st_other & 3) == ELF::STV_DEFAULT && addressOf(D) &&
+        D.Symbol->Entry->getType() != ELF::STT_GNU_IFUNC)
+      Visible.emplace_back(Name, addressOf(D));
+  sort(Visible);
+
+  std::string Names;
+  for (StringRef Name : make_first_range(Visible))
+    Names.append(Name).push_back('\0');
+  uint64_t NameAt = Target.Process->store(Names).Start;
+  std::vector<Export> Exports;
+  for (auto [Name, Address] : Visible) {
+    Exports.push_back({reinterpret_cast<const char *>(NameAt), Address});
+    NameAt += Name.size() + 1;
+  }
+  return Target.Process->store(Exports);
+}
+
+/// With addresses in their section headers, objects are what debuggers want.
+Range Loader::storeDebugObjects() {
+  std::vector<Range> Stored;
+  Stored.reserve(Objects.size());
+  for (const ElfObject &Object : Objects)
+    Stored.push_back(Target.Process->store(Object.buffer().getBuffer()));
+  return Target.Process->store(Stored);
+}
+
+Error Loader::load(const ExecutorOptions &Options) {
+  Expected<Placement> Where = choosePlacement(Objects, Target.Source);
+  if (!Where)
+    return Where.takeError();
+  if (Error E = layOut(Objects, Options.CodeShift, Options.Scatter).moveInto(L))
+    return E;
+  std::string Library = L.ThreadLocals.Size ? makeThreadLocalLibrary(L) : "";
+  if (Error E = ExecutorProcess::start(Target.Source, Options, Library)
+                    .moveInto(Target.Process))
+    return E;
+
+  ExecutorProcess &Process = *Target.Process;
+  if (Options.CountAllocations)
+    Process.request(Operation::CountAllocations);
+  L.moveTo(Process.request(Operation::Reserve, {L.Whole.Size, L.Alignment,
+                                                static_cast<uint64_t>(*Where)}),
+           Objects);
+  if (Error E = findExternals())
+    return E;
+  listFunctions();
+  Startup Start{.Code = L.Code,
+                .InitArray = L.InitArray,
+                .FiniArray = L.FiniArray,
+                .ThreadLocals = L.ThreadLocalValues,
+                .Exports = storeExports(),
+                .DebugObjects = storeDebugObjects()};
+
+  if (Error E = relaxThreadLocals())
+    return E;
+  Expected<LinkedImage> Image = link(Objects, L, Externals);
+  if (!Image)
+    return Image.takeError();
+  Start.IndirectFunctions = Process.store(Image->IndirectFunctions);
+  Start.UnwindIndex = Image->UnwindIndex;
+  Process.request(Operation::Write, {L.Whole.Start},
+                  {Image->Bytes.data(), Image->Bytes.size()});
+  Process.request(Operation::Protect,
+                  {L.Code.Start, L.Code.Size, PROT_READ | PROT_EXEC});
+  Process.request(Operation::Protect,
+                  {L.Constants.Start, L.Constants.Size, PROT_READ});
+  Process.request(Operation::Prepare, {},
+                  {reinterpret_cast<const char *>(&Start), sizeof(Start)});
+  return Process.check();
+}
+
+Executor::Executor(const Program &P, Streams Output)
+    : Source(P), Output(Output) {}
+Executor::~Executor() = default;
+
+Expected<std::shared_ptr<Executor>>
+Executor::start(const Program &P, const ExecutorOptions &Options) {
+  Expected<std::vector<ElfObject>> Objects = copyObjects(P.Objects);
+  if (!Objects)
+    return Objects.takeError();
+  std::shared_ptr<Executor> Self(new Executor(P, Options.Output));
+  if (Error E = Loader(*Self, std::move(*Objects)).load(Options))
+    return E;
+  return Self;
+}
+
+uint64_t Executor::find(unsigned Object, StringRef Name) const {
+  auto Found = ByName[Object].find(Name);
+  return Found == ByName[Object].end()
+             ? 0
+             : Functions[Found->second].Addresses.Start;
+}
+
+} // namespace jitbench

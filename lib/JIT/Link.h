@@ -1,0 +1,25 @@
+// Links laid-out objects with ORC and JITLink, into a local copy of the image.
+
+#ifndef JITBENCH_LIB_JIT_LINK_H
+#define JITBENCH_LIB_JIT_LINK_H
+
+#include "Layout.h"
+
+namespace jitbench {
+
+struct LinkedImage {
+  /// From the start of the layout to the end of its data.
+  std::vector<char> Bytes;
+  std::vector<protocol::IndirectFunction> IndirectFunctions;
+  uint64_t UnwindIndex = 0;
+};
+
+/// \p Externals has the address of everything that the objects do not define.
+/// The objects are of no further use.
+llvm::Expected<LinkedImage> link(llvm::MutableArrayRef<ElfObject> Objects,
+                                 const Layout &L,
+                                 const llvm::StringMap<uint64_t> &Externals);
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,223 @@
+#include "jitbench/JIT/Program.h"
+#include "LinkLine.h"
+#include "jitbench/Object/ElfObject.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Object/ELF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+namespace {
+/// The first library on the link line that defines a symbol.
+struct Provider {
+  size_t Input;
+  std::optional<object::Archive::Symbol> Member;
+  bool IsVariable = false;
+};
+
+class Resolver {
+public:
+  explicit Resolver(LinkInputs Inputs) : Inputs(std::move(Inputs)) {}
+  Expected<Program> resolve(ArrayRef<MemoryBufferRef> Objects);
+
+private:
+  Error addObject(MemoryBufferRef File);
+  Error addMember(const object::Archive::Child &Member);
+  Error addWholeArchive(const MemoryBuffer &File);
+  Expected<object::Archive &> openArchive(const MemoryBuffer &File);
+  Error indexShared(size_t Input);
+  Error indexArchive(size_t Input);
+  Error resolveUndefined();
+  void listSharedLibraries();
+
+  LinkInputs Inputs;
+  Program Result;
+  std::vector<std::unique_ptr<object::Archive>> Archives;
+  DenseMap<StringRef, Provider> Providers;
+  StringSet<> Defined;
+  /// Names, and whether the reference is strong enough to load a member.
+  std::vector<std::pair<std::string, bool>> Undefined;
+  DenseSet<const char *> LoadedMembers;
+  DenseSet<size_t> Needed;
+};
+} // namespace
+
+Error Resolver::addObject(MemoryBufferRef File) {
+  Expected<ElfObject> Object = ElfObject::copyOf(File);
+  if (!Object)
+    return Object.takeError();
+  for (const ElfObject::Symbol &S : Object->Symbols) {
+    if (S.Name == "__gnu_lto_slim")
+      return createStringError(
+          File.getBufferIdentifier() +
+          " holds no machine code; build it without -flto");
+    if (S.isLocal())
+      continue;
+    if (S.isUndefined())
+      Undefined.emplace_back(S.Name, S.isStrong());
+    else
+      Defined.insert(S.Name);
+  }
+  Result.Objects.push_back(File);
+  return Error::success();
+}
+
+Error Resolver::addMember(const object::Archive::Child &Member) {
+  Expected<MemoryBufferRef> File = Member.getMemoryBufferRef();
+  if (!File)
+    return File.takeError();
+  if (!LoadedMembers
+           .insert(Member.getParent()->getData().data() +
+                   Member.getChildOffset())
+           .second)
+    return Error::success();
+  Result.Storage.push_back(MemoryBuffer::getMemBufferCopy(
+      File->getBuffer(), Member.getParent()->getFileName() + "(" +
+                             File->getBufferIdentifier() + ")"));
+  return addObject(*Result.Storage.back());
+}
+
+Expected<object::Archive &> Resolver::openArchive(const MemoryBuffer &File) {
+  if (Error E = object::Archive::create(File).moveInto(Archives.emplace_back()))
+    return createFileError(File.getBufferIdentifier(), std::move(E));
+  return *Archives.back();
+}
+
+Error Resolver::addWholeArchive(const MemoryBuffer &File) {
+  Expected<object::Archive &> Archive = openArchive(File);
+  if (!Archive)
+    return Archive.takeError();
+  Error Reading = Error::success();
+  for (const object::Archive::Child &Member : Archive->children(Reading))
+    if (Error E = addMember(Member))
+      return joinErrors(std::move(E), std::move(Reading));
+  return Reading;
+}
+
+Error Resolver::indexArchive(size_t Input) {
+  Expected<object::Archive &> Archive = openArchive(*Inputs.Files[Input].File);
+  if (!Archive)
+    return Archive.takeError();
+  if (!Archive->hasSymbolTable() && !Archive->isEmpty())
+    return createStringError("the archive has no index; run ranlib on it");
+  for (const object::Archive::Symbol &S : Archive->symbols())
+    Providers.try_emplace(S.getName(), Provider{Input, S});
+  return Error::success();
+}
+
+/// glibc's shared library still exports these for old programs only.
+static bool comesFromStaticLibc(StringRef Name) {
+  return Name == "pthread_atfork" || Name == "at_quick_exit" ||
+         Name == "atexit";
+}
+
+Error Resolver::indexShared(size_t Input) {
+  auto File =
+      object::ELF64LEFile::create(Inputs.Files[Input].File->getBuffer());
+  if (!File)
+    return File.takeError();
+  auto Sections = File->sections();
+  if (!Sections)
+    return Sections.takeError();
+  for (const auto &Table : *Sections) {
+    if (Table.sh_type != ELF::SHT_DYNSYM)
+      continue;
+    auto Symbols = File->symbols(&Table);
+    if (!Symbols)
+      return Symbols.takeError();
+    auto Names = File->getStringTableForSymtab(Table);
+    if (!Names)
+      return Names.takeError();
+    for (const auto &S : *Symbols)
+      if (S.isDefined() && S.st_name < Names->size() &&
+          !comesFromStaticLibc(Names->data() + S.st_name))
+        Providers.try_emplace(
+            Names->data() + S.st_name,
+            Provider{Input, std::nullopt, S.getType() == ELF::STT_OBJECT});
+  }
+  return Error::success();
+}
+
+Error Resolver::resolveUndefined() {
+  for (auto [Index, Input] : enumerate(Inputs.Files)) {
+    if (Input.Kind == LinkInput::Object ||
+        Input.Kind == LinkInput::WholeArchive)
+      continue;
+    if (Error E = Input.Kind == LinkInput::Archive ? indexArchive(Index)
+                                                   : indexShared(Index))
+      return createFileError(Input.File->getBufferIdentifier(), std::move(E));
+  }
+
+  // Loading a member adds to the list.
+  for (size_t I = 0; I < Undefined.size(); ++I) {
+    auto [Name, Strong] = Undefined[I];
+    auto Found = Providers.find(Name);
+    if (Defined.contains(Name) || Found == Providers.end())
+      continue;
+    const Provider &From = Found->second;
+    Needed.insert(From.Input);
+    if (From.IsVariable)
+      Result.LibraryVariables.insert(Name);
+    if (!From.Member || !Strong)
+      continue;
+    Expected<object::Archive::Child> Member = From.Member->getMember();
+    if (!Member)
+      return Member.takeError();
+    if (Error E = addMember(*Member))
+      return E;
+  }
+  return Error::success();
+}
+
+void Resolver::listSharedLibraries() {
+  Result.LibraryFolders = Inputs.RunPaths;
+  for (auto [Index, Input] : enumerate(Inputs.Files)) {
+    if (Input.Kind != LinkInput::Shared &&
+        (Input.Kind != LinkInput::SharedIfNeeded || !Needed.contains(Index)))
+      continue;
+    SmallString<128> Path(Input.File->getBufferIdentifier());
+    StringRef Name = sys::path::filename(Path);
+    // The executor has these. Loaded early, libc would hide a library's malloc.
+    if (Name.starts_with("libc.so") || Name.starts_with("ld-linux"))
+      continue;
+    // Loading the C++ library takes longer than linking a small program.
+    if (Undefined.empty() && Name.starts_with("libstdc++"))
+      continue;
+    if (!sys::fs::make_absolute(Path))
+      Result.SharedLibraries.emplace_back(Path);
+  }
+}
+
+Expected<Program> Resolver::resolve(ArrayRef<MemoryBufferRef> Objects) {
+  for (MemoryBufferRef File : Objects)
+    if (Error E = addObject(File))
+      return E;
+  for (const LinkInput &Input : Inputs.Files) {
+    if (Input.Kind == LinkInput::Object)
+      Result.Storage.push_back(Input.File);
+    if (Error E = Input.Kind == LinkInput::Object ? addObject(*Input.File)
+                  : Input.Kind == LinkInput::WholeArchive
+                      ? addWholeArchive(*Input.File)
+                      : Error::success())
+      return E;
+  }
+  if (!Undefined.empty())
+    if (Error E = resolveUndefined())
+      return E;
+  listSharedLibraries();
+  return std::move(Result);
+}
+
+Expected<Program> resolveProgram(ArrayRef<MemoryBufferRef> Objects,
+                                 ArrayRef<std::string> LinkLine) {
+  Expected<LinkInputs> Inputs = readLinkLine(LinkLine);
+  if (!Inputs)
+    return Inputs.takeError();
+  return Resolver(std::move(*Inputs)).resolve(Objects);
+}
+
+} // namespace jitbench

@@ -1,0 +1,171 @@
+#include "jitbench/JIT/Worker.h"
+#include "ExecutorProcess.h"
+#include "Fault.h"
+#include "jitbench/Core/Run.h"
+#include "jitbench/Core/Units.h"
+#include "llvm/ADT/StringExtras.h"
+#include <cmath>
+#include <csignal>
+#include <cstring>
+#include <sys/wait.h>
+
+using namespace llvm;
+using namespace jitbench::protocol;
+
+namespace jitbench {
+
+/// How often a running worker is checked against its limits.
+constexpr timespec CheckInterval{0, 20'000'000};
+constexpr double ExitGraceNs = 1e9;
+
+Worker::Worker(std::shared_ptr<Executor> ParentExecutor, WorkerOptions Given)
+    : Parent(std::move(ParentExecutor)), Options(std::move(Given)) {
+  while (Parent->BusyMailboxes.test(Index))
+    ++Index;
+  Parent->BusyMailboxes.set(Index);
+  Box = new (&Parent->Process->Mailboxes[Index]) Mailbox();
+  Box->Harness = Options.Harness;
+  Options.Name.copy(Box->ProgramName, sizeof(Box->ProgramName) - 1);
+  Box->Cpu = Options.Cpu;
+  Box->CaptureErrors = Parent->Output == Streams::Silent;
+  Box->AllowDebugger = Options.AllowDebugger;
+  Box->Shuffle = Options.Shuffle;
+  Box->Observe = Options.Observe;
+  Box->MaxSteps = Options.MaxSteps;
+  Box->EventCount = Options.Events.size();
+  llvm::copy(Options.Events, Box->Events);
+
+  Pid = static_cast<int>(Parent->Process->request(Operation::Spawn, {Index}));
+  if (!Pid) {
+    Failure = "could not be given a process";
+    Box->Next = Turn::Ended;
+  } else if (Options.PerfMap) {
+    Parent->writePerfMap(Pid);
+  }
+}
+
+Worker::~Worker() {
+  if (Box->Next != Turn::Ended && Box->Started && !Options.Interrupted()) {
+    Options.TimeoutNs = ExitGraceNs;
+    finish();
+  }
+  if (Box->Next != Turn::Ended) {
+    kill(Pid, SIGKILL);
+    waitForEnd(HUGE_VAL);
+  }
+  Parent->BusyMailboxes.reset(Index);
+}
+
+bool Worker::waitForEnd(double LimitNs) {
+  for (double Start = steadyNowNs(); steadyNowNs() - Start < LimitNs;) {
+    Turn Now = Box->Next;
+    if (Now == Turn::Ended)
+      return true;
+    if (!Parent->Process->alive())
+      Box->Next = Turn::Ended;
+    waitWhile(*Box, Now, &CheckInterval);
+  }
+  return false;
+}
+
+void Worker::abort(const std::string &Reason) {
+  // The first signal makes it say where it is.
+  constexpr double BacktraceNs = 200e6;
+  kill(Pid, SIGXCPU);
+  if (!waitForEnd(BacktraceNs)) {
+    kill(Pid, SIGKILL);
+    waitForEnd(HUGE_VAL);
+  }
+  Failure = describeFault(Reason, *Box, *Parent);
+}
+
+void Worker::abortForMemory() {
+  abort("used more memory than the " + formatSize(Options.MemoryLimit) +
+        " that --memory-limit allows");
+}
+
+/// False if the worker had to be stopped. It may also have ended by itself.
+bool Worker::takeTurn(std::span<const Batch> Batches) {
+  if (!Failure.empty())
+    return false;
+  Box->BatchCount = Batches.size();
+  llvm::copy(Batches, Box->Batches);
+  if (std::exchange(Stopped, false))
+    kill(-Pid, SIGCONT);
+  bool ManyCalls = any_of(Batches, [](const Batch &B) {
+    return B.Kind < Loop::Empty && B.Iterations > 1;
+  });
+  uint32_t Progress = Box->Progress;
+  double SinceNs = steadyNowNs();
+  pass(*Box, Turn::Driver, Turn::Worker);
+
+  for (;;) {
+    waitWhile(*Box, Turn::Worker, &CheckInterval);
+    if (Box->Next != Turn::Worker)
+      return true;
+    if (uint32_t Now = Box->Progress; std::exchange(Progress, Now) != Now)
+      SinceNs = steadyNowNs();
+    if (Options.Interrupted())
+      abort("was interrupted");
+    else if (!Parent->Process->alive())
+      abort("lost its executor process");
+    else if (residentBytes() > Options.MemoryLimit)
+      abortForMemory();
+    else if (Options.TimeoutNs &&
+             steadyNowNs() - SinceNs >
+                 *Options.TimeoutNs +
+                     (ManyCalls ? Options.BatchAllowanceNs : 0))
+      abort("timed out after the " + formatDuration(*Options.TimeoutNs) +
+            " that --timeout allows");
+    else
+      continue;
+    return false;
+  }
+}
+
+std::optional<std::vector<Timing>> Worker::run(std::span<const Batch> Batches) {
+  if (!takeTurn(Batches))
+    return std::nullopt;
+  if (Box->Next == Turn::Ended) {
+    Failure = describeFault(describeEnd(*Box), *Box, *Parent);
+    return std::nullopt;
+  }
+  // A slow leak never keeps one batch going until the next check.
+  if (double Now = steadyNowNs();
+      Now - MemoryCheckedNs > CheckInterval.tv_nsec) {
+    MemoryCheckedNs = Now;
+    if (residentBytes() > Options.MemoryLimit) {
+      abortForMemory();
+      return std::nullopt;
+    }
+  }
+  return std::vector(Box->Timings, Box->Timings + Batches.size());
+}
+
+std::optional<int> Worker::finish() {
+  if (!takeTurn({}))
+    return std::nullopt;
+  if (WIFEXITED(Box->WaitStatus))
+    return WEXITSTATUS(Box->WaitStatus);
+  Failure = describeFault(describeEnd(*Box), *Box, *Parent);
+  return std::nullopt;
+}
+
+/// Threads that a benchmark left running would disturb its neighbours.
+void Worker::endTurn() {
+  if (Box->HasThreads && Box->Next != Turn::Ended &&
+      !std::exchange(Stopped, true))
+    kill(-Pid, SIGSTOP);
+}
+
+uint64_t Worker::residentBytes() const {
+  auto Figures =
+      MemoryBuffer::getFileAsStream("/proc/" + Twine(Pid) + "/statm");
+  uint64_t Pages = 0;
+  if (Figures)
+    to_integer((*Figures)->getBuffer().split(' ').second.split(' ').first,
+               Pages);
+  return Pages * getpagesize();
+}
+
+} // namespace jitbench

@@ -1,0 +1,52 @@
+// Versions of the malloc family that count. Timed programs never link them.
+
+#include "Executor.h"
+#include <cstdlib>
+#include <cstring>
+#include <malloc.h>
+
+namespace jitbench::executor {
+
+bool CountingAllocations;
+uint64_t AllocationCounts[2];
+static bool Enabled;
+
+void enableAllocationCounting() { Enabled = true; }
+
+static size_t counted(size_t Bytes) {
+  if (CountingAllocations) {
+    ++std::atomic_ref(AllocationCounts[Allocations]);
+    std::atomic_ref(AllocationCounts[AllocatedBytes]) += Bytes;
+  }
+  return Bytes;
+}
+
+uint64_t countingAllocator(const char *Name) {
+  if (!Enabled)
+    return 0;
+  const Export Allocators[] = {
+      {"malloc", addressOf(+[](size_t Size) { return malloc(counted(Size)); })},
+      {"calloc", addressOf(+[](size_t Count, size_t Size) {
+         counted(Count * Size);
+         return calloc(Count, Size);
+       })},
+      {"realloc", addressOf(+[](void *Old, size_t Size) {
+         return realloc(Old, counted(Size));
+       })},
+      {"aligned_alloc", addressOf(+[](size_t Alignment, size_t Size) {
+         return aligned_alloc(Alignment, counted(Size));
+       })},
+      {"memalign", addressOf(+[](size_t Alignment, size_t Size) {
+         return memalign(Alignment, counted(Size));
+       })},
+      {"posix_memalign",
+       addressOf(+[](void **To, size_t Alignment, size_t Size) {
+         return posix_memalign(To, Alignment, counted(Size));
+       })}};
+  for (const Export &Allocator : Allocators)
+    if (!std::strcmp(Allocator.Name, Name))
+      return Allocator.Address;
+  return 0;
+}
+
+} // namespace jitbench::executor

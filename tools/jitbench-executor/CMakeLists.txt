@@ -1,0 +1,15 @@
+add_executable(jitbench-executor
+  Allocations.cpp Crash.cpp Debugger.cpp Interpose.cpp Loader.cpp main.cpp
+  Sections.cpp Startup.cpp Supervisor.cpp Turns.cpp Worker.cpp X86_64.cpp)
+target_include_directories(jitbench-executor PRIVATE ${PROJECT_SOURCE_DIR}/include)
+
+# Its code lies on the timed path, so it is optimized in every build type.
+target_compile_options(jitbench-executor PRIVATE
+  -O2 -fPIE -fno-exceptions -fno-rtti -fno-sanitize=all)
+target_link_options(jitbench-executor PRIVATE
+  -pie -nostdlib++ -fno-sanitize=all LINKER:--as-needed LINKER:-z,now
+  LINKER:--export-dynamic-symbol=_dl_find_object
+  LINKER:--export-dynamic-symbol=jitbenchHost
+  LINKER:--export-dynamic-symbol=__jit_debug_*)
+set_target_properties(jitbench-executor PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/jitbench)

@@ -1,0 +1,105 @@
+// The parts of the executor. It links nothing but libc, so that a snippet can
+// bring any C++ library, and leaves the heap alone, so that a snippet finds it
+// as a fresh program would.
+
+#ifndef JITBENCH_EXECUTOR_EXECUTOR_H
+#define JITBENCH_EXECUTOR_EXECUTOR_H
+
+#include "jitbench/JIT/Protocol.h"
+#include <span>
+
+namespace jitbench::executor {
+
+using namespace protocol;
+
+template <typename T> T *pointerTo(uint64_t Address) {
+  return reinterpret_cast<T *>(Address);
+}
+template <typename T> uint64_t addressOf(T *Pointer) {
+  return reinterpret_cast<uint64_t>(Pointer);
+}
+template <typename T> std::span<T> arrayIn(Range R) {
+  return {pointerTo<T>(R.Start), R.Size / sizeof(T)};
+}
+
+// Loader.cpp
+
+/// Zeroed pages from outside the heap, or null.
+void *mapPages(size_t Size);
+/// Answers one request on the socket; false once jitbench is gone.
+bool answerRequest();
+
+// Supervisor.cpp
+
+bool startSupervising();
+/// Returns the worker's process identifier, or zero.
+uint64_t spawnWorker(uint64_t MailboxIndex);
+/// Looks after the workers until the socket has something to read.
+void superviseUntilRequest();
+void killAllDescendants();
+
+// Interpose.cpp
+
+/// Finds the places where shared libraries refer to what the program defines.
+void planInterposition(std::span<const Export> Exports);
+void interpose();
+
+// Startup.cpp
+
+extern Startup Program;
+/// Does everything that comes before main.
+void runStartup(int Argc, char **Argv);
+
+// Debugger.cpp
+
+void announceToDebuggers(std::span<const Range> Objects);
+
+// Crash.cpp
+
+void recordCrashesIn(Mailbox &Box);
+
+// Worker.cpp
+
+[[noreturn]] void runWorker(Mailbox &Box);
+
+// Turns.cpp
+
+/// Waits for jitbench's first request.
+void beginTurns(Mailbox &Box);
+/// Waits for the next batch that needs the benchmark. False means: finish.
+bool nextBatch(Batch *Next);
+void finishBatch(const Timing *Result);
+
+// Sections.cpp
+
+double nowNs();
+/// Bracket timed work. The second gives the time that passed.
+void beginSection();
+double endSection();
+/// Runs Loop::Timer and Loop::Clock.
+Timing timeReference(const Batch &Work);
+void prepareSections(Mailbox &Box);
+/// Moves what was counted since the last call into \p Counts.
+void collectCounts(uint64_t *Counts);
+
+// Allocations.cpp
+
+extern bool CountingAllocations;
+extern uint64_t AllocationCounts[2];
+void enableAllocationCounting();
+/// The counting stand-in for \p Name, or zero.
+uint64_t countingAllocator(const char *Name);
+
+// One file for each processor family.
+
+uint64_t threadPointer();
+uint64_t instructionPointer(void *SignalContext);
+uint64_t stackPointer(void *SignalContext);
+extern uint64_t StepCounts[StepCountsSize];
+void prepareStepping(uint64_t MaxSteps);
+void startStepping();
+void stopStepping();
+
+} // namespace jitbench::executor
+
+#endif

@@ -1,0 +1,93 @@
+// Carries out the requests by which a program is put into memory.
+
+#include "Executor.h"
+#include <cstring>
+#include <dlfcn.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+namespace jitbench::executor {
+
+static uint64_t mapAt(uint64_t Hint, size_t Size, int Flags) {
+  void *Pages =
+      mmap(pointerTo<void>(Hint), Size, PROT_READ | PROT_WRITE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | Flags, -1, 0);
+  return Pages == MAP_FAILED ? 0 : addressOf(Pages);
+}
+
+void *mapPages(size_t Size) { return pointerTo<void>(mapAt(0, Size + 1, 0)); }
+
+static uint64_t reserve(uint64_t Size, uint64_t Alignment, Placement Where) {
+  constexpr uint64_t Gap = 1 << 20, LowStart = 4 << 20;
+  Size += Alignment;
+  uint64_t Hint = 0;
+  if (Where == Placement::Executable)
+    Hint = getauxval(AT_PHDR) - Size - Gap;
+  else if (Where == Placement::Low)
+    Hint = LowStart;
+  uint64_t Start = mapAt(Hint & -getpagesize(), Size, 0);
+  return (Start + Alignment - 1) & -Alignment;
+}
+
+static uint64_t lookup(char *Name) {
+  if (uint64_t Counting = countingAllocator(Name))
+    return Counting;
+  char *Version = std::strchr(Name, '@');
+  if (!Version)
+    return addressOf(dlsym(RTLD_DEFAULT, Name));
+  *Version = '\0';
+  return addressOf(dlvsym(RTLD_DEFAULT, Name, Version + 1));
+}
+
+static bool answerLookup(size_t Size) {
+  // A name takes at least one byte, which bounds the answer.
+  auto *Addresses = static_cast<uint64_t *>(mapPages(Size * 9));
+  char *Names = reinterpret_cast<char *>(Addresses + Size);
+  if (!Addresses || !receiveAll(SocketFD, Names, Size))
+    return false;
+  size_t Count = 0;
+  for (char *Name = Names; Name < Names + Size;) {
+    char *Next = Name + std::strlen(Name) + 1;
+    Addresses[Count++] = lookup(Name);
+    Name = Next;
+  }
+  return sendAll(SocketFD, Addresses, Count * sizeof(uint64_t));
+}
+
+bool answerRequest() {
+  Request R;
+  if (!receiveAll(SocketFD, &R, sizeof(R)))
+    return false;
+  auto [First, Second, Third] = R.Arguments;
+  uint64_t Answer = 1;
+  switch (R.Op) {
+  case Operation::Reserve:
+    Answer = reserve(First, Second, static_cast<Placement>(Third));
+    break;
+  case Operation::Write:
+    Answer = First ? First : addressOf(mapPages(R.PayloadSize));
+    if (!receiveAll(SocketFD, pointerTo<void>(Answer), R.PayloadSize))
+      return false;
+    break;
+  case Operation::Protect:
+    Answer = !mprotect(pointerTo<void>(First), Second, static_cast<int>(Third));
+    break;
+  case Operation::Lookup:
+    return answerLookup(R.PayloadSize);
+  case Operation::CountAllocations:
+    enableAllocationCounting();
+    break;
+  case Operation::Prepare:
+    if (!receiveAll(SocketFD, &Program, sizeof(Program)))
+      return false;
+    planInterposition(arrayIn<const Export>(Program.Exports));
+    announceToDebuggers(arrayIn<const Range>(Program.DebugObjects));
+    break;
+  case Operation::Spawn:
+    Answer = spawnWorker(First);
+    break;
+  }
+  return sendAll(SocketFD, &Answer, sizeof(Answer));
+}
+
+} // namespace jitbench::executor

@@ -1,0 +1,122 @@
+// Timed sections, and what is counted within them.
+
+#include "Executor.h"
+#include "jitbench/JIT/PerfEvent.h"
+#include "jitbench/Measure/ClockX86_64.h"
+#include <algorithm>
+#include <cerrno>
+#include <fcntl.h>
+#include <sys/prctl.h>
+
+namespace jitbench::executor {
+
+static Observation Observe;
+static int CycleFD = -1;
+static std::span<int> EventFDs;
+static time_t EpochSeconds;
+static double SectionStartNs;
+
+double nowNs() {
+  timespec Now;
+  clock_gettime(CLOCK_MONOTONIC, &Now);
+  return (Now.tv_sec - EpochSeconds) * 1'000'000'000 + Now.tv_nsec;
+}
+
+/// Keeps a descriptor clear of the numbers that a snippet expects to get.
+static int movedAside(int FD) {
+  constexpr int FirstOwnFD = 900;
+  if (FD < 0)
+    return FD;
+  int Moved = fcntl(FD, F_DUPFD_CLOEXEC, FirstOwnFD);
+  close(FD);
+  return Moved;
+}
+
+void prepareSections(Mailbox &Box) {
+  // Counting from here keeps nanoseconds exact in a double.
+  EpochSeconds = static_cast<time_t>(nowNs() / 1e9);
+  Observe = Box.Observe;
+  if (Observe == Observation::None)
+    CycleFD = movedAside(openCycleCounter());
+  if (Observe == Observation::Steps)
+    prepareStepping(Box.MaxSteps);
+
+  static int FDs[MaxCounts];
+  EventFDs = {FDs, Box.EventCount};
+  for (size_t I = 0; I < EventFDs.size(); ++I) {
+    Event &E = Box.Events[I];
+    FDs[I] = movedAside(openPerfEvent(E.Type, E.Config, false));
+    E.Errno = FDs[I] < 0 ? errno : 0;
+  }
+}
+
+static void observe(bool On) {
+  if (Observe == Observation::Events)
+    prctl(On ? PR_TASK_PERF_EVENTS_ENABLE : PR_TASK_PERF_EVENTS_DISABLE);
+  else if (Observe == Observation::Allocations)
+    CountingAllocations = On;
+  else if (On)
+    startStepping();
+  else
+    stopStepping();
+}
+
+[[gnu::noinline]] void beginSection() {
+  if (Observe != Observation::None)
+    return observe(true);
+  SectionStartNs = nowNs();
+}
+
+[[gnu::noinline]] double endSection() {
+  if (Observe == Observation::None)
+    return nowNs() - SectionStartNs;
+  observe(false);
+  return 0;
+}
+
+void collectCounts(uint64_t *Counts) {
+  auto Take = [&](std::span<uint64_t> From) {
+    std::ranges::copy(From, Counts);
+    std::ranges::fill(From, 0);
+  };
+  if (Observe == Observation::Allocations)
+    Take(AllocationCounts);
+  if (Observe == Observation::Steps)
+    Take(StepCounts);
+  static uint64_t Totals[MaxCounts];
+  for (size_t I = 0; I < EventFDs.size(); ++I) {
+    uint64_t Total = std::max(readPerfEvent(EventFDs[I]), Totals[I]);
+    Counts[I] = Total - Totals[I];
+    Totals[I] = Total;
+  }
+}
+
+static Timing timeChain(uint64_t Iterations, double &Counted) {
+  uint64_t Before = CycleFD < 0 ? 0 : readPerfEvent(CycleFD);
+  Timing T;
+  beginSection();
+  T.Cycles = spendCycles(Iterations);
+  T.Ns = endSection();
+  Counted =
+      CycleFD < 0 ? 0 : static_cast<double>(readPerfEvent(CycleFD)) - Before;
+  return T;
+}
+
+Timing timeReference(const Batch &Work) {
+  if (Work.Kind == Loop::Timer) {
+    Timing T{.Sections = static_cast<double>(Work.Iterations)};
+    for (uint64_t I = 0; I < Work.Iterations; ++I) {
+      beginSection();
+      T.Ns += endSection();
+    }
+    return T;
+  }
+  double CountedEmpty = 0, Counted = 0;
+  timeChain(0, CountedEmpty);
+  Timing T = timeChain(Work.Iterations, Counted);
+  if (Counted > CountedEmpty)
+    T.Cycles = Counted - CountedEmpty;
+  return T;
+}
+
+} // namespace jitbench::executor

@@ -1,0 +1,127 @@
+// A worker's side of taking turns on one CPU.
+
+#include "Executor.h"
+#include <pthread.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/single_threaded.h>
+
+namespace jitbench::executor {
+
+static Mailbox *Box;
+static pid_t WorkerPid;
+static uint32_t BatchIndex;
+static double BatchStartNs, BatchStartCpuNs;
+static long PreemptionsBefore;
+
+static cpu_set_t AllCpus;
+static bool Pinned;
+
+static void release() { sched_setaffinity(0, sizeof(AllCpus), &AllCpus); }
+
+static void setPinned(bool Pin) {
+  if (Box->Cpu < 0 || Pinned == Pin)
+    return;
+  Pinned = Pin;
+  if (!Pin)
+    return release();
+  cpu_set_t One;
+  CPU_ZERO(&One);
+  CPU_SET(Box->Cpu, &One);
+  sched_setaffinity(0, sizeof(One), &One);
+}
+
+/// A worker always wakes on the chosen CPU. It stays bound there only once it
+/// is known to be single-threaded: a thread pool sizes itself by the CPUs that
+/// it may use, and must find them all.
+static void awaitTurn(bool First) {
+  setPinned(true);
+  Box->HasThreads = !__libc_single_threaded;
+  if (!First)
+    pass(*Box, Turn::Worker, Turn::Driver);
+  while (Box->Next != Turn::Worker)
+    waitWhile(*Box, Turn::Driver, nullptr);
+  setPinned(!First && !Box->HasThreads);
+  BatchIndex = 0;
+}
+
+void beginTurns(Mailbox &Own) {
+  Box = &Own;
+  WorkerPid = getpid();
+  sched_getaffinity(0, sizeof(AllCpus), &AllCpus);
+  pthread_atfork(nullptr, nullptr, release);
+  prepareSections(Own);
+  awaitTurn(true);
+}
+
+/// For a snippet that starts its first thread after the first call.
+static void freeLaterThreads() {
+  pthread_attr_t Defaults;
+  if (Box->Cpu < 0 || !__libc_single_threaded ||
+      pthread_getattr_default_np(&Defaults))
+    return;
+  pthread_attr_setaffinity_np(&Defaults, sizeof(AllCpus), &AllCpus);
+  pthread_setattr_default_np(&Defaults);
+  pthread_attr_destroy(&Defaults);
+}
+
+static long preemptions() {
+  rusage Usage;
+  getrusage(RUSAGE_THREAD, &Usage);
+  return Usage.ru_nivcsw;
+}
+
+static double cpuNs() {
+  timespec Used;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Used);
+  return Used.tv_sec * 1e9 + Used.tv_nsec;
+}
+
+/// A child that the snippet forked may come back here, and must not take part.
+static void leaveIfForked() {
+  if (getpid() != WorkerPid)
+    _exit(0);
+}
+
+bool nextBatch(Batch *Next) {
+  leaveIfForked();
+  if (!Box->Started) {
+    Box->Started = true;
+    ++Box->Progress;
+  }
+  while (Box->BatchCount) {
+    if (BatchIndex == Box->BatchCount) {
+      static bool FirstRequestDone;
+      if (!FirstRequestDone)
+        freeLaterThreads();
+      FirstRequestDone = true;
+      awaitTurn(false);
+      continue;
+    }
+    *Next = Box->Batches[BatchIndex];
+    PreemptionsBefore = preemptions();
+    BatchStartCpuNs = cpuNs();
+    BatchStartNs = nowNs();
+    // A hosted program starts and stops the timer in its own way.
+    if (Next->Kind != Loop::Clock &&
+        (Next->Kind != Loop::Timer || Box->Harness.Hosted))
+      return true;
+    Timing Reference = timeReference(*Next);
+    finishBatch(&Reference);
+  }
+  return false;
+}
+
+void finishBatch(const Timing *Result) {
+  double EndNs = nowNs(), EndCpuNs = cpuNs();
+  leaveIfForked();
+  Timing &T = Box->Timings[BatchIndex];
+  T = *Result;
+  T.WallNs = EndNs - BatchStartNs;
+  T.CpuNs = EndCpuNs - BatchStartCpuNs;
+  T.Preempted = preemptions() != PreemptionsBefore;
+  collectCounts(Box->Counts[BatchIndex++]);
+  ++Box->Progress;
+}
+
+} // namespace jitbench::executor
