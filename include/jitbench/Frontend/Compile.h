@@ -1,0 +1,24 @@
+// Turns sources into objects that hold a harness for each benchmark.
+
+#ifndef JITBENCH_FRONTEND_COMPILE_H
+#define JITBENCH_FRONTEND_COMPILE_H
+
+#include "jitbench/Frontend/Cache.h"
+#include "jitbench/Frontend/Unit.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace jitbench {
+
+/// Compiles on all cores, each job in a forked process, so that neither -mllvm
+/// options nor a crash reach another. All have ended when this returns.
+std::vector<Unit> compileAll(llvm::ArrayRef<CompileJob> Jobs,
+                             const Cache &Store,
+                             llvm::function_ref<bool()> Interrupted);
+
+/// Such as "clang 22.1.8".
+std::string builtinCompilerVersion();
+
+} // namespace jitbench
+
+#endif

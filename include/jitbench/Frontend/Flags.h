@@ -1,0 +1,39 @@
+// Compiler command lines, understood through Clang's own option table.
+
+#ifndef JITBENCH_FRONTEND_FLAGS_H
+#define JITBENCH_FRONTEND_FLAGS_H
+
+#include "jitbench/Frontend/Unit.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace jitbench {
+
+using Flags = std::vector<std::string>;
+
+/// How many arguments make up the flag at the front; none if Clang does not
+/// know it or it lacks its value.
+size_t flagLength(llvm::ArrayRef<std::string> Arguments);
+
+/// Takes the relative paths in -I, -L and their like as relative to \p Folder.
+Flags rebaseFlags(llvm::ArrayRef<std::string> Given, llvm::StringRef Folder);
+
+/// The flags for \p Source in the compile_commands.json of \p BuildFolder, or
+/// those of the most similar file there.
+llvm::Expected<Flags> databaseFlags(llvm::StringRef BuildFolder,
+                                    llvm::StringRef Source);
+
+/// Puts the defaults before \p Given, unless it overrides them.
+Flags withDefaults(llvm::ArrayRef<std::string> Given);
+
+/// Refuses flags whose effect a JIT cannot reproduce.
+llvm::Error checkFlags(llvm::ArrayRef<std::string> Given, size_t Sources);
+
+/// The arguments that \p Compiler (empty for the built-in one) would give to
+/// the linker for these flags and input files.
+llvm::Expected<Flags> linkLine(llvm::StringRef Compiler,
+                               llvm::ArrayRef<std::string> Given);
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,36 @@
+// Runs other programs, with no shell in between.
+
+#ifndef JITBENCH_FRONTEND_SUBPROCESS_H
+#define JITBENCH_FRONTEND_SUBPROCESS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace jitbench {
+
+/// Gives the standard output, and \p WithErrors standard error in it too. If
+/// the program fails, the error holds what it printed.
+llvm::Expected<std::string> runProgram(llvm::ArrayRef<std::string> Command,
+                                       bool WithErrors = false);
+
+/// A file that has no name on disk, so that nothing is ever left behind.
+class MemoryFile {
+public:
+  MemoryFile();
+  ~MemoryFile();
+  MemoryFile(const MemoryFile &) = delete;
+  MemoryFile &operator=(const MemoryFile &) = delete;
+
+  int descriptor() const { return FD; }
+  /// By which other processes can open it.
+  std::string path() const;
+  std::string read() const;
+  void write(llvm::StringRef Bytes) const;
+
+private:
+  int FD;
+};
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,95 @@
+// What goes into compiling one source file, and what comes out.
+
+#ifndef JITBENCH_FRONTEND_UNIT_H
+#define JITBENCH_FRONTEND_UNIT_H
+
+#include "jitbench/Core/Result.h"
+
+namespace jitbench {
+
+enum class Language { Cxx, C, IR, Assembly };
+
+struct CompileJob {
+  /// Names the source in diagnostics, and anchors its quoted includes.
+  std::string Path;
+  std::string Text;
+  Language Kind = Language::Cxx;
+  /// As for clang++. A -std meant for another language is ignored.
+  std::vector<std::string> Flags;
+  /// Another compiler to make the object; empty for the built-in Clang.
+  std::string Compiler;
+  /// For IR, a pipeline in opt's syntax, in place of the -O level's.
+  std::string Passes;
+
+  /// If not empty, these are the benchmarks, whether or not they are used.
+  std::vector<std::string> Functions;
+  /// Only benchmarks that match this regular expression get a harness.
+  std::string Filter;
+  bool Latency = false;
+  /// The names that --set will replace.
+  std::vector<std::string> SetNames;
+  /// Stop after parsing, with no object.
+  bool SurveyOnly = false;
+  bool KeepIR = false;
+  bool Color = false;
+};
+
+struct FoundBenchmark {
+  std::string Name;
+  Location Where;
+  unsigned LastLine = 0;
+  /// The function's name for the linker.
+  std::string Symbol;
+  /// The start of the names of its harness's symbols; empty if filtered out.
+  std::string Harness;
+  CallMode Mode = CallMode::Throughput;
+  bool ReturnsReference = false;
+  /// With CompileJob::KeepIR.
+  std::string IR;
+};
+
+/// A function that is not a benchmark.
+struct PassedOver {
+  std::string Name;
+  Location Where;
+  /// Continues a sentence that starts with the name.
+  std::string Reason;
+};
+
+/// Text that --set can replace with Before + value + After.
+struct Settable {
+  std::string Name;
+  /// The function whose default argument this is, if it is one.
+  std::string Owner;
+  unsigned Offset = 0;
+  unsigned Length = 0;
+  std::string Before;
+  std::string After;
+};
+
+struct Unit {
+  bool Failed = false;
+  /// What the compiler printed.
+  std::string Diagnostics;
+  std::string Object;
+  std::vector<FoundBenchmark> Benchmarks;
+  std::vector<PassedOver> Others;
+  std::vector<Settable> Settables;
+  /// The headers that it read, but for the system's.
+  std::vector<std::string> Headers;
+  bool FromCache = false;
+};
+
+/// How the names of a harness's symbols end; see docs/architecture.md.
+namespace harness {
+constexpr char Prefix[] = "__jitbench_";
+constexpr char Enter[] = "_enter";
+/// Indexed by Loop.
+constexpr const char *Loops[] = {"_single", "_few", "_many", "_empty"};
+constexpr char Make[] = "_make";
+constexpr char Drop[] = "_drop";
+} // namespace harness
+
+} // namespace jitbench
+
+#endif

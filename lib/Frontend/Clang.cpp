@@ -1,0 +1,213 @@
+#include "Clang.h"
+#include "CommandLine.h"
+#include "HarnessPragma.h"
+#include "IRHarness.h"
+#include "IRListing.h"
+#include "PassByAddress.h"
+#include "clang/CodeGen/CodeGenAction.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/ASTWriter.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace clang;
+
+namespace jitbench {
+
+using Body = llvm::function_ref<bool(CompilerInstance &)>;
+
+static bool applyLLVMOptions(const std::vector<std::string> &Options) {
+  // A second attempt at the same job must not repeat them.
+  static bool Applied = false;
+  if (Options.empty() || std::exchange(Applied, true))
+    return true;
+  std::vector<const char *> Arguments{"error: -mllvm"};
+  for (const std::string &Option : Options)
+    Arguments.push_back(Option.c_str());
+  return llvm::cl::ParseCommandLineOptions(static_cast<int>(Arguments.size()),
+                                           Arguments.data(), "", &llvm::errs());
+}
+
+namespace {
+class Tool : public tooling::ToolAction {
+public:
+  explicit Tool(Body Run) : Run(Run) {}
+
+  bool runInvocation(std::shared_ptr<CompilerInvocation> Invocation,
+                     FileManager *Files,
+                     std::shared_ptr<PCHContainerOperations> Containers,
+                     DiagnosticConsumer *) override {
+    // The process is about to end, so tearing down would be wasted time.
+    Invocation->getFrontendOpts().DisableFree = true;
+    Invocation->getCodeGenOpts().DisableFree = true;
+    CompilerInstance Compiler(std::move(Invocation), std::move(Containers));
+    Compiler.setVirtualFileSystem(Files->getVirtualFileSystemPtr());
+    Compiler.createDiagnostics();
+    return applyLLVMOptions(Compiler.getFrontendOpts().LLVMArgs) &&
+           Run(Compiler);
+  }
+
+private:
+  Body Run;
+};
+
+template <typename Action> class WithHarness : public Action {
+public:
+  WithHarness(const CompileJob &Job, Unit &Result, std::string &Harness)
+      : Job(Job), Result(Result), Harness(Harness) {}
+
+  void ExecuteAction() override {
+    if (Job.Kind != Language::IR)
+      awaitHarnessTrigger(this->getCompilerInstance(), Job, Result, Harness);
+    Action::ExecuteAction();
+  }
+
+private:
+  const CompileJob &Job;
+  Unit &Result;
+  std::string &Harness;
+};
+
+/// GeneratePCHAction can only write to a file.
+class PrecompileInMemory : public ASTFrontendAction {
+public:
+  std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
+
+private:
+  TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    return std::make_unique<PCHGenerator>(
+        Compiler.getPreprocessor(), Compiler.getModuleCache(), "-", "", Output,
+        Compiler.getCodeGenOpts(),
+        Compiler.getFrontendOpts().ModuleFileExtensions,
+        /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
+  }
+};
+} // namespace
+
+static bool invoke(const CompileJob &Job,
+                   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                   Body Run) {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  llvm::InitializeNativeTargetAsmParser();
+  llvm::errs().enable_colors(Job.Color);
+  Tool Action(Run);
+  auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
+                                                        std::move(Files));
+  return tooling::ToolInvocation(builtinCommand(Job), &Action, Manager.get(),
+                                 std::make_shared<PCHContainerOperations>())
+      .run();
+}
+
+/// The source may differ from the file, or have no file.
+static void setSource(CompilerInstance &Compiler, const std::string &Path,
+                      StringRef Text) {
+  FrontendInputFile &Input = Compiler.getFrontendOpts().Inputs.front();
+  Input = FrontendInputFile(Path, Input.getKind());
+  Compiler.getCodeGenOpts().MainFileName = llvm::sys::path::filename(Path);
+  Compiler.getPreprocessorOpts().addRemappedFile(
+      Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
+}
+
+constexpr char HeaderPath[] = "/<jitbench>/includes.pch";
+
+static llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+withHeader(const Recorder &Files, StringRef Header) {
+  if (Header.empty())
+    return Files;
+  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  Memory->addFile(HeaderPath, 0,
+                  llvm::MemoryBuffer::getMemBuffer(Header, HeaderPath, false));
+  auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Files);
+  Both->pushOverlay(Memory);
+  return Both;
+}
+
+static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
+                       Unit &Result, std::string &Harness) {
+  SmallString<0> Object;
+  Compiler.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(Object));
+  Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+      registerPassByAddress);
+  WithHarness<EmitObjAction> Action(Job, Result, Harness);
+  if (!Compiler.ExecuteAction(Action))
+    return false;
+  Result.Object = Object.str();
+  if (std::unique_ptr<llvm::Module> M =
+          Job.KeepIR ? Action.takeModule() : nullptr)
+    for (FoundBenchmark &B : Result.Benchmarks)
+      if (!B.Harness.empty())
+        B.IR = listIR(*M, B, Job);
+  return true;
+}
+
+static bool compileIR(CompilerInstance &Compiler, const CompileJob &Job,
+                      Unit &Result, std::string &Bitcode) {
+  if (llvm::Error E = addHarnessToIR(Job, Compiler.getTargetOpts().CPU, Result)
+                          .moveInto(Bitcode)) {
+    llvm::errs() << toString(std::move(E)) << "\n";
+    return false;
+  }
+  if (Job.SurveyOnly || !Job.Compiler.empty())
+    return true;
+  FrontendInputFile &Input = Compiler.getFrontendOpts().Inputs.front();
+  Input = FrontendInputFile(llvm::MemoryBufferRef(Bitcode, Job.Path),
+                            Input.getKind());
+  Compiler.getCodeGenOpts().DisableLLVMPasses |= !Job.Passes.empty();
+  return emitObject(Compiler, Job, Result, Bitcode);
+}
+
+Unit runClang(const CompileJob &Job, const Recorder &Files, StringRef Header,
+              std::string &Harness) {
+  Unit Result;
+  Result.Failed =
+      !invoke(Job, withHeader(Files, Header), [&](CompilerInstance &Compiler) {
+        if (Job.Kind == Language::IR)
+          return compileIR(Compiler, Job, Result, Harness);
+        setSource(Compiler, Job.Path, Job.Text + HarnessTrigger);
+        if (!Header.empty()) {
+          // The manifest has vouched for the header's contents already.
+          PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
+          Options.ImplicitPCHInclude = HeaderPath;
+          Options.DisablePCHOrModuleValidation =
+              DisableValidationForModuleKind::PCH;
+        }
+        if (!Job.SurveyOnly && Job.Compiler.empty())
+          return emitObject(Compiler, Job, Result, Harness);
+        WithHarness<SyntaxOnlyAction> Action(Job, Result, Harness);
+        return Compiler.ExecuteAction(Action);
+      });
+  return Result;
+}
+
+void diagnose(const CompileJob &Job) {
+  invoke(Job, llvm::vfs::getRealFileSystem(), [&](CompilerInstance &Compiler) {
+    setSource(Compiler, Job.Path, Job.Text);
+    SyntaxOnlyAction Action;
+    return Compiler.ExecuteAction(Action);
+  });
+}
+
+std::string precompile(const CompileJob &Job, const Recorder &Files) {
+  PrecompileInMemory Action;
+  bool Done = invoke(Job, Files, [&](CompilerInstance &Compiler) {
+    setSource(Compiler, Job.Path, Job.Text);
+    Compiler.getLangOpts().CompilingPCH = true;
+    Compiler.getLangOpts().PCHInstantiateTemplates = true;
+
+    // A warning would be heard once, and then never again.
+    return Compiler.ExecuteAction(Action) &&
+           !Compiler.getDiagnostics().getNumWarnings();
+  });
+  return Done ? std::string(Action.Output->Data.data(),
+                            Action.Output->Data.size())
+              : "";
+}
+
+} // namespace jitbench

@@ -1,0 +1,27 @@
+// Runs the built-in Clang. Diagnostics go to standard error, and -mllvm options
+// last for the life of the process, so call these in a process of their own.
+
+#ifndef JITBENCH_LIB_FRONTEND_CLANG_H
+#define JITBENCH_LIB_FRONTEND_CLANG_H
+
+#include "Manifest.h"
+#include "jitbench/Frontend/Unit.h"
+
+namespace jitbench {
+
+using Recorder = llvm::IntrusiveRefCntPtr<RecordingFileSystem>;
+
+/// Compiles or surveys \p Job as if it began with the precompiled \p Header,
+/// if any. \p Harness gets the harness's text.
+Unit runClang(const CompileJob &Job, const Recorder &Files,
+              llvm::StringRef Header, std::string &Harness);
+
+/// Only parses the source, exactly as it stands.
+void diagnose(const CompileJob &Job);
+
+/// Precompiles the source as a header; empty on failure.
+std::string precompile(const CompileJob &Job, const Recorder &Files);
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,96 @@
+#include "CommandLine.h"
+#include "Manifest.h"
+#include "ParsedFlags.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace clang::options;
+
+namespace jitbench {
+
+static const char *languageName(Language Kind) {
+  const char *Names[] = {"c++", "c", "ir", "assembler-with-cpp"};
+  return Names[static_cast<int>(Kind)];
+}
+
+static bool appliesTo(const ParsedFlag &F, Language Kind) {
+  if (F.is(OPT_std_EQ))
+    return Kind ==
+           (StringRef(F.Value).contains("++") ? Language::Cxx : Language::C);
+  // With one source, link-time optimization has nothing to add.
+  return !F.is(OPT_x, OPT_o, OPT_flto_EQ, OPT_M_Group, OPT_INPUT, OPT_l, OPT_L,
+               OPT_Wl_COMMA, OPT_Xlinker);
+}
+
+static bool affectsParsing(const ParsedFlag &F) {
+  return F.isKnown() &&
+         !F.is(OPT_mllvm, OPT_Xclang, OPT_fpass_plugin_EQ, OPT_fplugin_EQ,
+               OPT_W_Group, OPT_R_Group, OPT_mtune_EQ);
+}
+
+/// A section for each function lets it be moved, and compared, on its own.
+static Flags commonStart(const std::string &Compiler) {
+  return {Compiler, "-c", "-ffunction-sections", "-fdata-sections"};
+}
+
+Flags builtinCommand(const CompileJob &Job) {
+  Flags Command = commonStart(ClangPath);
+  // Line tables serve backtraces and listings. Version 5 would hash every
+  // header.
+  append_range(Command, Flags{"-gdwarf-4", "-gline-tables-only",
+                              "-Qunused-arguments", "-Wno-override-module"});
+  for (const ParsedFlag &F : parseFlags(Job.Flags)) {
+    if (appliesTo(F, Job.Kind) && (Job.Compiler.empty() || affectsParsing(F)))
+      F.appendTo(Command);
+    // There are no copy relocations to bring a library's variables near.
+    if (F.is(OPT_fno_pic, OPT_fno_PIC, OPT_fno_pie, OPT_fno_PIE))
+      Command.emplace_back("-fno-direct-access-external-data");
+  }
+  if (!Job.Compiler.empty())
+    Command.emplace_back("-w");
+  if (Job.Color)
+    Command.emplace_back("-fcolor-diagnostics");
+  append_range(Command, Flags{"-x", languageName(Job.Kind), "/dev/null", "-o",
+                              "/dev/null"});
+  return Command;
+}
+
+Flags externalCommand(const CompileJob &Job, StringRef Input,
+                      StringRef Output) {
+  Flags Command = commonStart(Job.Compiler);
+  StringRef Folder = sys::path::parent_path(Job.Path);
+  append_range(Command,
+               Flags{"-g1", "-iquote", Folder.empty() ? "." : Folder.str()});
+  for (const ParsedFlag &F : parseFlags(Job.Flags))
+    if (appliesTo(F, Job.Kind))
+      F.appendTo(Command);
+  if (Job.Color)
+    Command.emplace_back("-fdiagnostics-color=always");
+  if (Job.Kind == Language::IR || Job.Kind == Language::Assembly)
+    Command.emplace_back("-w");
+  if (!Job.Passes.empty())
+    append_range(Command, Flags{"-Xclang", "-disable-llvm-passes"});
+  append_range(Command,
+               Flags{"-Wno-unused-function", "-x", languageName(Job.Kind),
+                     Input.str(), "-o", Output.str()});
+  return Command;
+}
+
+bool needsClangProgram(const CompileJob &Job) {
+  return Job.Kind == Language::Assembly ||
+         any_of(parseFlags(Job.Flags), [](const ParsedFlag &F) {
+           return F.is(OPT_fpass_plugin_EQ, OPT_fplugin_EQ,
+                       OPT_fno_integrated_as);
+         });
+}
+
+bool flagsDefeatCaching(const Flags &Given) {
+  return any_of(Given, [](StringRef Flag) {
+    return Flag.starts_with("-fprofile") || Flag.starts_with("-fmodule") ||
+           Flag.starts_with("-fsave-") || Flag.starts_with("-ftime-") ||
+           Flag.starts_with("-include-pch") || Flag.contains("-file=") ||
+           defeatsCaching(Flag);
+  });
+}
+
+} // namespace jitbench

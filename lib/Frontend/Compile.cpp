@@ -1,0 +1,197 @@
+#include "jitbench/Frontend/Compile.h"
+#include "Clang.h"
+#include "CommandLine.h"
+#include "ForkPool.h"
+#include "Harness.h"
+#include "Pack.h"
+#include "Preamble.h"
+#include "jitbench/Frontend/Subprocess.h"
+#include "clang/Basic/Version.inc"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+std::string builtinCompilerVersion() { return "clang " CLANG_VERSION_STRING; }
+
+/// What a compilation depends on besides its job and the files that it reads.
+static std::string describeSurroundings() {
+  std::vector<std::string> Parts{sys::getHostCPUName().str()};
+  for (const auto &[Feature, Present] : sys::getHostCPUFeatures())
+    if (Present)
+      Parts.push_back(Feature.str());
+  sort(Parts);
+
+  // Clang is linked into this very file.
+  sys::fs::file_status Self;
+  SmallString<128> Folder;
+  if (!sys::fs::status("/proc/self/exe", Self) &&
+      !sys::fs::current_path(Folder))
+    append_range(
+        Parts,
+        Flags{Folder.str().str(), std::to_string(Self.getSize()),
+              std::to_string(Self.getUniqueID().getFile()),
+              std::to_string(
+                  Self.getLastModificationTime().time_since_epoch().count())});
+  for (const char *Name :
+       {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SOURCE_DATE_EPOCH"})
+    Parts.push_back(sys::Process::GetEnv(Name).value_or(""));
+  return pack(Parts);
+}
+
+static std::string keyFor(const CompileJob &Job) {
+  static const std::string Surroundings = describeSurroundings();
+  return Surroundings + pack(Job);
+}
+
+static std::optional<Cache::Entry> loadFresh(const Cache &Store,
+                                             const CompileJob &Job) {
+  std::optional<Cache::Entry> Found =
+      Store.enabled() ? Store.load(keyFor(Job)) : std::nullopt;
+  if (Found && !stillHolds(unpack<Manifest>(Found->Manifest)))
+    Found.reset();
+  return Found;
+}
+
+static void storeIfSafe(const Cache &Store, const CompileJob &Job,
+                        StringRef Payload, const RecordingFileSystem &Files) {
+  if (Store.enabled() && Files.cacheable() && !defeatsCaching(Job.Text))
+    Store.store(keyFor(Job), Payload, pack(Files.manifest()));
+}
+
+static void ensureHeader(const CompileJob &Header, const Cache &Store) {
+  if (loadFresh(Store, Header))
+    return;
+  Recorder Files = new RecordingFileSystem();
+  if (std::string Bytes = precompile(Header, Files); !Bytes.empty())
+    storeIfSafe(Store, Header, Bytes, *Files);
+}
+
+/// Gives nothing unless the outcome is just what a plain compilation's would
+/// be.
+static std::optional<Unit> compileWithHeader(const CompileJob &Job,
+                                             const Cache &Store,
+                                             const Recorder &Files,
+                                             std::string &Harness) {
+  std::optional<Preamble> Parts = splitPreamble(Job);
+  std::optional<Cache::Entry> Header =
+      Parts ? loadFresh(Store, Parts->Header) : std::nullopt;
+  if (!Header)
+    return std::nullopt;
+  for (const Fact &F : unpack<Manifest>(Header->Manifest))
+    Files->record(F);
+  Unit Result = runClang(Parts->Rest, Files, Header->Payload, Harness);
+  Result.Diagnostics = takeOwnOutput();
+  StringRef Text = Result.Diagnostics;
+  if (Result.Failed || Text.contains(PreambleFileName) ||
+      Text.contains("included from"))
+    return std::nullopt;
+  return Result;
+}
+
+static Unit compileBuiltin(const CompileJob &Job, const Cache &Store,
+                           const Recorder &Files, std::string &Harness) {
+  if (std::optional<Unit> Quick = compileWithHeader(Job, Store, Files, Harness))
+    return *Quick;
+  Harness.clear();
+  Unit Result = runClang(Job, Files, "", Harness);
+  Result.Diagnostics = takeOwnOutput();
+  // An unfinished declaration runs on into the text that was appended.
+  bool Spilled = StringRef(Result.Diagnostics).contains(HarnessFileName);
+  if (Result.Failed && Spilled) {
+    diagnose(Job);
+    if (std::string Plain = takeOwnOutput(); StringRef(Plain).contains("error"))
+      Result.Diagnostics = Plain;
+  }
+  return Result;
+}
+
+static void compileExternal(const CompileJob &Job, const std::string &Harness,
+                            Unit &Result) {
+  MemoryFile Source, Object;
+  if (Job.Kind == Language::IR) {
+    Source.write(Harness);
+  } else {
+    StringRef Text = Job.Text;
+    Text.consume_front("\xEF\xBB\xBF");
+    raw_fd_ostream Out(Source.descriptor(), false);
+    (Out << "#line 1 \"").write_escaped(Job.Path) << "\"\n" << Text << "\n\n";
+    // The marker makes what follows a system header, which raises no warnings.
+    if (!Harness.empty())
+      Out << "#ifdef __clang__\n#pragma clang diagnostic ignored "
+             "\"-Weverything\"\n#endif\n"
+          << "#pragma GCC diagnostic ignored \"-Wpedantic\"\n"
+          << "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n"
+          << "# 1 \"" << HarnessFileName << "\" 3\n"
+          << Harness;
+  }
+  Expected<std::string> Printed = runProgram(
+      externalCommand(Job, Source.path(), Object.path()), /*WithErrors=*/true);
+  Result.Failed = !Printed;
+  Result.Diagnostics =
+      Printed ? *Printed : toString(Printed.takeError()) + "\n";
+  Result.Object = Object.read();
+}
+
+static Unit compile(CompileJob Job, const Cache &Store) {
+  if (Job.Compiler.empty() && needsClangProgram(Job))
+    Job.Compiler = ClangPath;
+  Recorder Files = new RecordingFileSystem();
+  std::string Harness;
+  Unit Result;
+  if (Job.Kind != Language::Assembly)
+    Result = compileBuiltin(Job, Store, Files, Harness);
+  Result.Headers = Files->userFiles();
+  erase(Result.Headers, Job.Path);
+  if (Result.Failed)
+    return Result;
+  // What another compiler reads cannot be seen, so its objects are not cached.
+  if (Job.Compiler.empty())
+    storeIfSafe(Store, Job, pack(Result), *Files);
+  else if (!Job.SurveyOnly)
+    compileExternal(Job, Harness, Result);
+  return Result;
+}
+
+std::vector<Unit> compileAll(ArrayRef<CompileJob> Jobs, const Cache &Shared,
+                             function_ref<bool()> Interrupted) {
+  const Cache Off;
+  std::vector<Unit> Units(Jobs.size());
+  std::vector<std::function<std::string()>> Tasks;
+  std::vector<std::pair<size_t, Unit *>> Awaited;
+  StringSet<> Headers;
+  for (auto [Job, Result] : zip(Jobs, Units)) {
+    const Cache *Store = flagsDefeatCaching(Job.Flags) ? &Off : &Shared;
+    if (std::optional<Cache::Entry> Found = loadFresh(*Store, Job)) {
+      Result = unpack<Unit>(Found->Payload);
+      Result.FromCache = true;
+      continue;
+    }
+    Awaited.emplace_back(Tasks.size(), &Result);
+    Tasks.emplace_back(
+        [Store, Given = &Job] { return pack(compile(*Given, *Store)); });
+
+    // Another core readies the includes for the next edit, or the next job.
+    std::optional<Preamble> Parts =
+        Store->enabled() ? splitPreamble(Job) : std::nullopt;
+    if (Parts && Headers.insert(pack(Parts->Header)).second)
+      Tasks.emplace_back([Store, Header = Parts->Header] {
+        ensureHeader(Header, *Store);
+        return std::string();
+      });
+  }
+
+  std::vector<ForkResult> Results = runForked(Tasks, Interrupted);
+  for (auto [Task, Result] : Awaited) {
+    const ForkResult &Ended = Results[Task];
+    *Result = Ended.Value ? unpack<Unit>(*Ended.Value)
+                          : Unit{.Failed = true, .Diagnostics = Ended.Output};
+  }
+  return Units;
+}
+
+} // namespace jitbench

@@ -1,0 +1,97 @@
+#include "ParsedFlags.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace clang::options;
+
+namespace jitbench {
+
+std::vector<ParsedFlag> parseFlags(ArrayRef<std::string> Arguments) {
+  const opt::OptTable &Table = clang::getDriverOptTable();
+  std::vector<const char *> Pointers;
+  for (const std::string &Argument : Arguments)
+    Pointers.push_back(Argument.c_str());
+  opt::InputArgList List(Pointers.data(), Pointers.data() + Pointers.size());
+
+  std::vector<ParsedFlag> Parsed;
+  for (unsigned Next = 0; Next < Arguments.size();) {
+    unsigned First = Next;
+    std::unique_ptr<opt::Arg> A =
+        Table.ParseOneArg(List, Next, opt::Visibility(ClangOption));
+    Next = std::min<size_t>(Next, Arguments.size());
+    Parsed.push_back({A ? A->getOption() : Table.getOption(OPT_UNKNOWN),
+                      Arguments.slice(First, Next - First),
+                      A && A->getNumValues() ? A->getValues().back() : ""});
+  }
+  return Parsed;
+}
+
+size_t flagLength(ArrayRef<std::string> Arguments) {
+  // No flag for this platform takes more than two further arguments.
+  ParsedFlag First = parseFlags(Arguments.take_front(3)).front();
+  return First.isKnown() ? First.Words.size() : 0;
+}
+
+Flags rebaseFlags(ArrayRef<std::string> Given, StringRef Folder) {
+  Flags Result;
+  for (const ParsedFlag &F : parseFlags(Given)) {
+    F.appendTo(Result);
+    if (!Folder.empty() && !sys::path::is_absolute(F.Value) &&
+        F.is(OPT_I, OPT_L, OPT_isystem, OPT_iquote, OPT_idirafter, OPT_include,
+             OPT_imacros, OPT_fpass_plugin_EQ, OPT_INPUT)) {
+      std::string &Last = Result.back();
+      // -include also searches the include path.
+      if (!F.is(OPT_include, OPT_imacros) ||
+          sys::fs::exists(Folder + "/" + F.Value))
+        Last.insert(Last.size() - F.Value.size(), (Folder + "/").str());
+    }
+  }
+  return Result;
+}
+
+Flags withDefaults(ArrayRef<std::string> Given) {
+  bool HasLevel = false, HasStandard = false;
+  for (const ParsedFlag &F : parseFlags(Given)) {
+    HasLevel |= F.is(OPT_O_Group);
+    HasStandard |= F.is(OPT_std_EQ) && StringRef(F.Value).contains("++");
+  }
+  Flags Result;
+  if (!HasLevel)
+    Result.emplace_back("-O2");
+  if (!HasStandard)
+    Result.emplace_back("-std=gnu++20");
+  append_range(Result, Given);
+  return Result;
+}
+
+Error checkFlags(ArrayRef<std::string> Given, size_t Sources) {
+  bool NoLTO = is_contained(Given, "-fno-lto");
+  for (const ParsedFlag &F : parseFlags(Given)) {
+    auto Refuse = [&](const Twine &Why) {
+      return createStringError(F.Words.front() + " " + Why);
+    };
+    if (F.is(OPT_fsanitize_EQ, OPT_coverage, OPT_pg, OPT_fprofile_arcs,
+             OPT_fprofile_generate, OPT_fprofile_generate_EQ,
+             OPT_fprofile_instr_generate, OPT_fprofile_instr_generate_EQ,
+             OPT_fxray_instrument, OPT_fsplit_stack))
+      return Refuse("needs a run-time library that only a native link can set "
+                    "up; leave it out");
+    if (F.is(OPT_m32, OPT_mx32, OPT_m16) ||
+        (F.is(OPT_target) && !StringRef(F.Value).starts_with("x86_64")))
+      return Refuse("asks for code that a 64-bit x86 process cannot run");
+    if (F.is(OPT_static, OPT_static_pie, OPT_shared))
+      return Refuse("asks for a kind of file, and jitbench links into memory; "
+                    "leave it out");
+    if (F.is(OPT_flto_EQ) && Sources > 1 && !NoLTO)
+      return Refuse("cannot work, since sources are compiled one by one; "
+                    "#include them into one, or pass -fno-lto");
+    if (F.is(OPT_Action_Group) && !F.is(OPT_c))
+      return Refuse("would stop before there is anything to run; --asm and "
+                    "--ir show the code");
+  }
+  return Error::success();
+}
+
+} // namespace jitbench

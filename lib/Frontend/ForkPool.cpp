@@ -1,0 +1,104 @@
+#include "ForkPool.h"
+#include "jitbench/Frontend/Subprocess.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Threading.h"
+#include <csignal>
+#include <cstring>
+#include <list>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace jitbench {
+
+namespace {
+struct Child {
+  size_t Task = 0;
+  pid_t Pid = -1;
+  /// A pipe that closes when the child ends.
+  int Alive = -1;
+  MemoryFile Value, Output;
+};
+} // namespace
+
+std::string takeOwnOutput() {
+  auto File = MemoryBuffer::getOpenFile(STDERR_FILENO, "", -1, false);
+  std::string Text = File ? (*File)->getBuffer().str() : "";
+  if (!ftruncate(STDERR_FILENO, 0))
+    lseek(STDERR_FILENO, 0, SEEK_SET);
+  return Text;
+}
+
+static void start(Child &C, const std::function<std::string()> &Task) {
+  int Pipe[2] = {-1, -1};
+  if (pipe(Pipe))
+    return;
+  C.Pid = fork();
+  if (C.Pid) {
+    C.Alive = Pipe[0];
+    close(Pipe[1]);
+    return;
+  }
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  signal(SIGINT, SIG_DFL);
+  signal(SIGTERM, SIG_DFL);
+  dup2(C.Output.descriptor(), STDOUT_FILENO);
+  dup2(C.Output.descriptor(), STDERR_FILENO);
+  C.Value.write(Task());
+  _exit(0);
+}
+
+static ForkResult finish(Child &C) {
+  int Status = -1;
+  while (C.Pid > 0 && waitpid(C.Pid, &Status, 0) < 0 && errno == EINTR) {
+  }
+  close(C.Alive);
+  ForkResult Result{std::nullopt, C.Output.read()};
+  if (!Status)
+    Result.Value = C.Value.read();
+  else if (C.Pid < 0)
+    Result.Output += "error: cannot start a process for the compiler\n";
+  else if (WIFSIGNALED(Status))
+    Result.Output +=
+        std::string("error: the compiler was ended by a signal: ") +
+        strsignal(WTERMSIG(Status)) + "\n";
+  return Result;
+}
+
+std::vector<ForkResult> runForked(ArrayRef<std::function<std::string()>> Tasks,
+                                  function_ref<bool()> Interrupted) {
+  constexpr int CheckMs = 100;
+  size_t Width = hardware_concurrency().compute_thread_count();
+  std::vector<ForkResult> Results(Tasks.size());
+  std::list<Child> Running;
+  for (size_t Next = 0;
+       (Next < Tasks.size() && !Interrupted()) || !Running.empty();) {
+    for (; Next < Tasks.size() && Running.size() < Width && !Interrupted();
+         ++Next) {
+      Running.emplace_back().Task = Next;
+      start(Running.back(), Tasks[Next]);
+    }
+    std::vector<pollfd> Watched;
+    for (const Child &C : Running)
+      Watched.push_back({C.Alive, POLLIN, 0});
+    poll(Watched.data(), Watched.size(), CheckMs);
+
+    auto It = Running.begin();
+    for (const pollfd &Ended : Watched) {
+      if (Interrupted() && It->Pid > 0)
+        kill(It->Pid, SIGKILL);
+      if (!Ended.revents && It->Pid > 0 && !Interrupted()) {
+        ++It;
+        continue;
+      }
+      Results[It->Task] = finish(*It);
+      It = Running.erase(It);
+    }
+  }
+  return Results;
+}
+
+} // namespace jitbench

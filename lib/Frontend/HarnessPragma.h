@@ -1,0 +1,30 @@
+// Adds the harness within the one parse of the snippet.
+
+#ifndef JITBENCH_LIB_FRONTEND_HARNESSPRAGMA_H
+#define JITBENCH_LIB_FRONTEND_HARNESSPRAGMA_H
+
+#include "jitbench/Frontend/Unit.h"
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
+namespace jitbench {
+
+/// To follow the snippet. The parser looks one token ahead, so an empty
+/// declaration makes sure that the snippet's last one is complete.
+constexpr char HarnessTrigger[] =
+    "\n\n#pragma clang diagnostic ignored \"-Weverything\"\n"
+    "#line 1 \"<jitbench>\"\n"
+    "typedef char __jitbench_End;\n"
+    "#pragma __jitbench_harness\n";
+
+/// When \p Compiler reaches HarnessTrigger, describes the file in \p Result,
+/// and writes \p Harness and, unless it only surveys, compiles that next.
+void awaitHarnessTrigger(clang::CompilerInstance &Compiler,
+                         const CompileJob &Job, Unit &Result,
+                         std::string &Harness);
+
+} // namespace jitbench
+
+#endif

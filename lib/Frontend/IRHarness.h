@@ -1,0 +1,18 @@
+// Benchmarks in LLVM IR, whose harness is IR too.
+
+#ifndef JITBENCH_LIB_FRONTEND_IRHARNESS_H
+#define JITBENCH_LIB_FRONTEND_IRHARNESS_H
+
+#include "jitbench/Frontend/Unit.h"
+#include "llvm/Support/Error.h"
+
+namespace jitbench {
+
+/// Lists the benchmarks in \p Result, runs Job.Passes, if any, for \p CPU, and
+/// gives bitcode with the harness in it.
+llvm::Expected<std::string> addHarnessToIR(const CompileJob &Job,
+                                           llvm::StringRef CPU, Unit &Result);
+
+} // namespace jitbench
+
+#endif

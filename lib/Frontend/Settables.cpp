@@ -1,0 +1,111 @@
+#include "Settables.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Decl.h"
+#include "clang/AST/TypeLoc.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace jitbench {
+
+namespace {
+class Finder {
+public:
+  Finder(ASTContext &AST, const std::string &Name, std::vector<Settable> &Found)
+      : AST(AST), Sources(AST.getSourceManager()), Name(Name), Found(Found) {}
+  void visit(const Decl &D);
+  void visitMacro(const MacroInfo &Macro);
+
+private:
+  bool matches(const NamedDecl &D) const {
+    return D.getIdentifier() &&
+           (D.getName() == Name || benchmarkName(D) == Name);
+  }
+  unsigned offsetAfter(SourceLocation Token) const;
+  void add(unsigned Begin, SourceLocation Last, std::string Before,
+           std::string After = "", std::string Owner = "");
+  void addInitializer(const VarDecl &V, std::string Owner = "");
+
+  ASTContext &AST;
+  SourceManager &Sources;
+  const std::string &Name;
+  std::vector<Settable> &Found;
+};
+} // namespace
+
+unsigned Finder::offsetAfter(SourceLocation Token) const {
+  Token = Sources.getExpansionRange(Token).getEnd();
+  return Sources.getFileOffset(Token) +
+         Lexer::MeasureTokenLength(Token, Sources, AST.getLangOpts());
+}
+
+void Finder::add(unsigned Begin, SourceLocation Last, std::string Before,
+                 std::string After, std::string Owner) {
+  Found.push_back({Name, std::move(Owner), Begin, offsetAfter(Last) - Begin,
+                   std::move(Before), std::move(After)});
+}
+
+/// Replaces all after the declarator, be it "= 1", "{1}" or "(1)".
+void Finder::addInitializer(const VarDecl &V, std::string Owner) {
+  if (!matches(V) || V.getLocation().isMacroID())
+    return;
+  unsigned Begin =
+      std::max(offsetAfter(V.getLocation()),
+               offsetAfter(V.getTypeSourceInfo()->getTypeLoc().getEndLoc()));
+  bool Direct =
+      V.getInitStyle() != VarDecl::CInit && V.getType()->isRecordType();
+  bool Braced = V.getInitStyle() == VarDecl::ListInit;
+  add(Begin, V.getEndLoc(),
+      !Direct  ? " = "
+      : Braced ? "{"
+               : "(",
+      !Direct  ? ""
+      : Braced ? "}"
+               : ")",
+      std::move(Owner));
+}
+
+void Finder::visit(const Decl &D) {
+  if (const FunctionDecl *F = D.getAsFunction()) {
+    for (const ParmVarDecl *P : F->parameters())
+      if (P->hasDefaultArg() && !P->hasInheritedDefaultArg())
+        addInitializer(*P, benchmarkName(*F));
+  } else if (const auto *V = dyn_cast<VarDecl>(&D); V && V->hasInit()) {
+    addInitializer(*V);
+  } else if (const auto *Enum = dyn_cast<EnumDecl>(&D)) {
+    for (const EnumConstantDecl *C : Enum->enumerators())
+      if (matches(*C) && C->getLocation().isFileID())
+        add(offsetAfter(C->getLocation()), C->getEndLoc(), " = ");
+  } else if (const auto *Alias = dyn_cast<TypedefNameDecl>(&D);
+             Alias && matches(*Alias) && Alias->getLocation().isFileID()) {
+    unsigned Begin =
+        Sources.getFileOffset(Sources.getExpansionLoc(D.getBeginLoc()));
+    std::string Plain = Alias->getNameAsString();
+    if (AST.getLangOpts().CPlusPlus)
+      add(Begin, D.getEndLoc(), "using " + Plain + " = ");
+    else
+      add(Begin, D.getEndLoc(), "typedef __typeof__(", ") " + Plain);
+  }
+}
+
+void Finder::visitMacro(const MacroInfo &Macro) {
+  if (Macro.isObjectLike() &&
+      Sources.isWrittenInMainFile(Macro.getDefinitionLoc()))
+    add(offsetAfter(Macro.getDefinitionLoc()), Macro.getDefinitionEndLoc(),
+        " ");
+}
+
+std::vector<Settable> findSettables(ASTContext &AST, Preprocessor &PP,
+                                    const std::vector<std::string> &Names) {
+  std::vector<Settable> Found;
+  for (const std::string &Name : Names) {
+    Finder F(AST, Name, Found);
+    for (const Decl *D : mainFileDeclarations(AST))
+      F.visit(*D);
+    if (const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Name)))
+      F.visitMacro(*Macro);
+  }
+  return Found;
+}
+
+} // namespace jitbench
