@@ -1,0 +1,68 @@
+// What the compiler made of a program, read from its objects.
+
+#ifndef JITBENCH_ANALYSIS_MACHINECODE_H
+#define JITBENCH_ANALYSIS_MACHINECODE_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
+#include <memory>
+
+namespace jitbench {
+
+class Disassembly;
+
+/// A function of one of the objects, local or not.
+struct CodeRef {
+  unsigned Object = 0;
+  std::string Symbol;
+};
+
+/// Instructions of one function, by their offsets in it; both ends count.
+struct CodeSpan {
+  CodeRef Function;
+  uint64_t First = 0;
+  uint64_t Last = UINT64_MAX;
+};
+
+/// The user's file, whose lines are shown among the instructions.
+struct SourceText {
+  llvm::StringRef Path;
+  llvm::StringRef Text;
+};
+
+class MachineCode {
+public:
+  /// \p Objects must outlive the result.
+  static llvm::Expected<MachineCode>
+  read(llvm::ArrayRef<llvm::MemoryBufferRef> Objects);
+  MachineCode(MachineCode &&) noexcept;
+  MachineCode &operator=(MachineCode &&) noexcept;
+  ~MachineCode();
+
+  /// Whether the further copies of a benchmark in \p Many, beyond those in
+  /// \p Few, do more than produce a constant.
+  bool copiesDoWork(const CodeRef &Few, const CodeRef &Many) const;
+  bool calls(const CodeRef &Caller, llvm::StringRef Callee) const;
+
+  /// Equal for equal code and data, whatever their names and addresses. It
+  /// covers all that \p Roots and the start-up code can reach.
+  uint64_t fingerprint(llvm::ArrayRef<CodeRef> Roots) const;
+
+  /// \p Root and the functions that it reaches, demangled.
+  std::string listReachable(const CodeRef &Root, SourceText Source) const;
+  std::string list(const CodeSpan &Span, SourceText Source) const;
+  /// As an assembler reads it.
+  std::string listBare(const CodeSpan &Span) const;
+  /// The outermost loop of \p Function, or all of it.
+  CodeSpan outerLoop(const CodeRef &Function) const;
+
+private:
+  explicit MachineCode(std::unique_ptr<Disassembly> Code);
+
+  std::unique_ptr<Disassembly> Code;
+};
+
+} // namespace jitbench
+
+#endif

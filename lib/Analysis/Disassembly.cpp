@@ -1,0 +1,178 @@
+#include "Disassembly.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInstPrinter.h"
+#include "llvm/MC/MCInstrAnalysis.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+static const Target &nativeTarget(const Triple &Platform) {
+  LLVM_NATIVE_TARGETINFO();
+  LLVM_NATIVE_TARGETMC();
+  InitializeNativeTargetDisassembler();
+  std::string Problem;
+  return *TargetRegistry::lookupTarget(Platform, Problem);
+}
+
+struct Disassembly::Tools {
+  Triple Platform{sys::getProcessTriple()};
+  const Target &Family = nativeTarget(Platform);
+  MCTargetOptions Options;
+  std::unique_ptr<MCRegisterInfo> Registers{Family.createMCRegInfo(Platform)};
+  std::unique_ptr<MCAsmInfo> Syntax{
+      Family.createMCAsmInfo(*Registers, Platform, Options)};
+  std::unique_ptr<MCSubtargetInfo> Processor{
+      Family.createMCSubtargetInfo(Platform, "", "")};
+  std::unique_ptr<MCInstrInfo> Opcodes{Family.createMCInstrInfo()};
+  MCContext Context{Platform, Syntax.get(), Registers.get(), Processor.get()};
+  std::unique_ptr<MCDisassembler> Decoder{
+      Family.createMCDisassembler(*Processor, Context)};
+  std::unique_ptr<MCInstrAnalysis> Flow{
+      Family.createMCInstrAnalysis(Opcodes.get())};
+  std::unique_ptr<MCInstPrinter> Printer{
+      Family.createMCInstPrinter(Platform, 0, *Syntax, *Opcodes, *Registers)};
+  std::map<unsigned, std::pair<std::unique_ptr<object::ObjectFile>,
+                               std::unique_ptr<DWARFContext>>>
+      DebugInfo;
+};
+
+Disassembly::Disassembly(ArrayRef<MemoryBufferRef> Files,
+                         std::vector<ElfObject> Copies)
+    : Objects(std::move(Copies)), Defined(Objects), Files(Files),
+      MC(std::make_unique<Tools>()), ByName(Objects.size()) {
+  for (unsigned I = 0; I < Objects.size(); ++I)
+    for (const ElfObject::Symbol &S : Objects[I].Symbols)
+      if (S.SectionIndex && S.Entry->getType() == ELF::STT_FUNC) {
+        ByName[I][S.Name] = &S;
+        ByPlace.try_emplace({I, S.SectionIndex, S.Entry->st_value}, &S);
+      }
+}
+
+Disassembly::~Disassembly() = default;
+
+std::optional<Definition> Disassembly::find(const CodeRef &Function) const {
+  if (const ElfObject::Symbol *S =
+          ByName[Function.Object].lookup(Function.Symbol))
+    return Definition{Function.Object, S};
+  return std::nullopt;
+}
+
+std::optional<Definition> Disassembly::functionAt(unsigned Object,
+                                                  unsigned Section,
+                                                  uint64_t Offset) const {
+  if (const ElfObject::Symbol *S = ByPlace.lookup({Object, Section, Offset}))
+    return Definition{Object, S};
+  return std::nullopt;
+}
+
+void Disassembly::resolve(Instruction &I, Definition Within,
+                          const ElfObject::Relocation *R) const {
+  bool Transfers = I.Traits && (I.Traits->isCall() || I.Traits->isBranch());
+  if (!R) {
+    uint64_t To = 0;
+    if (Transfers &&
+        MC->Flow->evaluateBranch(I.Decoded, I.Offset, I.Size, To)) {
+      I.JumpsTo = To;
+      if (I.Traits->isCall() || To != Within.Symbol->Entry->st_value)
+        I.Callee = functionAt(Within.Object, Within.Symbol->SectionIndex, To);
+    }
+    return;
+  }
+  I.Named = &Objects[Within.Object].target(*R);
+  I.Target = Defined.resolve(Within.Object, *I.Named);
+  I.ViaGOT = is_contained({ELF::R_X86_64_GOTPCREL, ELF::R_X86_64_GOTPCRELX,
+                           ELF::R_X86_64_REX_GOTPCRELX},
+                          R->getType());
+  // The addend counts from the field, and the processor from the next
+  // instruction.
+  if (Transfers && I.Target &&
+      I.Target->Symbol->Entry->getType() != ELF::STT_GNU_IFUNC)
+    I.Callee = functionAt(I.Target->Object, I.Target->Symbol->SectionIndex,
+                          I.Target->Symbol->Entry->st_value + R->r_addend +
+                              (I.Offset + I.Size - R->r_offset));
+}
+
+std::vector<Instruction> Disassembly::decode(Definition Function) const {
+  const ElfObject::Section &Section = sectionOf(Function);
+  std::map<uint64_t, const ElfObject::Relocation *> Relocations;
+  for (const ElfObject::Relocation &R : Section.Relocations)
+    Relocations[R.r_offset] = &R;
+
+  std::vector<Instruction> Body;
+  const ELF::Elf64_Sym &Entry = *Function.Symbol->Entry;
+  uint64_t End =
+      std::min<uint64_t>(Entry.st_value + Entry.st_size, Section.Bytes.size());
+  for (uint64_t At = Entry.st_value; At < End; At += Body.back().Size) {
+    Instruction &I = Body.emplace_back();
+    I.Offset = At;
+    if (MC->Decoder->getInstruction(I.Decoded, I.Size,
+                                    Section.Bytes.slice(At, End - At), At,
+                                    nulls()) == MCDisassembler::Success) {
+      I.Traits = &MC->Opcodes->get(I.Decoded.getOpcode());
+      I.Opcode = MC->Opcodes->getName(I.Decoded.getOpcode());
+    }
+    I.Size = std::max<uint64_t>(I.Size, 1);
+    auto Next = Relocations.lower_bound(At);
+    resolve(I, Function,
+            Next != Relocations.end() && Next->first < At + I.Size
+                ? Next->second
+                : nullptr);
+  }
+  return Body;
+}
+
+std::string Disassembly::print(const Instruction &I) const {
+  if (!I.Traits)
+    return "# not an instruction";
+  std::string Text;
+  raw_string_ostream Out(Text);
+  MC->Printer->printInst(&I.Decoded, I.Offset, "", *MC->Processor, Out);
+  return StringRef(Text).trim().str();
+}
+
+const MCRegisterInfo &Disassembly::registers() const { return *MC->Registers; }
+
+DWARFContext *Disassembly::debugInfo(unsigned Object) {
+  auto &[File, Context] = MC->DebugInfo[Object];
+  if (!File &&
+      !errorToBool(
+          object::ObjectFile::createObjectFile(Files[Object]).moveInto(File)))
+    Context = DWARFContext::create(*File);
+  return Context.get();
+}
+
+MachineCode::MachineCode(std::unique_ptr<Disassembly> Code)
+    : Code(std::move(Code)) {}
+MachineCode::MachineCode(MachineCode &&) noexcept = default;
+MachineCode &MachineCode::operator=(MachineCode &&) noexcept = default;
+MachineCode::~MachineCode() = default;
+
+Expected<MachineCode> MachineCode::read(ArrayRef<MemoryBufferRef> Objects) {
+  Expected<std::vector<ElfObject>> Copies = copyObjects(Objects);
+  if (!Copies)
+    return Copies.takeError();
+  return MachineCode(
+      std::make_unique<Disassembly>(Objects, std::move(*Copies)));
+}
+
+bool MachineCode::calls(const CodeRef &Caller, StringRef Callee) const {
+  std::optional<Definition> Function = Code->find(Caller);
+  // An optimizer's clone has the name of its original and a suffix.
+  return Function && any_of(Code->decode(*Function), [&](const Instruction &I) {
+           const ElfObject::Symbol *To = I.Callee ? I.Callee->Symbol : I.Named;
+           return To && To->Name.split('.').first == Callee;
+         });
+}
+
+} // namespace jitbench
