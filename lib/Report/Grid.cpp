@@ -1,0 +1,183 @@
+#include "Grid.h"
+#include "Text.h"
+#include "jitbench/Core/Units.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Unicode.h"
+#include <cmath>
+#include <set>
+
+using namespace llvm;
+
+namespace jitbench {
+
+static std::string formatRange(const std::vector<double> &Times) {
+  auto [Min, Max] = std::ranges::minmax(Times);
+  TimeUnit Unit = unitFor(Min ? Min : Max);
+  return formatNumber(Min / Unit.Ns) + " … " + formatNumber(Max / Unit.Ns) +
+         " " + Unit.Symbol;
+}
+
+static std::string formatCounter(double Value) {
+  const char *Prefixes[] = {"n", "µ", "m", "", "k", "M", "G", "T", "P"};
+  double Size = std::abs(Value);
+  if (Size < 1e6 && Size == std::floor(Size))
+    return (Value < 0 ? "-" : "") + formatCount(Size);
+  int Power = Size < 1e6 && Size >= 0.1
+                  ? 0
+                  : std::clamp<int>(std::floor(std::log10(Size) / 3), -3, 5);
+  return (Value < 0 ? "-" : "") + formatNumber(Size / std::pow(1000, Power)) +
+         Prefixes[Power + 3];
+}
+
+namespace {
+/// The "relative" column: comparisons if there are any, or else each time over
+/// that of the first benchmark at the same point of a sweep.
+class Relatives {
+public:
+  Relatives(const RunResults &Results, const Context &Run) {
+    for (const Comparison &C : Results.Comparisons)
+      if (C.RunId == Run.RunId) {
+        Cells.try_emplace(displayName(C.Name, C.Variant), formatRatio(C.Ratio));
+        Baselines.insert(displayName(C.BaselineName, C.BaselineVariant));
+      }
+    if (!Cells.empty())
+      return;
+    std::map<StringRef, const BenchmarkResult *> Firsts;
+    for (const BenchmarkResult &B : Results.Benchmarks) {
+      if (B.RunId != Run.RunId || B.Error || B.warned(WarningKind::NoWork) ||
+          B.Cycles < LeastCycles)
+        continue;
+      // An expression may hold a slash that starts no sweep.
+      StringRef Point = B.Where.File == "<expression>"
+                            ? ""
+                            : StringRef(B.Name).split('/').second;
+      auto [First, IsNew] = Firsts.try_emplace(Point, &B);
+      if (IsNew)
+        continue;
+      Cells[displayName(First->second->Name, First->second->Variant)] =
+          formatNumber(1);
+      Cells[displayName(B.Name, B.Variant)] =
+          formatNumber(B.TimeNs / First->second->TimeNs);
+    }
+  }
+
+  bool any() const { return !Cells.empty(); }
+  std::string cellFor(const std::string &Name) const {
+    auto Found = Cells.find(Name);
+    return Found != Cells.end()    ? Found->second
+           : Baselines.count(Name) ? "baseline"
+                                   : "-";
+  }
+
+private:
+  static constexpr double LeastCycles = 0.1;
+  std::map<std::string, std::string> Cells;
+  std::set<std::string> Baselines;
+};
+} // namespace
+
+Grid summaryGrid(const RunResults &Results, const Context &Run) {
+  auto Members =
+      make_filter_range(Results.Benchmarks, [&](const BenchmarkResult &B) {
+        return B.RunId == Run.RunId;
+      });
+  std::set<std::string> Counters;
+  std::set<CallMode> Modes;
+  bool Labelled = false;
+  for (const BenchmarkResult &B : Members) {
+    for (const std::string &Name : make_first_range(B.Counters))
+      Counters.insert(Name);
+    Modes.insert(B.Mode);
+    Labelled |= !B.Label.empty();
+  }
+  Relatives Relative(Results, Run);
+
+  Grid Cells{
+      {{"benchmark", std::string(nameOf(Run.Experiment.Reported)),
+        "± " +
+            formatFixed(Run.Experiment.Confidence * 100,
+                        Run.Experiment.Confidence > 0.99 ? 1 : 0) +
+            "%",
+        Run.CyclesCounted ? "cycles" : "~cycles", "min … max", "samples"}}};
+  if (Relative.any())
+    Cells.Rows[0].emplace_back("relative");
+  append_range(Cells.Rows[0], Counters);
+  Cells.IsText.resize(Cells.Rows[0].size());
+  Cells.IsText[0] = true;
+  for (auto [Title, Shown] :
+       {std::pair("calls", Modes.size() > 1), std::pair("label", Labelled)})
+    if (Shown) {
+      Cells.Rows[0].emplace_back(Title);
+      Cells.IsText.push_back(true);
+    }
+
+  for (const BenchmarkResult &B : Members) {
+    std::string Name = displayName(B.Name, B.Variant);
+    if (B.Error) {
+      Cells.Rows.push_back({Name, "failed"});
+      continue;
+    }
+    std::vector<double> Times = B.samples();
+    // Near zero a percentage says nothing.
+    double MarginNs =
+        std::max(B.IntervalNs.High - B.TimeNs, B.TimeNs - B.IntervalNs.Low);
+    bool NearZero = B.Cycles < 0.1;
+    std::vector<std::string> Row{
+        Name,
+        formatDuration(B.TimeNs),
+        NearZero ? formatDuration(MarginNs) : formatPercent(B.RelativeMargin),
+        formatNumber(B.Cycles),
+        formatRange(Times),
+        formatCount(Times.size()) + " × " + formatCount(B.Iterations)};
+    if (Relative.any())
+      Row.push_back(Relative.cellFor(Name));
+    for (const std::string &Counter : Counters)
+      Row.push_back(B.Counters.count(Counter)
+                        ? formatCounter(B.Counters.at(Counter))
+                        : "-");
+    if (Modes.size() > 1)
+      Row.emplace_back(nameOf(B.Mode));
+    if (Labelled)
+      Row.push_back(B.Label);
+    Cells.Rows.push_back(std::move(Row));
+  }
+  return Cells;
+}
+
+static std::string oneLine(StringRef Cell) {
+  std::string Text = printable(Cell);
+  std::ranges::replace_if(
+      Text, [](char C) { return C == '\n' || C == '\t'; }, ' ');
+  return Text;
+}
+
+static size_t widthOf(StringRef Text) {
+  int Width = sys::unicode::columnWidthUTF8(Text);
+  return Width < 0 ? Text.size() : Width;
+}
+
+void writeAligned(const Grid &Cells, raw_ostream &Out) {
+  constexpr size_t Gap = 3;
+  std::vector<size_t> Widths(Cells.IsText.size());
+  for (const auto &Row : Cells.Rows)
+    for (auto [Cell, Width] : zip(Row, Widths))
+      Width = std::max(Width, widthOf(oneLine(Cell)));
+
+  for (const auto &Row : Cells.Rows) {
+    std::string Line;
+    for (auto [Cell, Width, IsText] : zip(Row, Widths, Cells.IsText)) {
+      std::string Text = oneLine(Cell), Padding(Width - widthOf(Text), ' ');
+      Line +=
+          (IsText ? Text + Padding : Padding + Text) + std::string(Gap, ' ');
+    }
+    bool IsHeading = &Row == Cells.Rows.data();
+    if (IsHeading)
+      Out.changeColor(raw_ostream::SAVEDCOLOR, true);
+    Out << StringRef(Line).rtrim();
+    if (IsHeading)
+      Out.resetColor();
+    Out << '\n';
+  }
+}
+
+} // namespace jitbench

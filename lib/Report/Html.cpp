@@ -1,0 +1,154 @@
+// One page that needs no network and runs no script.
+
+#include "Grid.h"
+#include "Plots.h"
+#include "Text.h"
+#include "Writers.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+constexpr char Head[] = R"(<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; style-src 'unsafe-inline'">
+<style>
+:root { color-scheme: light dark; --ink: #1c2128; --paper: #fff;
+  --faint: #59636e; --rule: #d8dee4; --panel: #f4f6f8; --blue: #0b62c4;
+  --orange: #b35900; --green: #187a35; --red: #c9252d; --purple: #7a45d1; }
+@media (prefers-color-scheme: dark) { :root { --ink: #e3e9ef; --paper: #10141a;
+  --faint: #9ba6b2; --rule: #333b45; --panel: #1a2029; --blue: #62aaff;
+  --orange: #f2a154; --green: #56c76c; --red: #ff7b75; --purple: #bd96ff; } }
+body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink);
+  background: var(--paper); max-width: 68rem; margin: 0 auto; padding: 1rem;
+  overflow-wrap: anywhere; }
+h2 { border-top: 1px solid var(--rule); padding-top: 1rem; font-size: 1.2rem; }
+.wide { overflow-x: auto; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { padding: .3rem .7rem; text-align: right; white-space: nowrap;
+  border-bottom: 1px solid var(--rule); }
+.text { text-align: left; }
+.pair { display: grid; gap: 0 1.5rem; align-items: start;
+  grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); }
+figure { margin: .5rem 0; min-width: 0; }
+figcaption, .context { color: var(--faint); }
+pre { background: var(--panel); padding: .7rem; overflow: auto; margin: 0;
+  max-height: 28rem; font-size: 12.5px; }
+svg { width: 100%; max-width: 32rem; }
+text { fill: var(--faint); font-size: 10.5px; }
+path { stroke: currentColor; stroke-width: 2; }
+circle { fill: currentColor; }
+.grid { color: var(--rule); stroke-width: 1; }
+.mark { stroke-width: 1; stroke-dasharray: 3 3; }
+.bar { stroke-width: 7; }
+.warmup { fill: none; stroke: currentColor; }
+.s0 { color: var(--blue); }
+.s1, .inconclusive, .undecided, .warning { color: var(--orange); }
+.s2, .faster, .held { color: var(--green); }
+.s3, .slower, .failed { color: var(--red); }
+.s4 { color: var(--purple); }
+</style>
+)";
+
+static std::string escaped(StringRef Text) {
+  std::string Result;
+  raw_string_ostream Out(Result);
+  printHTMLEscaped(printable(Text), Out);
+  return Result;
+}
+
+static void writeParagraph(StringRef Class, StringRef Text, raw_ostream &Out) {
+  Out << "<p class=\"" << Class << "\">" << escaped(Text) << "</p>\n";
+}
+
+static void writeGrid(const Grid &Cells, raw_ostream &Out) {
+  Out << "<div class=\"wide\"><table>\n";
+  for (const auto &Row : Cells.Rows) {
+    const char *Tag = &Row == Cells.Rows.data() ? "th" : "td";
+    Out << "<tr>";
+    for (auto [Cell, IsText] : zip(Row, Cells.IsText))
+      Out << '<' << Tag << (IsText ? " class=\"text\">" : ">") << escaped(Cell)
+          << "</" << Tag << '>';
+    Out << "</tr>\n";
+  }
+  Out << "</table></div>\n";
+}
+
+static void writeComparisons(const RunResults &Results, raw_ostream &Out) {
+  constexpr double LeastReach = 1.02;
+  double Reach = LeastReach;
+  for (const Comparison &C : Results.Comparisons)
+    Reach = std::max({Reach, C.Bounds.High, 1 / C.Bounds.Low});
+  Out << "<h2>Comparisons</h2>\n";
+  for (const Comparison &C : Results.Comparisons) {
+    writeParagraph(nameOf(C.Outcome), describe(C),
+                   Out << "<div class=\"pair\">");
+    plotComparison(C, {1 / Reach, Reach}, Out);
+    Out << "</div>\n";
+  }
+  for (const Overall &Mean : overallRatios(Results.Comparisons))
+    writeParagraph("overall", describe(Mean), Out);
+}
+
+static void writeSweeps(const RunResults &Results, raw_ostream &Out) {
+  plotSweeps(Results.Scalings, Out << "<h2>Sweeps</h2>\n<div class=\"pair\">");
+  Out << "<div>";
+  for (auto [Index, Sweep] : enumerate(Results.Scalings))
+    writeParagraph("s" + std::to_string(Index % SeriesColors),
+                   "● " + describe(Sweep), Out);
+  Out << "</div></div>\n";
+}
+
+static void writeBenchmark(const BenchmarkResult &B, raw_ostream &Out) {
+  Out << "<h2>" << escaped(displayName(B.Name, B.Variant)) << "</h2>\n";
+  for (const Warning &W : B.Warnings)
+    writeParagraph("warning",
+                   std::string(nameOf(W.Kind)) + ": it " + W.Message + "; " +
+                       W.Remedy + ".",
+                   Out);
+  if (B.Error) {
+    Out << "<pre class=\"failed\">" << escaped(*B.Error) << "</pre>\n";
+  } else {
+    plotDistribution(
+        B, Out << "<div class=\"pair\"><figure><figcaption>Samples by time; "
+                  "the dashed line is the result</figcaption>");
+    plotTimeline(B, Out << "</figure><figure><figcaption>Measurements in "
+                           "order; rings are warm-up</figcaption>");
+    Out << "</figure></div>\n";
+  }
+  Out << "<div class=\"pair\">";
+  for (const Listing &L : B.Listings)
+    Out << "<figure><figcaption>" << escaped(L.Title) << "</figcaption><pre>"
+        << escaped(L.Text) << "</pre></figure>\n";
+  Out << "</div>\n";
+}
+
+void writeHtml(const RunResults &Results, raw_ostream &Out) {
+  std::string Title =
+      escaped("jitbench: " + join(Results.Contexts.front().Inputs, " "));
+  Out << Head << "<title>" << Title << "</title></head><body>\n<h1>" << Title
+      << "</h1>\n";
+  for (const Context &Run : Results.Contexts) {
+    writeParagraph("context",
+                   headline(Results, Run) + " · " + Run.Host + " · " +
+                       formatTimestamp(Run.Timestamp),
+                   Out);
+    writeGrid(summaryGrid(Results, Run), Out);
+  }
+  for (const GateResult &Gate : Results.Gates)
+    writeParagraph(nameOf(Gate.Outcome), describe(Gate), Out);
+  for (const std::string &Note : Results.Notes)
+    writeParagraph("context", "Note: " + Note, Out);
+  if (!Results.Comparisons.empty())
+    writeComparisons(Results, Out);
+  if (!Results.Scalings.empty())
+    writeSweeps(Results, Out);
+  for (const BenchmarkResult &B : Results.Benchmarks)
+    writeBenchmark(B, Out);
+  Out << "</body></html>\n";
+}
+
+} // namespace jitbench

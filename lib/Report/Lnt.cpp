@@ -1,0 +1,52 @@
+// LNT's report format 2, in seconds.
+
+#include "Text.h"
+#include "Writers.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+void writeLnt(const RunResults &Results, const View &Options,
+              raw_ostream &Out) {
+  const Context &Run = Results.Contexts.front();
+  int64_t End = Run.Timestamp;
+  json::Array Tests;
+  for (const BenchmarkResult &B : Results.Benchmarks) {
+    json::Object Test{
+        {"name", validText(Results.uniqueName(B.Name, B.Variant, B.RunId))},
+        {"execution_status", B.Error ? 1 : 0}};
+    // LNT takes each value for an independent run, which samples are not.
+    json::Array Seconds;
+    for (double Ns :
+         B.RepetitionsNs.empty() ? std::vector{B.TimeNs} : B.RepetitionsNs)
+      Seconds.push_back(Ns / 1e9);
+    if (!B.Error)
+      Test["execution_time"] = std::move(Seconds);
+    Tests.push_back(std::move(Test));
+    for (const Measurement &M : B.Activity)
+      End = std::max(End, M.Timestamp);
+  }
+  auto ToSecond = [](int64_t Timestamp) {
+    return StringRef(formatTimestamp(Timestamp)).split('.').first.str();
+  };
+  json::OStream(Out, 1).value(json::Object{
+      {"format_version", "2"},
+      {"machine", json::Object{{"name", validText(Run.Host)},
+                               {"hardware", validText(Run.CPU)},
+                               {"os", validText(Run.Platform)}}},
+      {"run", json::Object{{"start_time", ToSecond(Run.Timestamp)},
+                           {"end_time", ToSecond(End)},
+                           {"llvm_project_revision",
+                            Options.Revision.empty()
+                                ? std::to_string(Run.Timestamp / 1'000'000)
+                                : validText(Options.Revision)},
+                           {"cc_version", validText(Run.Compiler)},
+                           {"flags", validText(join(Run.Flags, " "))}}},
+      {"tests", std::move(Tests)}});
+  Out << '\n';
+}
+
+} // namespace jitbench

@@ -1,0 +1,23 @@
+// SVG plots for the HTML report. Their colours come from its style sheet.
+
+#ifndef JITBENCH_LIB_REPORT_PLOTS_H
+#define JITBENCH_LIB_REPORT_PLOTS_H
+
+#include "jitbench/Core/Run.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace jitbench {
+
+constexpr unsigned SeriesColors = 6;
+
+void plotDistribution(const BenchmarkResult &B, llvm::raw_ostream &Out);
+void plotTimeline(const BenchmarkResult &B, llvm::raw_ostream &Out);
+/// \p Range is the axis that all comparisons share.
+void plotComparison(const Comparison &C, Interval Range,
+                    llvm::raw_ostream &Out);
+/// Line N has the class "s" + N % SeriesColors.
+void plotSweeps(const std::vector<Scaling> &Sweeps, llvm::raw_ostream &Out);
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,178 @@
+// The members of each record in a results file, for writing and reading alike.
+// docs/results.md describes them. A member added within a version has to be
+// optional.
+
+#ifndef JITBENCH_LIB_REPORT_SCHEMA_H
+#define JITBENCH_LIB_REPORT_SCHEMA_H
+
+#include "jitbench/Core/Run.h"
+
+namespace jitbench::schema {
+
+/// Microseconds in memory, and ISO 8601 in the file.
+struct Time {
+  int64_t &Microseconds;
+};
+/// A bool that appears as one of two words.
+struct Choice {
+  bool &Value;
+  const char *IfTrue, *IfFalse;
+};
+
+template <typename IO> void members(IO &Io, Settings &S) {
+  Io("preset", S.Preset);
+  Io("warmups", S.Warmups);
+  Io("min_samples", S.MinSamples);
+  Io("trusted_samples", S.TrustedSamples);
+  Io("max_samples", S.MaxSamples);
+  Io("margin", S.Margin);
+  Io("margin_floor_ns", S.MarginFloorNs);
+  Io("confidence", S.Confidence);
+  Io("statistic", S.Reported);
+  Io("compensation", S.Method);
+  Io("batch_time_ns", S.BatchNs);
+  Io("adapt_batch", S.AdaptBatch);
+  Io("time_limit_ns", S.TimeLimitNs);
+  Io("min_time_ns", S.MinTimeNs);
+  Io("fixed_calls", S.FixedCalls);
+  Io("noise_threshold", S.NoiseThreshold);
+}
+
+struct Timer {
+  Context &Of;
+};
+template <typename IO> void members(IO &Io, Timer &T) {
+  Io("name", T.Of.TimerName);
+  Io("cost_ns", T.Of.TimerCostNs);
+  Io("resolution_ns", T.Of.TimerResolutionNs);
+}
+
+template <typename IO> void members(IO &Io, Context &C) {
+  Io("run_id", C.RunId);
+  Io("timestamp", Time{C.Timestamp});
+  Io("host", C.Host);
+  Io("platform", C.Platform);
+  Io("cpu", C.CPU);
+  Io("jitbench_version", C.Version);
+  Io("compiler", C.Compiler);
+  Io("inputs", C.Inputs);
+  Io("flags", C.Flags);
+  Io("experiment", C.Experiment);
+  Io("timer", Timer{C});
+  Io("cycles", Choice{C.CyclesCounted, "counted", "estimated"});
+}
+
+template <typename IO> void members(IO &Io, Location &L) {
+  Io("file", L.File);
+  Io("line", L.Line);
+  Io("column", L.Column);
+}
+
+template <typename IO> void members(IO &Io, Overheads &O) {
+  Io("timer_ns", O.TimerNs);
+  Io("empty_ns", O.EmptyNs);
+  Io("subtracted_ns", O.SubtractedNs);
+}
+
+template <typename IO> void members(IO &Io, Warning &W) {
+  Io("kind", W.Kind);
+  Io("message", W.Message);
+  Io("remedy", W.Remedy);
+  Io.derived("location", *Io.Where);
+}
+
+template <typename IO> void members(IO &Io, Measurement &M) {
+  Io("objective", M.Purpose);
+  Io("time_ns", M.TimeNs);
+  Io("cycles", M.Cycles);
+  Io("timestamp", Time{M.Timestamp});
+}
+
+template <typename IO> void members(IO &Io, Listing &L) {
+  Io("title", L.Title);
+  Io("text", L.Text);
+}
+
+template <typename IO> void members(IO &Io, BenchmarkResult &B) {
+  Io.Where = &B.Where;
+  Io("name", B.Name);
+  Io("variant", B.Variant);
+  Io.derived("status", std::string(B.Error ? "failed" : "ok"));
+  Io("error", B.Error);
+  Io("location", B.Where);
+  Io("run_id", B.RunId);
+  Io("mode", B.Mode);
+  if (!B.Error) {
+    Io("time_ns", B.TimeNs);
+    Io("interval_ns", B.IntervalNs);
+    Io("cycles", B.Cycles);
+    Io("interval_cycles", B.IntervalCycles);
+    Io("raw_ns", B.RawNs);
+    Io("cpu_ns", B.CpuNs);
+    Io("overhead", B.Overhead);
+    Io("iterations", B.Iterations);
+    Io("relative_margin", B.RelativeMargin);
+    Io("stop", B.Stop);
+    Io("repetitions_ns", B.RepetitionsNs);
+  }
+  Io("label", B.Label);
+  Io("time_unit", B.TimeUnit);
+  Io("threads", B.Threads);
+  Io("counters", B.Counters);
+  Io("warnings", B.Warnings);
+  Io("listings", B.Listings);
+  Io("activity", B.Activity);
+}
+
+template <typename IO> void members(IO &Io, Comparison &C) {
+  Io("name", C.Name);
+  Io("variant", C.Variant);
+  Io.derived("baseline",
+             C.Name == C.BaselineName ? C.BaselineVariant : C.BaselineName);
+  Io("baseline_name", C.BaselineName);
+  Io("baseline_variant", C.BaselineVariant);
+  Io("run_id", C.RunId);
+  Io("ratio", C.Ratio);
+  Io("interval", C.Bounds);
+  Io("verdict", C.Outcome);
+  Io("paired", C.Paired);
+}
+
+template <typename IO> void members(IO &Io, Scaling::Point &P) {
+  Io("size", P.Size);
+  Io("time_ns", P.TimeNs);
+  Io.derived("ns_per_element", P.TimeNs / P.Size);
+}
+
+template <typename IO> void members(IO &Io, Scaling &S) {
+  Io("name", S.Name);
+  Io("variant", S.Variant);
+  Io("parameter", S.Parameter);
+  Io("complexity", S.Complexity);
+  Io("coefficient_ns", S.CoefficientNs);
+  Io("misfit", S.Misfit);
+  Io("points", S.Points);
+}
+
+template <typename IO> void members(IO &Io, GateResult &G) {
+  Io("condition", G.Condition);
+  Io("outcome", G.Outcome);
+  Io("evidence", G.Evidence);
+}
+
+template <typename IO> void members(IO &Io, RunResults &R) {
+  std::vector<Context> Others(R.Contexts.begin() + 1, R.Contexts.end());
+  Io("context", R.Contexts.front());
+  Io("other_contexts", Others);
+  R.Contexts.resize(1);
+  R.Contexts.insert(R.Contexts.end(), Others.begin(), Others.end());
+  Io("benchmarks", R.Benchmarks);
+  Io("comparisons", R.Comparisons);
+  Io("scalings", R.Scalings);
+  Io("gates", R.Gates);
+  Io("notes", R.Notes);
+}
+
+} // namespace jitbench::schema
+
+#endif

@@ -1,0 +1,151 @@
+// The report for a terminal, or for FileCheck.
+
+#include "Grid.h"
+#include "Text.h"
+#include "Writers.h"
+#include "jitbench/Core/Units.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+static void writeDiagnostic(const Location &Where, StringRef Level,
+                            raw_ostream::Colors Color,
+                            const std::string &Message, raw_ostream &Out) {
+  Out.changeColor(raw_ostream::SAVEDCOLOR, true)
+      << printable(describe(Where)) << ": ";
+  Out.changeColor(Color, true) << Level << ": ";
+  Out.resetColor() << printable(Message) << '\n';
+}
+
+static void writeColored(raw_ostream::Colors Color, const std::string &Line,
+                         raw_ostream &Out) {
+  Out.changeColor(Color) << printable(Line);
+  Out.resetColor() << '\n';
+}
+
+static void writeFailure(const BenchmarkResult &B, raw_ostream &Out) {
+  if (B.Error)
+    writeDiagnostic(B.Where, "error", raw_ostream::RED,
+                    "'" + displayName(B.Name, B.Variant) + "' " + *B.Error,
+                    Out);
+}
+
+static void writeGate(const GateResult &Gate, raw_ostream &Out) {
+  constexpr raw_ostream::Colors Colors[] = {
+      raw_ostream::GREEN, raw_ostream::RED, raw_ostream::YELLOW};
+  writeColored(Colors[static_cast<int>(Gate.Outcome)], describe(Gate), Out);
+}
+
+void writeProblems(const RunResults &Results, raw_ostream &Out) {
+  for (const BenchmarkResult &B : Results.Benchmarks)
+    writeFailure(B, Out);
+  for (const GateResult &Gate : Results.Gates)
+    if (Gate.Outcome != GateOutcome::Held)
+      writeGate(Gate, Out);
+}
+
+static void writeHistograms(const RunResults &Results, raw_ostream &Out) {
+  constexpr size_t Bins = 32;
+  const char *Bars[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  Grid Cells{{{"benchmark", "from", "samples", "to"}},
+             {true, false, true, true}};
+  for (const BenchmarkResult &B : Results.Benchmarks) {
+    if (B.Error)
+      continue;
+    // One far outlier would squeeze all the rest into a bin.
+    std::vector<double> Times = B.samples();
+    double Low = quantile(Times, 0), High = quantile(Times, 0.95);
+    std::vector<size_t> Counts(Bins);
+    for (double Time : Times)
+      ++Counts[Time >= High ? Bins - 1
+                            : static_cast<size_t>((Time - Low) / (High - Low) *
+                                                  (Bins - 1))];
+    std::string Picture;
+    for (size_t Most = std::ranges::max(Counts); size_t Count : Counts)
+      Picture += Bars[divideCeil(Count * 8, Most)];
+    Cells.Rows.push_back({displayName(B.Name, B.Variant), formatDuration(Low),
+                          "|" + Picture + "|",
+                          formatDuration(High) + " and more"});
+  }
+  writeAligned(Cells, Out << '\n');
+}
+
+static void writeRemarks(const RunResults &Results, raw_ostream &Out) {
+  if (!Results.Notes.empty() ||
+      any_of(Results.Benchmarks, [](const BenchmarkResult &B) {
+        return B.Error || !B.Warnings.empty();
+      }))
+    Out << '\n';
+  for (const BenchmarkResult &B : Results.Benchmarks) {
+    writeFailure(B, Out);
+    for (const Warning &W : B.Warnings) {
+      writeDiagnostic(B.Where, "warning", raw_ostream::MAGENTA,
+                      "'" + displayName(B.Name, B.Variant) + "' " + W.Message +
+                          " [" + std::string(nameOf(W.Kind)) + "]",
+                      Out);
+      writeDiagnostic(B.Where, "note", raw_ostream::CYAN, W.Remedy, Out);
+    }
+  }
+  for (const std::string &Note : Results.Notes)
+    writeDiagnostic({}, "note", raw_ostream::CYAN, Note, Out);
+}
+
+static void writeConclusions(const RunResults &Results, raw_ostream &Out) {
+  if (!Results.Scalings.empty() || !Results.Comparisons.empty() ||
+      !Results.Gates.empty())
+    Out << '\n';
+  for (const Scaling &Sweep : Results.Scalings)
+    Out << printable(describe(Sweep)) << '\n';
+  for (const Comparison &C : Results.Comparisons) {
+    constexpr raw_ostream::Colors Colors[] = {
+        raw_ostream::GREEN, raw_ostream::RED, raw_ostream::SAVEDCOLOR,
+        raw_ostream::SAVEDCOLOR, raw_ostream::YELLOW};
+    writeColored(Colors[static_cast<int>(C.Outcome)], describe(C), Out);
+  }
+  for (const Overall &Mean : overallRatios(Results.Comparisons))
+    Out << printable(describe(Mean)) << '\n';
+  for (const GateResult &Gate : Results.Gates)
+    writeGate(Gate, Out);
+}
+
+void writeTable(const RunResults &Results, const View &Options,
+                raw_ostream &Out) {
+  for (const Context &Run : Results.Contexts) {
+    Out << (&Run == Results.Contexts.data() ? "" : "\n")
+        << printable(headline(Results, Run)) << "\n\n";
+    writeAligned(summaryGrid(Results, Run), Out);
+  }
+  if (Options.Histogram)
+    writeHistograms(Results, Out);
+  if (Options.Activity)
+    writeActivity(Results, Out << '\n');
+  for (const BenchmarkResult &B : Results.Benchmarks)
+    for (const Listing &L : B.Listings) {
+      (Out << '\n').changeColor(raw_ostream::SAVEDCOLOR, true)
+          << printable(displayName(B.Name, B.Variant) + ": " + L.Title);
+      Out.resetColor() << '\n' << printable(L.Text);
+    }
+  writeRemarks(Results, Out);
+  writeConclusions(Results, Out);
+}
+
+void writeActivity(const RunResults &Results, raw_ostream &Out) {
+  Grid Cells{{{"name", "outcome", "time", "objective", "timestamp", "host",
+               "platform", "version", "run"}},
+             std::vector(9, true)};
+  Cells.IsText[2] = false;
+  for (const BenchmarkResult &B : Results.Benchmarks) {
+    const Context &Run = Results.contextOf(B.RunId);
+    for (const Measurement &M : B.Activity)
+      Cells.Rows.push_back({displayName(B.Name, B.Variant),
+                            B.Error ? "failed" : "ok", formatDuration(M.TimeNs),
+                            std::string(nameOf(M.Purpose)),
+                            formatTimestamp(M.Timestamp), Run.Host,
+                            Run.Platform, Run.Version, Run.RunId});
+  }
+  writeAligned(Cells, Out);
+}
+
+} // namespace jitbench

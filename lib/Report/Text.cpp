@@ -1,0 +1,120 @@
+#include "Text.h"
+#include "jitbench/Core/Units.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/JSON.h"
+#include <ctime>
+
+using namespace llvm;
+
+namespace jitbench {
+
+std::string validText(StringRef Text) {
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+std::string printable(StringRef Text) {
+  std::string Result = validText(Text);
+  for (char &C : Result)
+    if (isASCII(C) && !isPrint(C) && C != '\n' && C != '\t')
+      C = '?';
+  return Result;
+}
+
+constexpr char TimeLayout[] = "%Y-%m-%dT%H:%M:%S";
+constexpr int64_t Million = 1'000'000;
+
+std::string formatTimestamp(int64_t Timestamp) {
+  time_t Seconds = Timestamp / Million;
+  std::tm Parts = {};
+  char Text[40] = "";
+  std::strftime(Text, sizeof(Text), TimeLayout, gmtime_r(&Seconds, &Parts));
+  return Text +
+         ("." + std::to_string(Million + Timestamp % Million).substr(1)) + "Z";
+}
+
+std::optional<int64_t> parseTimestamp(const std::string &Text) {
+  std::tm Parts = {};
+  StringRef Rest = strptime(Text.c_str(), TimeLayout, &Parts);
+  unsigned Microseconds = 0;
+  if (!Rest.consume_front(".") || !Rest.consume_back("Z") || Rest.size() != 6 ||
+      Rest.getAsInteger(10, Microseconds) || timegm(&Parts) < 0)
+    return std::nullopt;
+  return timegm(&Parts) * Million + Microseconds;
+}
+
+std::string describe(const Location &Where) {
+  std::string Text = Where.File.empty() ? "jitbench" : Where.File;
+  if (Where.Line)
+    Text += ":" + std::to_string(Where.Line);
+  if (Where.Line && Where.Column)
+    Text += ":" + std::to_string(Where.Column);
+  return Text;
+}
+
+std::string headline(const RunResults &Results, const Context &Run) {
+  std::vector<double> EmptyNs;
+  bool Latency = false;
+  for (const BenchmarkResult &B : Results.Benchmarks)
+    if (B.RunId == Run.RunId && !B.Error) {
+      EmptyNs.push_back(B.Overhead.EmptyNs);
+      Latency |= B.Mode == CallMode::Latency;
+    }
+  std::string Text = join(Run.Inputs, " ") + " · " + Run.Compiler + " " +
+                     join(Run.Flags, " ") + " · " + Run.CPU;
+  if (EmptyNs.empty())
+    return Text;
+  return Text + (Latency ? " · latency" : " · throughput") + " · timer " +
+         formatDuration(Run.TimerCostNs) + ", empty call " +
+         formatDuration(median(EmptyNs));
+}
+
+std::string formatRatio(double Value) {
+  return Value >= 10 ? formatNumber(Value)
+                     : formatFixed(Value, Value < 0.01 ? 5 : 3);
+}
+
+static std::string describe(const Ratio &R) {
+  return formatRatio(R.Value) + " times the time (" +
+         formatRatio(R.Bounds.Low) + " … " + formatRatio(R.Bounds.High) + ")";
+}
+
+std::string describe(const Comparison &C) {
+  const char *Links[] = {" is faster than ", " is slower than ",
+                         " is the same as ", " is identical to ",
+                         " is inconclusive against "};
+  std::string Text = displayName(C.Name, C.Variant) +
+                     Links[static_cast<int>(C.Outcome)] +
+                     displayName(C.BaselineName, C.BaselineVariant) + ": ";
+  if (C.Outcome == Verdict::Identical)
+    return Text + "equal machine code and data.";
+  return Text + describe(Ratio{C.Ratio, C.Bounds}) +
+         (C.Paired ? "." : ", not paired.");
+}
+
+std::string describe(const Overall &Mean) {
+  return "Geometric mean of " + std::to_string(Mean.Count) + ", " +
+         Mean.Variant + " over " +
+         (Mean.BaselineVariant.empty() ? "the baseline"
+                                       : Mean.BaselineVariant) +
+         ": " + describe(Mean.Mean) + ".";
+}
+
+std::string describe(const Scaling &Sweep) {
+  constexpr double PoorFit = 0.25;
+  auto [Size, TimeNs] =
+      std::ranges::max(Sweep.Points, {}, &Scaling::Point::Size);
+  return displayName(Sweep.Name, Sweep.Variant) +
+         (Sweep.Misfit > PoorFit ? " fits no curve well, but is nearest "
+                                 : " grows as ") +
+         Sweep.Complexity + " in " + Sweep.Parameter + " (misfit " +
+         formatPercent(Sweep.Misfit) + "): " + formatDuration(TimeNs / Size) +
+         " per element at " + formatCount(Size) + ".";
+}
+
+std::string describe(const GateResult &Gate) {
+  return "Gate " + std::string(nameOf(Gate.Outcome)) + ": " + Gate.Condition +
+         ": " + Gate.Evidence + ".";
+}
+
+} // namespace jitbench

@@ -1,0 +1,35 @@
+// Text that several formats share.
+
+#ifndef JITBENCH_LIB_REPORT_TEXT_H
+#define JITBENCH_LIB_REPORT_TEXT_H
+
+#include "jitbench/Core/Run.h"
+#include "jitbench/Stats/Compare.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace jitbench {
+
+/// \p Text with replacement characters for whatever is not UTF-8.
+std::string validText(llvm::StringRef Text);
+/// Also without control characters, but for line breaks and tabs.
+std::string printable(llvm::StringRef Text);
+
+/// ISO 8601 in UTC, to the microsecond.
+std::string formatTimestamp(int64_t Timestamp);
+std::optional<int64_t> parseTimestamp(const std::string &Text);
+
+/// "file:line:column", as far as it is known.
+std::string describe(const Location &Where);
+/// Inputs, compiler, machine and overheads on one line.
+std::string headline(const RunResults &Results, const Context &Run);
+
+std::string formatRatio(double Value);
+/// Each is a whole sentence.
+std::string describe(const Comparison &C);
+std::string describe(const Overall &Mean);
+std::string describe(const Scaling &Sweep);
+std::string describe(const GateResult &Gate);
+
+} // namespace jitbench
+
+#endif
