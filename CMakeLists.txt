@@ -9,6 +9,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
@@ -20,4 +21,5 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
   $<$<BOOL:${JITBENCH_WERROR}>:-Werror>)
 
 add_subdirectory(lib)
+add_subdirectory(tools/jitbench)
 add_subdirectory(tools/jitbench-executor)

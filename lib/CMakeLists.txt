@@ -42,3 +42,34 @@ jitbench_library(Frontend USES jitbenchCore UsesLLVM clangTooling clangCodeGen
   clangToolingInclusionsStdlib ${compiler_libraries})
 target_compile_definitions(jitbenchFrontend PRIVATE
   JITBENCH_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
+
+jitbench_library(Analysis USES jitbenchObject LLVMDebugInfoDWARF LLVMMCDisassembler
+  LLVMX86Desc LLVMX86Disassembler LLVMX86Info)
+jitbench_library(Report USES jitbenchStats UsesLLVM)
+
+jitbench_library(Driver USES jitbenchAnalysis jitbenchFrontend jitbenchJIT
+  jitbenchReport LLVMOption)
+set(option_table ${CMAKE_CURRENT_BINARY_DIR}/generated/Options.inc)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(OUTPUT ${option_table} DEPENDS Driver/Options.td
+  COMMAND llvm-tblgen -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR}
+    ${CMAKE_CURRENT_SOURCE_DIR}/Driver/Options.td -o ${option_table})
+target_sources(jitbenchDriver PRIVATE ${option_table})
+target_include_directories(jitbenchDriver SYSTEM PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set_source_files_properties(Driver/Machine.cpp Driver/Explain.cpp PROPERTIES
+  COMPILE_DEFINITIONS
+  "JITBENCH_VERSION=\"${PROJECT_VERSION}\";JITBENCH_MCA_PATH=\"${LLVM_TOOLS_BINARY_DIR}/llvm-mca\"")
+
+# Linked into Google Benchmark files, where its code lies on the timed path.
+jitbench_library(Gbench)
+target_include_directories(jitbenchGbench PRIVATE
+  ${PROJECT_SOURCE_DIR}/include/jitbench/Gbench)
+target_compile_options(jitbenchGbench PRIVATE -O2 -fPIE -fno-sanitize=all)
+set_target_properties(jitbenchGbench PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/jitbench)
+foreach(header benchmark macros registration state)
+  configure_file(
+    ${PROJECT_SOURCE_DIR}/include/jitbench/Gbench/benchmark/${header}.h
+    ${PROJECT_BINARY_DIR}/share/jitbench/include/benchmark/${header}.h COPYONLY)
+endforeach()

@@ -34,21 +34,31 @@ size_t flagLength(ArrayRef<std::string> Arguments) {
   return First.isKnown() ? First.Words.size() : 0;
 }
 
-Flags rebaseFlags(ArrayRef<std::string> Given, StringRef Folder) {
+Flags mapPaths(ArrayRef<std::string> Given,
+               function_ref<std::string(StringRef)> Map) {
   Flags Result;
   for (const ParsedFlag &F : parseFlags(Given)) {
     F.appendTo(Result);
-    if (!Folder.empty() && !sys::path::is_absolute(F.Value) &&
-        F.is(OPT_I, OPT_L, OPT_isystem, OPT_iquote, OPT_idirafter, OPT_include,
-             OPT_imacros, OPT_fpass_plugin_EQ, OPT_INPUT)) {
-      std::string &Last = Result.back();
-      // -include also searches the include path.
-      if (!F.is(OPT_include, OPT_imacros) ||
-          sys::fs::exists(Folder + "/" + F.Value))
-        Last.insert(Last.size() - F.Value.size(), (Folder + "/").str());
-    }
+    if (!F.is(OPT_I, OPT_L, OPT_isystem, OPT_iquote, OPT_idirafter, OPT_include,
+              OPT_imacros, OPT_fpass_plugin_EQ, OPT_INPUT))
+      continue;
+    // -include also searches the include path.
+    std::string Mapped = Map(F.Value), &Last = Result.back();
+    if (!F.is(OPT_include, OPT_imacros) || sys::fs::exists(Mapped))
+      Last.replace(Last.size() - F.Value.size(), F.Value.size(), Mapped);
   }
   return Result;
+}
+
+std::string rebasePath(StringRef Path, StringRef Folder) {
+  return Folder.empty() || sys::path::is_absolute(Path)
+             ? Path.str()
+             : (Folder + "/" + Path).str();
+}
+
+Flags rebaseFlags(ArrayRef<std::string> Given, StringRef Folder) {
+  return mapPaths(Given,
+                  [&](StringRef Path) { return rebasePath(Path, Folder); });
 }
 
 Flags withDefaults(ArrayRef<std::string> Given) {

@@ -1,5 +1,6 @@
 #include "IRHarness.h"
 #include "jitbench/Measure/Batch.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IRBuilder.h"

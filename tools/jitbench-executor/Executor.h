@@ -68,7 +68,7 @@ void recordCrashesIn(Mailbox &Box);
 void beginTurns(Mailbox &Box);
 /// Waits for the next batch that needs the benchmark. False means: finish.
 bool nextBatch(Batch *Next);
-void finishBatch(const Timing *Result);
+void finishBatch(const Timing *Result, double SetUpNs = 0);
 
 // Sections.cpp
 

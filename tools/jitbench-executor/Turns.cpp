@@ -112,12 +112,12 @@ bool nextBatch(Batch *Next) {
   return false;
 }
 
-void finishBatch(const Timing *Result) {
+void finishBatch(const Timing *Result, double SetUpNs) {
   double EndNs = nowNs(), EndCpuNs = cpuNs();
   leaveIfForked();
   Timing &T = Box->Timings[BatchIndex];
   T = *Result;
-  T.WallNs = EndNs - BatchStartNs;
+  T.WallNs = EndNs - BatchStartNs - SetUpNs;
   T.CpuNs = EndCpuNs - BatchStartCpuNs;
   T.Preempted = preemptions() != PreemptionsBefore;
   collectCounts(Box->Counts[BatchIndex++]);

@@ -124,12 +124,12 @@ void runWorker(Mailbox &Own) {
 
 } // namespace jitbench::executor
 
-jitbench::hosted::Host jitbenchHost() {
+void jitbenchHost(jitbench::hosted::Host *Offer) {
   using namespace jitbench::executor;
-  return {Box->Harness.Hosted.value_or(jitbench::hosted::ListAll),
-          &Box->Hosted,
-          nextBatch,
-          finishBatch,
-          beginSection,
-          endSection};
+  *Offer = {Box->Harness.Hosted.value_or(jitbench::hosted::Order()),
+            &Box->Hosted,
+            nextBatch,
+            finishBatch,
+            beginSection,
+            endSection};
 }

@@ -8,8 +8,6 @@
 
 namespace jitbench {
 
-constexpr uint64_t DefaultCacheBytes = uint64_t(1) << 30;
-
 /// Any number of processes may share one. A cache that cannot be read or
 /// written behaves as an empty one.
 class Cache {

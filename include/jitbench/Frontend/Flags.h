@@ -15,7 +15,11 @@ using Flags = std::vector<std::string>;
 /// know it or it lacks its value.
 size_t flagLength(llvm::ArrayRef<std::string> Arguments);
 
-/// Takes the relative paths in -I, -L and their like as relative to \p Folder.
+/// Replaces the paths in -I, -L and their like.
+Flags mapPaths(llvm::ArrayRef<std::string> Given,
+               llvm::function_ref<std::string(llvm::StringRef)> Map);
+/// These take a relative path as relative to \p Folder.
+std::string rebasePath(llvm::StringRef Path, llvm::StringRef Folder);
 Flags rebaseFlags(llvm::ArrayRef<std::string> Given, llvm::StringRef Folder);
 
 /// The flags for \p Source in the compile_commands.json of \p BuildFolder, or

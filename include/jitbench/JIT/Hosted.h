@@ -12,6 +12,14 @@ constexpr unsigned MaxCounters = 48;
 /// In place of an index: describe one benchmark in each batch, and then exit.
 constexpr uint64_t ListAll = UINT64_MAX;
 
+struct Order {
+  /// The benchmark to run, or ListAll.
+  uint64_t Index = ListAll;
+  /// Whether the program may size things by the length of its loop, which then
+  /// has to be modest.
+  bool BoundLoops = false;
+};
+
 struct Description {
   char Name[1024];
   /// The part of Name before the arguments.
@@ -54,12 +62,12 @@ struct Exchange {
 };
 
 struct Host {
-  /// The benchmark to run, or ListAll.
-  uint64_t Index;
+  Order Wanted;
   Exchange *Shared;
   /// Waits for work. False means: finish and exit.
   bool (*NextBatch)(Batch *);
-  void (*FinishBatch)(const Timing *);
+  /// \p SetUpNs is left out of the batch's wall time.
+  void (*FinishBatch)(const Timing *, double SetUpNs);
   /// Bracket timed work. The second gives the nanoseconds that passed.
   void (*BeginSection)();
   double (*EndSection)();
@@ -67,6 +75,6 @@ struct Host {
 
 } // namespace jitbench::hosted
 
-extern "C" jitbench::hosted::Host jitbenchHost();
+extern "C" void jitbenchHost(jitbench::hosted::Host *Offer);
 
 #endif

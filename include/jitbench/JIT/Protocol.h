@@ -116,7 +116,7 @@ struct Entries {
   /// If set, the program is run from here, and there is no harness.
   uint64_t Main = 0;
   /// If Main leads to loops of the program's own, which of them is meant.
-  std::optional<uint64_t> Hosted;
+  std::optional<hosted::Order> Hosted;
 };
 
 /// What a worker counts in its timed sections. Times mean nothing if it does.

@@ -1,0 +1,40 @@
+// The conditions of --expect.
+
+#ifndef JITBENCH_DRIVER_GATE_H
+#define JITBENCH_DRIVER_GATE_H
+
+#include "jitbench/Core/Run.h"
+#include "llvm/Support/Error.h"
+
+namespace jitbench {
+
+enum class Quantity { Time, Cycles, Allocations, Bytes, Instructions };
+constexpr auto namesOf(Quantity) {
+  return words("time", "cycles", "allocations", "bytes", "instructions");
+}
+
+enum class Relation { Less, AtMost, Greater, AtLeast, Equal };
+
+/// Name's quantity stands in a relation to Limit, or to Limit times Other's.
+struct Gate {
+  std::string Text;
+  Quantity What = Quantity::Time;
+  std::string Name;
+  Relation How = Relation::Less;
+  /// A time is in nanoseconds.
+  double Limit = 0;
+  std::string Other;
+
+  bool isCount() const {
+    return What != Quantity::Time && What != Quantity::Cycles;
+  }
+};
+
+llvm::Expected<Gate> parseGate(llvm::StringRef Text);
+
+/// Held if all of \p Bounds satisfies the relation, and failed if none does.
+GateOutcome decide(Interval Bounds, Relation How, double Limit);
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,24 @@
+// Makes a source file out of code typed on the command line.
+
+#ifndef JITBENCH_FRONTEND_ONELINER_H
+#define JITBENCH_FRONTEND_ONELINER_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include <string>
+
+namespace jitbench {
+
+/// In diagnostics; line N is the Nth expression.
+constexpr char ExpressionFile[] = "<expression>";
+
+/// The function that holds the expression at \p Index.
+std::string expressionFunction(size_t Index);
+
+/// Standard headers for the names in the code, then the set-up at file scope,
+/// then a function for each expression or run of statements.
+std::string writeOneLiners(llvm::ArrayRef<std::string> Setup,
+                           llvm::ArrayRef<std::string> Expressions);
+
+} // namespace jitbench
+
+#endif

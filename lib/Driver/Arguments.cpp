@@ -1,0 +1,360 @@
+// From words to Options.
+
+#include "Observe.h"
+#include "SettingOptions.h"
+#include "jitbench/Driver/Options.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace jitbench::option;
+
+namespace jitbench {
+
+namespace {
+class Parser {
+public:
+  explicit Parser(ArrayRef<ArgumentList> Lists) : Lists(Lists) {}
+  Expected<Options> parse();
+
+private:
+  Error split(size_t List);
+  Error apply(const GivenOption &Option);
+  Error setFilter(StringRef Pattern, bool MayExclude);
+  Error addSweep(StringRef Text);
+  Error addVariant(StringRef Text, StringRef Folder);
+  Error addCounters(StringRef Text);
+  Error chooseFormats();
+  Error check() const;
+
+  ArrayRef<ArgumentList> Lists;
+  std::vector<GivenOption> Given;
+  Options O;
+  std::optional<Format> Named;
+  std::vector<std::string> Saved;
+  Output GoogleFile{"", Format::Gbench};
+};
+} // namespace
+
+static Error unknownOption(StringRef Word, const std::string &Prefix) {
+  std::string Nearest;
+  StringRef Name = Word.split('=').first;
+  if (table().findExact(Name, Nearest, opt::Visibility()))
+    return createStringError(
+        Prefix + Name + (Name == Word ? " needs a value" : " takes no value"));
+  bool Close = table().findNearest(Name, Nearest, opt::Visibility()) <= 2;
+  return createStringError(
+      Prefix + "unknown option " + Word +
+      (Close ? "; did you mean " + Nearest + "?" : "; see --help"));
+}
+
+/// Sorts the words of one list into our options, compiler flags and inputs.
+Error Parser::split(size_t List) {
+  const auto &[Words, Folder, Origin] = Lists[List];
+  std::string Prefix = Origin.empty() ? "" : Origin + ": ";
+  std::vector<const char *> Pointers;
+  Pointers.reserve(Words.size());
+  for (const std::string &Word : Words)
+    Pointers.push_back(Word.c_str());
+  opt::InputArgList Arguments(Pointers.data(),
+                              Pointers.data() + Pointers.size());
+
+  for (unsigned Next = 0; Next < Words.size();) {
+    unsigned First = Next;
+    StringRef Word = Words[First];
+    if (Word == "--") {
+      append_range(O.CompilerFlags,
+                   rebaseFlags(ArrayRef(Words).drop_front(First + 1), Folder));
+      break;
+    }
+    if (Word == "-" || !Word.starts_with("-")) {
+      O.Inputs.push_back(rebasePath(Words[Next++], Folder));
+      continue;
+    }
+    std::unique_ptr<opt::Arg> A =
+        table().ParseOneArg(Arguments, Next, opt::Visibility());
+    if (!A)
+      return createStringError(Prefix + Word + " needs a value");
+    if (auto Id = static_cast<ID>(A->getOption().getID()); Id != OPT_UNKNOWN) {
+      Given.push_back({Id, A->getNumValues() ? A->getValue() : "",
+                       Prefix + (Next - First > 1 ? Words[First] + " '" +
+                                                        Words[First + 1] + "'"
+                                                  : Words[First]),
+                       List});
+      continue;
+    }
+    // Clang takes almost any long option for one of its warnings or features.
+    bool MayBeFlag = !Word.starts_with("--") ||
+                     is_contained({"--std", "--stdlib", "--target", "--sysroot",
+                                   "--gcc-toolchain", "--gcc-install-dir",
+                                   "--include", "--param", "--coverage"},
+                                  Word.split('=').first);
+    size_t Length =
+        MayBeFlag ? flagLength(ArrayRef(Words).drop_front(First)) : 0;
+    if (!Length)
+      return unknownOption(Word, Prefix);
+    append_range(O.CompilerFlags,
+                 rebaseFlags(ArrayRef(Words).slice(First, Length), Folder));
+    Next = First + Length;
+  }
+  return Error::success();
+}
+
+Error Parser::setFilter(StringRef Pattern, bool MayExclude) {
+  O.FilterExcludes = MayExclude && Pattern.consume_front("-");
+  O.Filter = MayExclude && Pattern == "all" ? "." : Pattern;
+  if (std::string Problem;
+      !O.Filter.empty() && !Regex(O.Filter).isValid(Problem))
+    return createStringError("is not a regular expression: " + Problem);
+  return Error::success();
+}
+
+Error Parser::addSweep(StringRef Text) {
+  Expected<Sweep> Parsed = parseSweep(Text);
+  if (!Parsed)
+    return Parsed.takeError();
+  erase_if(O.Sweeps,
+           [&](const Sweep &Earlier) { return Earlier.Name == Parsed->Name; });
+  O.Sweeps.push_back(*Parsed);
+  return expandSweeps(O.Sweeps).takeError();
+}
+
+Error Parser::addVariant(StringRef Text, StringRef Folder) {
+  auto [Label, Rest] = Text.split('=');
+  bool Labelled =
+      Text.contains('=') && !Label.starts_with("-") && !Label.contains(" -");
+  Variant V{(Labelled ? Label : Text).trim().str()};
+  if (Error E = splitWords(Labelled ? Rest : Text).moveInto(V.Own))
+    return E;
+  if (!V.Own.empty() && !V.Own.front().starts_with("-")) {
+    V.Compiler = StringRef(V.Own.front()).contains('/')
+                     ? rebasePath(V.Own.front(), Folder)
+                     : V.Own.front();
+    V.Own.erase(V.Own.begin());
+  }
+  erase_if(V.Own, [&](StringRef Word) {
+    bool IsPipeline =
+        Word.consume_front("--passes=") || Word.consume_front("-passes=");
+    V.Passes = IsPipeline ? Word.str() : V.Passes;
+    return IsPipeline;
+  });
+  V.Own = rebaseFlags(V.Own, Folder);
+  if (V.Label.empty())
+    V.Label = "default";
+  if (any_of(O.Variants,
+             [&](const Variant &Earlier) { return Earlier.Label == V.Label; }))
+    return createStringError("repeats the label '" + V.Label +
+                             "'; write LABEL=FLAGS");
+  O.Variants.push_back(V);
+  return Error::success();
+}
+
+Error Parser::addCounters(StringRef Text) {
+  std::vector<std::string> Known = eventNames();
+  for (StringRef Name : llvm::split(Text, ','))
+    if (Name = Name.trim(); Name == "all")
+      O.Counters = Known;
+    else if (!is_contained(Known, Name))
+      return createStringError("names no event in '" + Name +
+                               "'; choose from all, " + join(Known, ", "));
+    else if (!is_contained(O.Counters, Name))
+      O.Counters.push_back(Name.str());
+  return Error::success();
+}
+
+static Expected<Format> readGoogleFormat(StringRef Text) {
+  if (Text == "console" || Text == "json" || Text == "csv")
+    return Text == "console" ? Format::Table
+           : Text == "json"  ? Format::Gbench
+                             : Format::Csv;
+  return createStringError("must be one of console, json, csv");
+}
+
+constexpr std::pair<ID, bool Options::*> Switches[] = {
+    {OPT_latency, &Options::Latency},
+    {OPT_bisect, &Options::Bisect},
+    {OPT_explain, &Options::Explain},
+    {OPT_assembly, &Options::Assembly},
+    {OPT_ir, &Options::IR},
+    {OPT_show_output, &Options::ShowOutput},
+    {OPT_perf_map, &Options::PerfMap},
+    {OPT_debugger, &Options::Debugger},
+    {OPT_time_report, &Options::TimeReport},
+    {OPT_time_limit, &Options::TimeLimitGiven}};
+
+constexpr std::pair<ID, Command> Commands[] = {
+    {OPT_list_only, Command::List},
+    {OPT_benchmark_list, Command::List},
+    {OPT_once, Command::Once},
+    {OPT_debugger, Command::Once},
+    {OPT_watch, Command::Watch},
+    {OPT_check_machine, Command::CheckMachine},
+    {OPT_clear_cache, Command::ClearCache},
+    {OPT_print_lit_dir, Command::PrintLitDir},
+    {OPT_help, Command::Help},
+    {OPT_version, Command::Version}};
+
+Error Parser::apply(const GivenOption &Option) {
+  constexpr unsigned MaxRepetitions = 1000;
+  const std::string &Text = Option.Value, &Folder = Lists[Option.List].Folder;
+  for (auto [Id, Member] : Switches)
+    O.*Member |= Id == Option.Id;
+  for (auto [Id, Action] : Commands)
+    if (Id == Option.Id && O.Action != Command::Help)
+      O.Action = Action;
+  if (Text.empty() && is_contained({OPT_baseline, OPT_against, OPT_function,
+                                    OPT_o, OPT_p, OPT_e},
+                                   Option.Id))
+    return createStringError("needs a value");
+
+  switch (Option.Id) {
+  case OPT_e:
+    O.Expressions.push_back(Text);
+    break;
+  case OPT_setup:
+    O.Setup.push_back(Text);
+    break;
+  case OPT_p:
+    O.BuildFolder = rebasePath(Text, Folder);
+    break;
+  case OPT_passes:
+    O.Passes = Text;
+    break;
+  case OPT_function:
+    O.Functions.push_back(Text);
+    break;
+  case OPT_baseline:
+    O.Baseline = Text;
+    break;
+  case OPT_against:
+    O.Against = Text.starts_with("git:") ? Text : rebasePath(Text, Folder);
+    break;
+  case OPT_activity:
+    O.Shown.Activity = true;
+    break;
+  case OPT_histogram:
+    O.Shown.Histogram = true;
+    break;
+  case OPT_revision:
+    O.Shown.Revision = Text;
+    break;
+  case OPT_no_cache:
+    O.UseCache = false;
+    break;
+  case OPT_o:
+    Saved.push_back(rebasePath(Text, Folder));
+    break;
+  case OPT_benchmark_out:
+    GoogleFile.Path = rebasePath(Text, Folder);
+    break;
+  case OPT_benchmark_list_if:
+    O.Action = is_contained({"false", "f", "no", "n", "off", "0"}, Text)
+                   ? O.Action
+                   : Command::List;
+    break;
+  case OPT_filter:
+  case OPT_benchmark_filter:
+    return setFilter(Text, Option.Id == OPT_benchmark_filter);
+  case OPT_set_values:
+    return addSweep(Text);
+  case OPT_variant:
+    return addVariant(Text, Folder);
+  case OPT_counters:
+    return addCounters(Text);
+  case OPT_expect:
+    return parseGate(Text).moveInto(O.Gates.emplace_back());
+  case OPT_fail_if_slower:
+    return readFraction(Text).moveInto(O.FailIfSlower);
+  case OPT_repetitions:
+  case OPT_benchmark_repetitions:
+    return readCount(Text, 1, MaxRepetitions).moveInto(O.Repetitions);
+  case OPT_timeout:
+    return readDuration(Text).moveInto(O.TimeoutNs);
+  case OPT_memory_limit:
+    return readSize(Text).moveInto(O.MemoryLimit);
+  case OPT_cache_size:
+    return readSize(Text).moveInto(O.CacheBytes);
+  case OPT_format:
+    return readWord<Format>(Text).moveInto(Named);
+  case OPT_benchmark_format:
+    return readGoogleFormat(Text).moveInto(O.Printed);
+  case OPT_benchmark_out_format:
+    return readGoogleFormat(Text).moveInto(GoogleFile.Kind);
+  default:
+    break;
+  }
+  return Error::success();
+}
+
+/// --format goes to a file whose extension allows it, or else to standard
+/// output.
+Error Parser::chooseFormats() {
+  bool Taken = false;
+  for (const std::string &Path : Saved) {
+    std::string Extension = sys::path::extension(Path).substr(1).lower();
+    std::optional<Format> Implied = Extension == "md"    ? Format::Markdown
+                                    : Extension == "txt" ? Format::Table
+                                    : Extension == "htm"
+                                        ? Format::Html
+                                        : fromName<Format>(Extension);
+    if (!Implied && !Named)
+      return createStringError("-o '" + Path +
+                               "' needs --format, or an extension such as "
+                               ".json, .csv, .md, .html or .txt");
+    bool Takes =
+        Named && (!Implied || Implied == Named ||
+                  (Implied == Format::Json &&
+                   is_contained({Format::Gbench, Format::Lnt}, *Named)));
+    O.Files.push_back(
+        {Path, (Takes ? Named : Implied).value_or(Format::Table)});
+    Taken |= Takes;
+  }
+  if (Named && !Taken)
+    O.Printed = *Named;
+  if (!GoogleFile.Path.empty())
+    O.Files.push_back(GoogleFile);
+  return Error::success();
+}
+
+Error Parser::check() const {
+  if (!O.Setup.empty() && O.Expressions.empty())
+    return createStringError("--setup needs an -e to prepare for");
+  if (O.Bisect && O.Variants.size() != 2)
+    return createStringError("--bisect needs two --variant options: the "
+                             "baseline, and the slower one");
+  if (O.Action == Command::Watch && is_contained(O.Inputs, "-"))
+    return createStringError("--watch cannot watch standard input");
+  return Error::success();
+}
+
+Expected<Options> Parser::parse() {
+  for (size_t List = 0; List < Lists.size(); ++List)
+    if (Error E = split(List))
+      return E;
+  // These make up one list, which the command line replaces as a whole.
+  for (ID Id : {OPT_variant, OPT_function, OPT_counters}) {
+    auto From = [&](bool CommandLine) {
+      return [=, this](const GivenOption &Option) {
+        return Option.Id == Id &&
+               Lists[Option.List].Origin.empty() == CommandLine;
+      };
+    };
+    if (any_of(Given, From(true)))
+      erase_if(Given, From(false));
+  }
+  for (const GivenOption &Option : Given)
+    if (Error E = blame(Option, apply(Option)))
+      return E;
+  if (Error E = readSettings(Given).moveInto(O.Experiment))
+    return E;
+  if (Error E = joinErrors(chooseFormats(), check()))
+    return E;
+  return O;
+}
+
+Expected<Options> parseArguments(ArrayRef<ArgumentList> Lists) {
+  return Parser(Lists).parse();
+}
+
+} // namespace jitbench

@@ -1,0 +1,119 @@
+#include "Questions.h"
+#include "jitbench/Core/Units.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+/// For what changes between runs: clock rate, position, other programs.
+constexpr double UnpairedAllowance = 0.05;
+/// Below this a time is no better than zero, and a ratio with it means nothing.
+constexpr double LeastCycles = 0.05;
+
+static bool areIdentical(const Subject &A, const Subject &B) {
+  auto Fingerprint = [](const Subject &S) {
+    std::vector<CodeRef> Roots;
+    if (S.Hosted) {
+      for (unsigned Object = 0; Object < S.From->Units.size(); ++Object)
+        Roots.push_back({Object, "main"});
+    } else {
+      for (const char *Part : harness::Loops)
+        Roots.push_back(S.harnessPart(Part));
+      for (const char *Part : {harness::Enter, harness::Make, harness::Drop})
+        Roots.push_back(S.harnessPart(Part));
+    }
+    return S.From->Code ? S.From->Code->fingerprint(Roots) : 0;
+  };
+  auto Index = [](const Subject &S) {
+    return S.Hosted.value_or(hosted::Order()).Index;
+  };
+  return Index(A) == Index(B) &&
+         A.From->Linked.SharedLibraries == B.From->Linked.SharedLibraries &&
+         Fingerprint(A) == Fingerprint(B);
+}
+
+static void conclude(Pairing &P, Ratio R, Verdict Outcome, bool Paired) {
+  const BenchmarkResult &Own = P.Own->Result, &Base = P.baseline();
+  P.Outcome = {Own.Name, Own.Variant, Own.RunId, Base.Name, Base.Variant,
+               R.Value,  R.Bounds,    Outcome,   Paired};
+}
+
+static void concludeUnpaired(Pairing &P, const Settings &S) {
+  Ratio R = unpairedRatio(P.Own->Result, P.baseline(), UnpairedAllowance);
+  conclude(P, R, judge(R.Bounds, S.NoiseThreshold), false);
+}
+
+static void noteStanding(Subject &S, const Standing &Found) {
+  if (Found.Error)
+    S.Result.Error = Found.Error;
+  if (Found.ByPositionNs && !S.Result.warned(WarningKind::Layout))
+    S.Result.Warnings.push_back(
+        {WarningKind::Layout,
+         "takes from " + formatDuration(Found.ByPositionNs->Low) + " to " +
+             formatDuration(Found.ByPositionNs->High) +
+             " by its position in a cache line alone",
+         "its ratio covers every position, but its time only one; "
+         "-falign-loops=64 pins a hot loop"});
+}
+
+static void compareGroup(ArrayRef<Pairing *> Group, const Settings &S,
+                         size_t Total, Launcher &Launch) {
+  auto Enter = [&](Subject *Who, const std::vector<double> &Thresholds) {
+    return Contender{[&Launch, Who](const Arrangement &Where) {
+                       return Launch.start(*Who, Where);
+                     },
+                     Who->Known.value_or(Plan()), Thresholds};
+  };
+  std::vector<Contender> Contenders{Enter(Group.front()->Baseline, {})};
+  for (Pairing *P : Group)
+    Contenders.push_back(Enter(P->Own, P->Thresholds));
+  std::vector<Standing> Standings =
+      compareInTurns(Contenders, S, Total, Launch.monitor());
+
+  noteStanding(*Group.front()->Baseline, Standings.front());
+  std::vector<Pairing *> Survivors;
+  for (auto [P, Found] : zip(Group, drop_begin(Standings))) {
+    noteStanding(*P->Own, Found);
+    if (P->Own->measured() && P->Baseline->measured())
+      Survivors.push_back(P);
+    if (Found.Relative && !Found.Error && P->Baseline->measured())
+      conclude(*P, *Found.Relative,
+               judge(Found.Relative->Bounds, S.NoiseThreshold), true);
+  }
+  // One failure ends the contest for all.
+  if (!Survivors.empty() && Survivors.size() < Group.size())
+    compareGroup(Survivors, S, Total, Launch);
+}
+
+void compare(MutableArrayRef<Pairing> Pairings, const Settings &S,
+             Launcher &Launch) {
+  MapVector<Subject *, std::vector<Pairing *>> ByBaseline;
+  size_t Total = 0;
+  for (Pairing &P : Pairings) {
+    if (!P.Own->measured() ||
+        (P.Baseline ? !P.Baseline->measured() : P.Saved.Error.has_value()))
+      continue;
+    if (P.Baseline && areIdentical(*P.Own, *P.Baseline)) {
+      conclude(P, {}, Verdict::Identical, true);
+    } else if (any_of(std::array{&std::as_const(P.Own->Result), &P.baseline()},
+                      [](const BenchmarkResult *R) {
+                        return R->Cycles < LeastCycles || !R->TimeNs ||
+                               R->warned(WarningKind::NoWork);
+                      })) {
+      continue;
+    } else if (!P.Baseline) {
+      concludeUnpaired(P, S);
+    } else {
+      ByBaseline[P.Baseline].push_back(&P);
+      ++Total;
+    }
+  }
+  for (const std::vector<Pairing *> &All : make_second_range(ByBaseline))
+    for (size_t First = 0;
+         First < All.size() && !Launch.monitor().Interrupted();
+         First += MaxAlive - 1)
+      compareGroup(ArrayRef(All).drop_front(First).take_front(MaxAlive - 1), S,
+                   Total, Launch);
+}
+
+} // namespace jitbench

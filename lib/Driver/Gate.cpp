@@ -1,0 +1,137 @@
+#include "jitbench/Driver/Gate.h"
+#include "jitbench/Core/Units.h"
+#include "llvm/ADT/StringExtras.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace jitbench {
+
+namespace {
+/// A constant if it has no name.
+struct Term {
+  double Factor = 1;
+  std::optional<Quantity> What;
+  StringRef Name;
+};
+} // namespace
+
+static std::optional<double> parseFactor(StringRef Text) {
+  return parseFraction(Text.trim());
+}
+
+static Term parseTerm(StringRef Text) {
+  Text = Text.trim();
+  if (std::optional<double> Number = parseFactor(Text))
+    return {*Number};
+  if (std::optional<double> Ns = parseDuration(Text))
+    return {*Ns, Quantity::Time};
+  for (Quantity What : {Quantity::Cycles, Quantity::Allocations,
+                        Quantity::Bytes, Quantity::Instructions}) {
+    StringRef Figure = Text, Plural = nameOf(What);
+    if (Figure.consume_back(Plural) || Figure.consume_back(Plural.drop_back()))
+      if (std::optional<double> Number = parseNumber(Figure.trim()))
+        return {*Number, What};
+  }
+
+  Term T{.Name = Text};
+  if (std::optional<double> Before = parseFactor(Text.split('*').first))
+    T = {*Before, {}, Text.split('*').second.trim()};
+  else if (std::optional<double> After = parseFactor(Text.rsplit('*').second))
+    T = {*After, {}, Text.rsplit('*').first.trim()};
+  else if (std::optional<double> Divisor =
+               parseFactor(Text.rsplit(" / ").second))
+    T = {1 / *Divisor, {}, Text.rsplit(" / ").first.trim()};
+  if (auto [Word, Inner] = T.Name.split('(');
+      Inner.consume_back(")") && (T.What = fromName<Quantity>(Word.trim())))
+    T.Name = Inner.trim();
+  return T;
+}
+
+/// Names such as "fill<int>" hold operators too, so spaces around one settle
+/// it.
+static Expected<std::tuple<StringRef, Relation, StringRef>>
+splitAtRelation(StringRef Text) {
+  const std::pair<StringRef, Relation> Operators[] = {{"<=", Relation::AtMost},
+                                                      {">=", Relation::AtLeast},
+                                                      {"==", Relation::Equal},
+                                                      {"<", Relation::Less},
+                                                      {">", Relation::Greater}};
+  std::vector<std::tuple<StringRef, Relation, StringRef>> Spaced, All;
+  for (size_t I = 0; I < Text.size(); ++I)
+    for (auto [Symbol, How] : Operators) {
+      StringRef Left = Text.take_front(I), Right = Text.substr(I);
+      if (!Right.consume_front(Symbol))
+        continue;
+      All.emplace_back(Left, How, Right);
+      if (Left.ends_with(" ") && Right.starts_with(" "))
+        Spaced.push_back(All.back());
+      I += Symbol.size() - 1;
+      break;
+    }
+  if (Spaced.size() == 1 || All.size() == 1)
+    return Spaced.empty() ? All.front() : Spaced.front();
+  return createStringError("needs one of <, <=, >, >= and == between spaces, "
+                           "as in 'fast < 0.5 * slow' or 'f < 12 cycles'");
+}
+
+static Relation mirrored(Relation How) {
+  constexpr Relation Mirrors[] = {Relation::Greater, Relation::AtLeast,
+                                  Relation::Less, Relation::AtMost,
+                                  Relation::Equal};
+  return Mirrors[static_cast<int>(How)];
+}
+
+Expected<Gate> parseGate(StringRef Text) {
+  auto Parts = splitAtRelation(Text.trim());
+  if (!Parts)
+    return Parts.takeError();
+  auto [LeftText, How, RightText] = *Parts;
+  for (StringRef Side : {LeftText.trim(), RightText.trim()})
+    if (Side.empty() || Side.ends_with("*"))
+      return createStringError("lacks a name or a figure on one side");
+  Term Left = parseTerm(LeftText), Right = parseTerm(RightText);
+  if (Left.Name.empty()) {
+    std::swap(Left, Right);
+    How = mirrored(How);
+  }
+  if (Left.Name.empty())
+    return createStringError("names no benchmark");
+  if (Right.Name.empty() && !Right.What && Left.Name.contains(" / "))
+    std::tie(Left.Name, Right.Name) = Left.Name.split(" / ");
+  if (Left.What && Right.What && Left.What != Right.What)
+    return createStringError("compares " + StringRef(nameOf(*Left.What)) +
+                             " with " + StringRef(nameOf(*Right.What)));
+
+  Gate G{Text.trim().str(),
+         Left.What.value_or(Right.What.value_or(Quantity::Time)),
+         Left.Name.trim().str(),
+         How,
+         Right.Factor / Left.Factor,
+         Right.Name.trim().str()};
+  if (G.Other.empty() && G.What == Quantity::Time && !Right.What)
+    return createStringError("needs a unit: ns, us, ms, s, cycles, "
+                             "allocations, bytes or instructions");
+  if (!std::isfinite(G.Limit) || !std::isfinite(Left.Factor))
+    return createStringError("has a factor of zero");
+  if (How == Relation::Equal && !G.isCount())
+    return createStringError(
+        "can never hold, since times are not exact; use < or >");
+  return G;
+}
+
+GateOutcome decide(Interval Bounds, Relation How, double Limit) {
+  auto Holds = [&](double Value) {
+    const bool Answers[] = {(Value < Limit), Value <= Limit, (Value > Limit),
+                            Value >= Limit, Value == Limit};
+    return Answers[static_cast<int>(How)];
+  };
+  if (Holds(Bounds.Low) && Holds(Bounds.High))
+    return GateOutcome::Held;
+  bool Inside = Bounds.Low < Limit && Limit < Bounds.High;
+  return Holds(Bounds.Low) || Holds(Bounds.High) || Inside
+             ? GateOutcome::Undecided
+             : GateOutcome::Failed;
+}
+
+} // namespace jitbench

@@ -1,0 +1,180 @@
+#include "Observe.h"
+#include "Launcher.h"
+#include "jitbench/Core/Units.h"
+#include <linux/perf_event.h>
+
+using namespace llvm;
+using namespace jitbench::protocol;
+
+namespace jitbench {
+
+constexpr std::pair<const char *, Event> Events[] = {
+    {"instructions", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS}},
+    {"cycles", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES}},
+    {"branches", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_INSTRUCTIONS}},
+    {"branch-misses", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES}},
+    {"cache-references", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_REFERENCES}},
+    {"cache-misses", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES}},
+    {"page-faults", {PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS}},
+    {"context-switches", {PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES}}};
+
+std::vector<std::string> eventNames() {
+  return {make_first_range(Events).begin(), make_first_range(Events).end()};
+}
+
+namespace {
+using Counts = std::array<uint64_t, MaxCounts>;
+
+class Observer {
+public:
+  Observer(const Subject &S, Launcher &Launch, Observation What,
+           std::vector<Event> Wanted = {}, uint64_t MaxSteps = 0) {
+    if (errorToBool(
+            Launch.executorFor(*S.From, {}, What == Observation::Allocations)
+                .moveInto(Parent)))
+      return;
+    WorkerOptions Options = Launch.optionsFor(S, *Parent);
+    Options.Observe = What;
+    Options.Events = std::move(Wanted);
+    Options.MaxSteps = MaxSteps;
+    // The bound on steps stands in for the timeout.
+    constexpr double SlowestStepNs = 50e3;
+    if (Options.TimeoutNs)
+      *Options.TimeoutNs += SlowestStepNs * MaxSteps;
+    Process.emplace(Parent, Options);
+  }
+
+  /// Zeros once the benchmark has failed.
+  Counts count(Loop Kind, uint64_t Calls) {
+    Counts Result = {};
+    auto Timings =
+        Process ? Process->run({{Batch{Kind, Calls}}}) : std::nullopt;
+    Failed = !Timings;
+    if (Timings && Process) {
+      copy(Process->mailbox().Counts[0], Result.begin());
+      Sections = Timings->front().Sections;
+    }
+    return Result;
+  }
+
+  std::shared_ptr<Executor> Parent;
+  std::optional<Worker> Process;
+  bool Failed = false;
+  /// Of the last count.
+  double Sections = 1;
+};
+} // namespace
+
+/// A power of ten, so that a count for each call comes out round.
+static uint64_t callsWithin(double BudgetNs, const Subject &S, uint64_t Most) {
+  uint64_t Calls = 1;
+  while (Calls < Most &&
+         10.0 * Calls * S.Known.value_or(Plan()).CallWallNs < BudgetNs)
+    Calls *= 10;
+  return Calls;
+}
+
+void countEvents(Subject &S, ArrayRef<std::string> Names, Launcher &Launch,
+                 std::set<std::string> &Missing) {
+  std::vector<Event> Wanted;
+  for (const std::string &Name : Names)
+    Wanted.push_back(find_if(Events, [&](const auto &Known) {
+                       return Known.first == Name;
+                     })->second);
+  Observer Watch(S, Launch, Observation::Events, Wanted);
+  uint64_t Calls = callsWithin(50e6, S, 1'000'000);
+  Watch.count(Loop::Single, std::max<uint64_t>(Calls / 10, 1));
+  Counts Section = Watch.count(Loop::Empty, 1),
+         Full = Watch.count(Loop::Single, Calls);
+  for (auto [Index, Name] : enumerate(Names)) {
+    if (Watch.Failed || !Watch.Process)
+      return;
+    if (Watch.Process->mailbox().Events[Index].Errno)
+      Missing.insert(Name);
+    else
+      S.Result.Counters[Name] =
+          std::max(Full[Index] - Watch.Sections * Section[Index] *
+                                     (Wanted[Index].Type == PERF_TYPE_HARDWARE),
+                   0.0) /
+          Calls;
+  }
+}
+
+void countAllocations(Subject &S, Launcher &Launch) {
+  Observer Watch(S, Launch, Observation::Allocations);
+  uint64_t Calls = callsWithin(50e6, S, 1000);
+  Watch.count(Loop::Single, 1);
+  Counts Total = Watch.count(Loop::Single, Calls);
+  if (Watch.Failed)
+    return;
+  S.Result.Counters["allocations"] =
+      static_cast<double>(Total[Allocations]) / Calls;
+  S.Result.Counters["bytes"] =
+      static_cast<double>(Total[AllocatedBytes]) / Calls;
+}
+
+/// Steps in shared libraries are left out: malloc's first call is always slow.
+static void checkFirstCall(Subject &S, const Counts &First,
+                           const Counts &Second, const Counts &Third) {
+  constexpr double MinShare = 0.2, MinSteps = 20, OverVariation = 4;
+  double Own = First[OwnSteps], Later = Second[OwnSteps],
+         Change = std::abs(Own - Later);
+  bool Differs =
+      Change > std::max({MinShare * std::max(Own, Later), MinSteps,
+                         OverVariation * std::abs(Later - Third[OwnSteps])});
+  bool BothLong = First[StepsCutShort] && Second[StepsCutShort];
+  if (BothLong ? First[OwnPath] == Second[OwnPath] ||
+                     Second[OwnPath] != Third[OwnPath]
+               : !Differs)
+    return;
+  auto Say = [](const Counts &Call) {
+    return (Call[StepsCutShort] ? "over " : "") + formatCount(Call[OwnSteps]);
+  };
+  S.Result.Warnings.push_back(
+      {WarningKind::FirstCall,
+       BothLong
+           ? "takes another path in its first call than in the later ones, "
+             "which are the ones timed"
+           : "executes " + Say(First) + " instructions in its first call but " +
+                 Say(Second) + " in later ones, which are the ones timed",
+       "if a call uses up its input, take that as a by-value default argument, "
+       "which is fresh for every call"});
+}
+
+std::optional<CodeSpan> countInstructions(Subject &S, Launcher &Launch,
+                                          uint64_t Limit) {
+  Observer Watch(S, Launch, Observation::Steps, {}, Limit);
+  Counts First = Watch.count(Loop::Single, 1),
+         Second = Watch.count(Loop::Single, 1),
+         Third = Watch.count(Loop::Single, 1);
+  Counts EmptyOne = Watch.count(Loop::Empty, 1),
+         EmptyTwo = Watch.count(Loop::Empty, 2);
+  if (Watch.Failed)
+    return std::nullopt;
+  checkFirstCall(S, First, Second, Third);
+
+  if (!Third[StepsCutShort]) {
+    // Two calls less one leave out the code around the loop, which matters only
+    // for a short call.
+    constexpr uint64_t ShortCall = 10'000;
+    double Steps = static_cast<double>(Third[AllSteps]) - EmptyOne[AllSteps];
+    if (Steps < ShortCall) {
+      Counts Two = Watch.count(Loop::Single, 2);
+      if (!Watch.Failed && Watch.Sections == 1 && !Two[StepsCutShort] &&
+          Second[AllSteps] == Third[AllSteps])
+        Steps = static_cast<double>(Two[AllSteps]) - Third[AllSteps] -
+                (EmptyTwo[AllSteps] - EmptyOne[AllSteps]);
+    }
+    S.Result.Counters["instructions"] = std::max(Steps, 0.0);
+  }
+
+  const Executor::Function *Hot =
+      Third[HotJumps] > 1 ? Watch.Parent->functionAt(Third[HotFrom]) : nullptr;
+  if (!Hot || !Hot->Addresses.contains(Third[HotTo]))
+    return std::nullopt;
+  return CodeSpan{{Hot->Object, Hot->Name},
+                  Third[HotTo] - Hot->Addresses.Start,
+                  Third[HotFrom] - Hot->Addresses.Start};
+}
+
+} // namespace jitbench

@@ -1,0 +1,33 @@
+// A git revision's files, in a temporary folder that goes when this does.
+
+#ifndef JITBENCH_LIB_DRIVER_REVISION_H
+#define JITBENCH_LIB_DRIVER_REVISION_H
+
+#include "Build.h"
+
+namespace jitbench {
+
+class Revision {
+public:
+  Revision() = default;
+  ~Revision();
+  Revision(const Revision &) = delete;
+  Revision &operator=(const Revision &) = delete;
+
+  /// From the repository that holds \p Source. Neither its work tree nor its
+  /// index is touched.
+  llvm::Error checkOut(llvm::StringRef Name, llvm::StringRef Source);
+  /// Makes \p R read the revision's sources and headers.
+  llvm::Error redirect(Recipe &R) const;
+  /// \p Path as "REV:path/in/repository", if it is in the temporary folder.
+  std::string describe(llvm::StringRef Path) const;
+
+private:
+  std::optional<std::string> counterpart(llvm::StringRef Path) const;
+
+  std::string Name, Top, Folder;
+};
+
+} // namespace jitbench
+
+#endif

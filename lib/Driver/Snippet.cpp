@@ -1,0 +1,171 @@
+#include "Snippet.h"
+#include "jitbench/Core/Units.h"
+#include "jitbench/Frontend/OneLiner.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace jitbench {
+
+Expected<std::string> readFile(StringRef Path, uint64_t MaxBytes) {
+  int FD = STDIN_FILENO;
+  if (std::error_code Problem =
+          Path == "-" ? std::error_code() : sys::fs::openFileForRead(Path, FD))
+    return createFileError(Path, Problem);
+  scope_exit Close([&] {
+    if (Path != "-")
+      close(FD);
+  });
+  // A pipe or a device has no size, and may have no end.
+  sys::fs::file_status Status;
+  bool TooLarge = !sys::fs::status(FD, Status) && Status.getSize() > MaxBytes;
+  std::string Text;
+  for (char Chunk[1 << 16]; !TooLarge; TooLarge = Text.size() > MaxBytes) {
+    Expected<size_t> Size = sys::fs::readNativeFile(FD, Chunk);
+    if (!Size)
+      return createFileError(Path, Size.takeError());
+    if (!*Size)
+      return Text;
+    Text.append(Chunk, *Size);
+  }
+  return createStringError("'" + Path + "' is larger than the limit of " +
+                           formatSize(MaxBytes));
+}
+
+static std::optional<Language> languageOf(StringRef Path) {
+  return StringSwitch<std::optional<Language>>(sys::path::extension(Path))
+      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP"}, Language::Cxx)
+      .Case(".c", Language::C)
+      .Cases({".ll", ".bc"}, Language::IR)
+      .Cases({".s", ".S"}, Language::Assembly)
+      .Default(std::nullopt);
+}
+
+bool isResultsFile(StringRef Path) {
+  return Path.ends_with_insensitive(".json");
+}
+
+Expected<RunResults> loadResults(StringRef Path) {
+  Expected<std::string> Text = readFile(Path, MaxResultsBytes);
+  if (!Text)
+    return Text.takeError();
+  Expected<RunResults> Results = readResults(*Text);
+  if (!Results)
+    return createStringError("'" + Path + "' " + toString(Results.takeError()));
+  return Results;
+}
+
+static bool isBinary(StringRef Path) {
+  return is_contained({".o", ".a", ".so", ".ld"}, sys::path::extension(Path)) ||
+         (!languageOf(Path) && sys::path::filename(Path).contains(".so."));
+}
+
+Expected<Source> readSource(StringRef Path) {
+  Source S{Path == "-" ? "<stdin>" : Path.str(), "",
+           languageOf(Path).value_or(Language::Cxx)};
+  if (Error E = readFile(Path, MaxSourceBytes).moveInto(S.Text))
+    return E;
+  if (hasUTF16ByteOrderMark({S.Text.data(), S.Text.size()}))
+    return createStringError("'" + S.Path + "' is in UTF-16; save it as UTF-8");
+  if (S.Text.starts_with("\x7f"
+                         "ELF"))
+    return createStringError(
+        "'" + S.Path + "' is machine code, not a source; name an object .o");
+  if (S.Kind == Language::IR && S.Text.starts_with("\xEF\xBB\xBF"))
+    S.Text.erase(0, 3);
+  return S;
+}
+
+Expected<std::vector<std::string>> listSources(StringRef Folder) {
+  std::vector<std::string> Paths;
+  std::error_code Problem;
+  for (sys::fs::recursive_directory_iterator
+           It(Folder, Problem, /*follow_symlinks=*/false),
+       End;
+       It != End && !Problem; It.increment(Problem)) {
+    StringRef Name = sys::path::filename(It->path());
+    if (Name.starts_with(".") || Name == "CMakeFiles" || Name == "Inputs")
+      It.no_push();
+    else if (languageOf(Name).value_or(Language::Assembly) !=
+             Language::Assembly)
+      Paths.push_back(It->path());
+  }
+  if (Problem)
+    return createFileError(Folder, Problem);
+  if (Paths.empty())
+    return createStringError("'" + Folder + "' holds no C++, C or IR sources");
+  sort(Paths);
+  return Paths;
+}
+
+static Error addInput(StringRef Path, Snippet &S) {
+  if (isBinary(Path)) {
+    S.Binaries.push_back(Path.str());
+    return sys::fs::exists(Path)
+               ? Error::success()
+               : createFileError(Path,
+                                 std::make_error_code(
+                                     std::errc::no_such_file_or_directory));
+  }
+  return readSource(Path).moveInto(S.Sources.emplace_back());
+}
+
+/// They follow a C++ source, if there is one, and so can use it.
+static void addOneLiners(Snippet &S) {
+  std::string Text = writeOneLiners(S.Asked.Setup, S.Asked.Expressions);
+  auto Host = find_if(
+      S.Sources, [](const Source &File) { return File.Kind == Language::Cxx; });
+  if (Host == S.Sources.end())
+    S.Sources.push_back({"<command line>", Text});
+  else
+    Host->Text += "\n\n" + Text;
+  for (size_t I = 0; I < S.Asked.Expressions.size(); ++I)
+    S.Asked.Functions.push_back(expressionFunction(I));
+}
+
+Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
+                              const ArgumentList &CommandLine) {
+  Snippet S;
+  for (const std::string &Path : Inputs)
+    if (Error E = addInput(Path, S))
+      return E;
+  std::vector<ArgumentList> Lists;
+  for (const Source &File : S.Sources) {
+    Expected<std::vector<ArgumentList>> Own = readDirectives(
+        identify_magic(File.Text) == file_magic::bitcode ? "" : File.Text,
+        File.Path);
+    if (!Own)
+      return Own.takeError();
+    append_range(Lists, *Own);
+  }
+  Expected<Options> Typed = parseArguments(CommandLine);
+  if (!Typed)
+    return Typed.takeError();
+  Lists.push_back(CommandLine);
+  if (Error E = parseArguments(Lists).moveInto(S.Asked))
+    return E;
+
+  // A JITBENCH line may name further inputs, and those come first.
+  for (const std::string &Path :
+       ArrayRef(S.Asked.Inputs).drop_back(Typed->Inputs.size()))
+    if (none_of(Inputs, [&](const std::string &Given) {
+          return sys::fs::equivalent(Given, Path);
+        }))
+      if (Error E = addInput(Path, S))
+        return E;
+  S.Asked.Inputs = Inputs;
+  if (!S.Asked.Expressions.empty())
+    addOneLiners(S);
+  if (S.Sources.empty())
+    return createStringError(
+        "there is no source file to find benchmarks in; see --help");
+  return S;
+}
+
+} // namespace jitbench

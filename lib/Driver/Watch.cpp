@@ -1,0 +1,70 @@
+#include "Watch.h"
+#include "Delivery.h"
+#include "Session.h"
+#include "llvm/Support/FileSystem.h"
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace jitbench {
+
+/// Polling by path sees a save by rename, and works on any file system.
+constexpr useconds_t PollUs = 40'000;
+
+using Stamp = std::tuple<sys::TimePoint<>, uint64_t, uint64_t>;
+using Stamps = std::map<std::string, Stamp>;
+
+static Stamp stampOf(const std::string &Path) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status))
+    return {};
+  return {Status.getLastModificationTime(), Status.getSize(),
+          Status.getUniqueID().getFile()};
+}
+
+static bool refresh(Stamps &Known) {
+  bool Changed = false;
+  for (auto &[Path, Old] : Known) {
+    Stamp Now = stampOf(Path);
+    Changed |= std::exchange(Old, Now) != Now;
+  }
+  return Changed;
+}
+
+static Error runRound(ArrayRef<std::string> Inputs,
+                      const ArgumentList &CommandLine, Workshop &Shop,
+                      Builds &Latest) {
+  Expected<Snippet> S = readSnippet(Inputs, CommandLine);
+  if (!S)
+    return S.takeError();
+  for (const Source &File : S->Sources)
+    Shop.FilesRead.push_back(File.Path);
+  Expected<RunResults> Results = measureSnippet(*S, Shop, &Latest);
+  Shop.Display.clear();
+  return Results ? deliver(*Results, S->Asked) : Results.takeError();
+}
+
+void watch(ArrayRef<std::string> Inputs, const ArgumentList &CommandLine,
+           Workshop &Shop) {
+  Stamps Known;
+  for (const std::string &Path : Inputs)
+    Known[Path] = stampOf(Path);
+  Builds Latest;
+  while (!Shop.Around.Interrupted()) {
+    sys::TimePoint<> Start = std::chrono::system_clock::now();
+    printError(runRound(Inputs, CommandLine, Shop, Latest));
+    // A header that is new to us may have been saved again during the round.
+    for (const std::string &Path : std::exchange(Shop.FilesRead, {}))
+      if (Stamp Now = stampOf(Path); !Known.count(Path))
+        Known[Path] = std::get<0>(Now) < Start ? Now : Stamp();
+    errs() << "\njitbench: waiting for a save; Ctrl-C ends\n\n";
+    while (!refresh(Known) && !Shop.Around.Interrupted())
+      usleep(PollUs);
+    // A save may take several steps.
+    do
+      usleep(PollUs);
+    while (refresh(Known) && !Shop.Around.Interrupted());
+  }
+}
+
+} // namespace jitbench

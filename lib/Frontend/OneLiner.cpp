@@ -1,0 +1,204 @@
+#include "jitbench/Frontend/OneLiner.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Tooling/Inclusions/StandardLibrary.h"
+#include "llvm/ADT/StringExtras.h"
+#include <set>
+
+using namespace llvm;
+
+namespace jitbench {
+
+/// Tokens, as parts of the text that they came from.
+using Words = ArrayRef<StringRef>;
+
+/// A scalar has to be read to count. An object must not be copied.
+constexpr char KeptType[] = R"(
+template <class T> struct __Kept { typedef T Type; };
+template <class T, bool> struct __KeptLvalue { typedef T &Type; };
+template <class T> struct __KeptLvalue<T, true> { typedef typename std::remove_cv<T>::type Type; };
+template <class T> struct __Kept<T &> : __KeptLvalue<T, std::is_scalar<T>::value> {};
+template <class T> struct __Kept<T &&> { typedef T Type; };
+)";
+
+static std::vector<StringRef> tokenize(const std::string &Code) {
+  clang::LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
+  Language.LineComment = Language.RawStringLiterals = true;
+  clang::Lexer Lexer({}, Language, Code.data(), Code.data(),
+                     Code.data() + Code.size());
+  std::vector<StringRef> Tokens;
+  for (clang::Token T; Lexer.LexFromRawLexer(T), T.isNot(clang::tok::eof);)
+    Tokens.emplace_back(Lexer.getBufferLocation() - T.getLength(),
+                        T.getLength());
+  return Tokens;
+}
+
+static bool isName(StringRef Word) {
+  return isAlpha(Word[0]) || Word[0] == '_';
+}
+
+static bool isControl(StringRef Word) {
+  return is_contained({"for", "while", "do", "if", "switch", "try", "return",
+                       "delete", "throw", "{"},
+                      Word);
+}
+
+static void findHeaders(Words All, bool UsingStd,
+                        std::set<StringRef> &Headers) {
+  std::string Scope;
+  for (size_t I = 0; I < All.size(); ++I) {
+    bool Member = I && (All[I - 1] == "." || All[I - 1] == "->");
+    if (!isName(All[I]) || Member)
+      continue;
+    if (!I || All[I - 1] != "::")
+      Scope.clear();
+    for (const std::string &Tried : {Scope, UsingStd ? "std::" + Scope : Scope})
+      if (auto Known = clang::tooling::stdlib::Symbol::named(Tried, All[I]))
+        // An unqualified word is more often a variable than, say, C's "time".
+        if (auto Header = Known->header();
+            Header &&
+            (!Tried.empty() || (I + 1 < All.size() && All[I + 1] == "(") ||
+             All[I].contains('_') || All[I] == All[I].upper()))
+          Headers.insert(Header->name());
+    // The table leaves out names that several headers overload.
+    if (All[I] == "abs" || All[I] == "div")
+      Headers.insert({"<cmath>", "<cstdlib>"});
+    if (is_contained({"move", "remove", "swap"}, All[I]))
+      Headers.insert({"<algorithm>", "<utility>"});
+    if (All[I] == "chrono")
+      Headers.insert("<chrono>");
+    if (All[I] == "views")
+      Headers.insert("<ranges>");
+    Scope += All[I].str() + "::";
+  }
+}
+
+/// Cuts after each outermost statement, declaration or directive.
+static std::vector<Words> splitStatements(Words All) {
+  std::vector<Words> Pieces;
+  int Depth = 0;
+  for (size_t I = 0, First = 0; I < All.size(); ++I) {
+    StringRef Word = All[I], Next = I + 1 < All.size() ? All[I + 1] : "";
+    Depth += is_contained({"(", "[", "{"}, Word) -
+             is_contained({")", "]", "}"}, Word);
+    bool Continues = is_contained({"else", "catch"}, Next) ||
+                     (Next == "while" && All[First] == "do");
+    bool Ends = Next.empty();
+    if (!Ends && All[First] == "#")
+      Ends = StringRef(Word.end(), Next.begin() - Word.end()).contains('\n');
+    else if (!Ends && !Depth && !Continues)
+      Ends = Word == ";" ||
+             (Word == "}" && isName(Next) &&
+              !is_contained({"struct", "class", "union", "enum", "typedef"},
+                            All[First]));
+    if (Ends)
+      Pieces.push_back(
+          All.slice(std::exchange(First, I + 1)).drop_back(All.size() - I - 1));
+  }
+  return Pieces;
+}
+
+/// A declaration opens with a type and a name, and a statement never does.
+static bool isDeclaration(Words Piece) {
+  if (is_contained({"#", "auto", "template", "using", "decltype", "namespace",
+                    "extern", "alignas", "static_assert", "int", "void",
+                    "__attribute__"},
+                   Piece[0]) ||
+      (Piece.size() > 1 && Piece[1] == "[" && Piece[0] == "["))
+    return true;
+  int Angles = 0;
+  for (size_t I = 1;
+       I < Piece.size() && !isControl(Piece[0]) && isName(Piece[0]); ++I) {
+    StringRef Word = Piece[I];
+    if (Word == "<" || Angles > 0)
+      Angles += (Word == "<") - (Word == ">") - 2 * (Word == ">>");
+    else if (isName(Word) && Piece[I - 1] != "::")
+      return true;
+    else if (!isName(Word) && !is_contained({"::", "*", "&", "&&"}, Word))
+      return false;
+  }
+  return false;
+}
+
+/// Where a value is wanted, "a * b" is a product and "int(x)" a cast.
+static bool declaresLocal(Words Piece) {
+  if (!isDeclaration(Piece) ||
+      is_contained({"sizeof", "new", "not"}, Piece[0]) ||
+      (Piece.size() > 1 && Piece[1] == "("))
+    return false;
+  return is_contained(Piece, "=") || none_of(Piece, [](StringRef Word) {
+           return is_contained({"*", "&", "&&"}, Word);
+         });
+}
+
+/// The piece on lines of its own, at the line and column where it was typed.
+static std::string quote(Words Piece, const std::string &Code, const char *File,
+                         size_t Number) {
+  if (Piece.empty())
+    return "";
+  StringRef Before(Code.data(), Piece.front().begin() - Code.data());
+  size_t Column = Before.size() - (Before.rfind('\n') + 1);
+  return "\n#line " + std::to_string(Number + 1 + Before.count('\n')) + " \"" +
+         File + "\"\n" + std::string(Column, ' ') +
+         std::string(Piece.front().begin(), Piece.back().end());
+}
+
+static std::string writeSetup(const std::string &Code, size_t Number) {
+  std::string Text;
+  std::vector<StringRef> Tokens = tokenize(Code);
+  for (auto [Index, Piece] : enumerate(splitStatements(Tokens))) {
+    std::string Quoted =
+        quote(Piece, Code, "<setup>", Number) +
+        (Piece.back() == ";" || Piece[0] == "#" ? "\n" : ";\n");
+    Text += isDeclaration(Piece) ? Quoted
+                                 : "int __setup" + std::to_string(Number) +
+                                       "_" + std::to_string(Index) +
+                                       " = ([] {" + Quoted + "}(), 0);\n";
+  }
+  return Text;
+}
+
+static std::string writeExpression(const std::string &Code, size_t Number) {
+  std::vector<StringRef> Tokens = tokenize(Code);
+  std::vector<Words> Pieces = splitStatements(Tokens);
+  auto Quote = [&](Words Piece) {
+    return quote(Piece, Code, ExpressionFile, Number);
+  };
+  std::string Head = "\n#line " + std::to_string(Number + 1) + " \"" +
+                     ExpressionFile + "\"\nauto " + expressionFunction(Number) +
+                     "()";
+
+  // The value of a last expression is the result.
+  Words Last = Pieces.empty() ? Words() : Pieces.back();
+  Words Before = Words(Tokens).drop_back(Last.size());
+  if (!Last.empty() && Last.back() == ";")
+    Last = Last.drop_back();
+  if (Last.empty() || isControl(Last[0]) || declaresLocal(Last))
+    return Head + " {" + Quote(Tokens) + ";\n}\n";
+  if (!Before.empty())
+    return Head + " {" + Quote(Before) + "\nreturn" + Quote(Last) + ";\n}\n";
+  return Head + " -> __Kept<decltype((" + Quote(Last) + "\n))>::Type { return" +
+         Quote(Last) + ";\n}\n";
+}
+
+std::string expressionFunction(size_t Index) {
+  return "expression_" + std::to_string(Index + 1);
+}
+
+std::string writeOneLiners(ArrayRef<std::string> Setup,
+                           ArrayRef<std::string> Expressions) {
+  std::string All = join(Setup, "\n") + "\n" + join(Expressions, "\n"), Text;
+  std::set<StringRef> Headers{"<type_traits>"};
+  findHeaders(tokenize(All), StringRef(All).contains("using namespace std"),
+              Headers);
+  for (StringRef Header : Headers)
+    Text += "#include " + Header.str() + "\n";
+  Text += KeptType;
+  for (auto [Number, Code] : enumerate(Setup))
+    Text += writeSetup(Code, Number);
+  for (auto [Number, Code] : enumerate(Expressions))
+    Text += writeExpression(Code, Number);
+  return Text;
+}
+
+} // namespace jitbench
