@@ -92,9 +92,12 @@ std::string MachineCode::list(const CodeSpan &Span, SourceText Source) const {
     if (Labels.count(I.Offset))
       Text += ".L" + std::to_string(Labels[I.Offset]) + ":\n";
     unsigned Line =
-        DebugInfo ? userLine(*DebugInfo,
-                             {I.Offset, Function->Symbol->SectionIndex}, File)
-                  : 0;
+        DebugInfo
+            ? userLine(*DebugInfo,
+                       {Code->sectionOf(*Function).Header->sh_addr + I.Offset,
+                        Function->Symbol->SectionIndex},
+                       File)
+            : 0;
     if (Line && Line <= Lines.size() && std::exchange(Shown, Line) != Line)
       Text += formatv("  # {0}:{1}  {2}\n", File, Line, Lines[Line - 1].trim());
     Text += spell(*Code, I, Labels);

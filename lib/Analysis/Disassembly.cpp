@@ -47,9 +47,18 @@ struct Disassembly::Tools {
       DebugInfo;
 };
 
-Disassembly::Disassembly(ArrayRef<MemoryBufferRef> Files,
-                         std::vector<ElfObject> Copies)
-    : Objects(std::move(Copies)), Defined(Objects), Files(Files),
+/// Debug information is looked up by address alone, so no two functions may
+/// share one.
+static std::vector<ElfObject> spreadOut(std::vector<ElfObject> Objects) {
+  for (ElfObject &Object : Objects)
+    for (uint64_t Next = 1; ElfObject::Section &S : Object.Sections)
+      if (S.has(ELF::SHF_EXECINSTR))
+        S.Header->sh_addr = std::exchange(Next, Next + S.Bytes.size());
+  return Objects;
+}
+
+Disassembly::Disassembly(std::vector<ElfObject> Copies)
+    : Objects(spreadOut(std::move(Copies))), Defined(Objects),
       MC(std::make_unique<Tools>()), ByName(Objects.size()) {
   for (unsigned I = 0; I < Objects.size(); ++I)
     for (const ElfObject::Symbol &S : Objects[I].Symbols)
@@ -145,9 +154,9 @@ const MCRegisterInfo &Disassembly::registers() const { return *MC->Registers; }
 
 DWARFContext *Disassembly::debugInfo(unsigned Object) {
   auto &[File, Context] = MC->DebugInfo[Object];
-  if (!File &&
-      !errorToBool(
-          object::ObjectFile::createObjectFile(Files[Object]).moveInto(File)))
+  if (!File && !errorToBool(object::ObjectFile::createObjectFile(
+                                Objects[Object].buffer())
+                                .moveInto(File)))
     Context = DWARFContext::create(*File);
   return Context.get();
 }
@@ -162,8 +171,7 @@ Expected<MachineCode> MachineCode::read(ArrayRef<MemoryBufferRef> Objects) {
   Expected<std::vector<ElfObject>> Copies = copyObjects(Objects);
   if (!Copies)
     return Copies.takeError();
-  return MachineCode(
-      std::make_unique<Disassembly>(Objects, std::move(*Copies)));
+  return MachineCode(std::make_unique<Disassembly>(std::move(*Copies)));
 }
 
 bool MachineCode::calls(const CodeRef &Caller, StringRef Callee) const {

@@ -39,8 +39,7 @@ struct Instruction {
 
 class Disassembly {
 public:
-  Disassembly(llvm::ArrayRef<llvm::MemoryBufferRef> Files,
-              std::vector<ElfObject> Copies);
+  explicit Disassembly(std::vector<ElfObject> Copies);
   ~Disassembly();
 
   std::optional<Definition> find(const CodeRef &Function) const;
@@ -64,7 +63,6 @@ private:
   void resolve(Instruction &I, Definition Within,
                const ElfObject::Relocation *R) const;
 
-  std::vector<llvm::MemoryBufferRef> Files;
   std::unique_ptr<Tools> MC;
   std::vector<llvm::StringMap<const ElfObject::Symbol *>> ByName;
   llvm::DenseMap<std::tuple<unsigned, unsigned, uint64_t>,

@@ -43,11 +43,19 @@ std::optional<Prediction> readPrediction(StringRef Output) {
   return P;
 }
 
-static std::string shortName(StringRef Mangled) {
-  std::string Name;
-  return nonMicrosoftDemangle(Mangled, Name, true, /*ParseParams=*/false)
-             ? Name
-             : Mangled.str();
+std::string shortName(StringRef Mangled) {
+  std::string Full, Name;
+  if (!nonMicrosoftDemangle(Mangled, Full, true, /*ParseParams=*/false))
+    return Mangled.str();
+  if (StringRef(Full).contains("operator"))
+    return Full;
+  for (int Depth = 0; char C : Full) {
+    Depth -= C == '>';
+    if (!Depth)
+      Name += C == '<' ? "<…" : std::string(1, C);
+    Depth += C == '<';
+  }
+  return Name;
 }
 
 static std::string demangleWords(StringRef Text) {
@@ -72,7 +80,10 @@ std::vector<Remark> readRemarks(StringRef Diagnostics, StringRef File) {
     // The inliner's costs and call sites would fill the screen.
     for (StringRef Tail : {" [-R", " with (cost", " (cost="})
       Text = Text.split(Tail).first;
-    if (!Text.contains("its definition is unavailable"))
+    bool Routine = Text.contains("' inlined into") &&
+                   (Text.starts_with("'_ZSt") || Text.starts_with("'_ZNSt") ||
+                    Text.starts_with("'_ZNKSt") || Text.contains("9__gnu_cxx"));
+    if (!Routine && !Text.contains("its definition is unavailable"))
       Remarks.insert({Number, demangleWords(Text)});
   }
   return {Remarks.begin(), Remarks.end()};

@@ -63,6 +63,9 @@ static std::vector<CompileJob> jobsFor(const Recipe &R, const Options &Asked,
                    {"-I" + Shop.Around.Prefix + "/share/jitbench/include"},
                    R.How.Compiler});
     append_range(Job.Flags, flagsOf(R, Index));
+    // An expression is compiled twice: for its type, and for its value.
+    if (!Asked.Expressions.empty())
+      Job.Flags.emplace_back("-Wfatal-errors");
     Job.Passes = File.Kind == Language::IR ? R.How.Passes : "";
     Job.Functions = Asked.Functions;
     // A filter spares the compiler work, where names are already final.
@@ -163,8 +166,11 @@ static Error link(Build &B, const Workshop &Shop,
       return createStringError(
           "Google Benchmark files need libstdc++ with its default ABI; leave "
           "out -stdlib=libc++ and -D_GLIBCXX_ flags");
+    // Nothing refers to the main that it has for files without one.
     Given.insert(Given.begin(),
-                 Shop.Around.Prefix + "/libexec/jitbench/libjitbenchGbench.a");
+                 {"-Wl,--whole-archive",
+                  Shop.Around.Prefix + "/libexec/jitbench/libjitbenchGbench.a",
+                  "-Wl,--no-whole-archive"});
   }
   erase_if(Given, [](StringRef Word) {
     return Word == "-lbenchmark" || Word == "-lbenchmark_main";

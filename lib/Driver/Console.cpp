@@ -4,7 +4,6 @@
 #include "jitbench/Driver/Driver.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -18,7 +17,7 @@ bool wantsColor(int Descriptor) {
 }
 
 void printError(Error Problem) {
-  errs().enable_colors(wantsColor(STDERR_FILENO));
+
   handleAllErrors(std::move(Problem), [](const ErrorInfoBase &One) {
     // The compiler has spoken for itself.
     if (One.message().empty())
@@ -62,6 +61,7 @@ void Console::printTimes() {
   for (auto [Name, Ns] : PhaseNs)
     TotalNs += Ns;
   PhaseNs["total"] = TotalNs;
+  outs().flush();
   errs() << "\nWhere the time went:\n";
   for (auto [Name, Ns] : PhaseNs)
     errs() << formatv("  {0,-20} {1,9:F1} ms {2,4:F0}%\n", Name, Ns / 1e6,

@@ -4,7 +4,9 @@
 #include "Session.h"
 #include "Watch.h"
 #include "jitbench/Core/Units.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -141,8 +143,23 @@ static Expected<int> runSuite(const Options &Typed,
                                                       : std::move(Status);
 }
 
+/// Puts the words of FILE in the place of each @FILE.
+static Expected<ArgumentList> expandFiles(ArrayRef<std::string> Arguments) {
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> Words;
+  for (const std::string &Word : Arguments)
+    Words.push_back(Word.c_str());
+  if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
+                    .expandResponseFiles(Words))
+    return E;
+  return ArgumentList{{Words.begin(), Words.end()}};
+}
+
 Expected<int> run(ArrayRef<std::string> Arguments, const Surroundings &Around) {
-  ArgumentList CommandLine{Arguments};
+  errs().enable_colors(wantsColor(STDERR_FILENO));
+  ArgumentList CommandLine;
+  if (Error E = expandFiles(Arguments).moveInto(CommandLine))
+    return E;
   Expected<Options> Typed = parseArguments(CommandLine);
   if (!Typed)
     return Typed.takeError();

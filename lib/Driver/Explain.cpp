@@ -5,7 +5,7 @@
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Frontend/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
+
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include <cmath>
@@ -139,7 +139,7 @@ void explain(MutableArrayRef<Subject> Subjects, Launcher &Launch,
       Text += item("hot loop", !Inner ? "none within a call; this is its code"
                                : InHarness
                                    ? "within its inlined code"
-                                   : "in " + demangle(Hot.Function.Symbol)) +
+                                   : "in " + shortName(Hot.Function.Symbol)) +
               shorten(Code.list(Hot, S.source())) +
               item("llvm-mca", predict(S, Code, Hot, Inner.has_value()));
       const CompileJob &Job = S.From->Jobs[S.Object];

@@ -64,23 +64,40 @@ static protocol::Entries entriesOf(const Subject &S, const Executor &Parent,
   return E;
 }
 
-WorkerOptions Launcher::optionsFor(const Subject &S,
-                                   const Executor &Parent) const {
+Worker *Launcher::templateFor(const Executor &Parent, WorkerOptions Options) {
+  auto Known = find_if(
+      Recent, [&](const Linked &L) { return L.Process.get() == &Parent; });
+  if (!Known->Template) {
+    Options.Harness.IsTemplate = true;
+    Options.Shuffle = Known->Where.Seed >> 1;
+    auto &Made = Known->Template.emplace(
+        std::make_unique<Worker>(Known->Process, Options));
+    if (!Made->prepareTemplate())
+      Made.reset();
+  }
+  return Known->Template->get();
+}
+
+WorkerOptions Launcher::optionsFor(const Subject &S, const Executor &Parent) {
   bool Once = Asked.Action == Command::Once;
   uint64_t HalfOfMemory = sysconf(_SC_PHYS_PAGES) / 2 * getpagesize();
-  return {.Harness = entriesOf(S, Parent, Once && S.Found.Symbol == "main"),
-          .Name = S.source().Path.str(),
-          .Cpu = Cpu,
-          .TimeoutNs = Once ? Asked.TimeoutNs
-                            : Asked.TimeoutNs.value_or(DefaultTimeoutNs),
-          // Making inputs stretches a batch many times.
-          .BatchAllowanceNs = 100 * S.Experiment.BatchNs,
-          .MemoryLimit = Asked.MemoryLimit
-                             ? static_cast<uint64_t>(*Asked.MemoryLimit)
-                             : std::min(DefaultMemoryLimit, HalfOfMemory),
-          .Interrupted = Shop.Around.Interrupted,
-          .PerfMap = Asked.PerfMap,
-          .AllowDebugger = Asked.Debugger};
+  WorkerOptions Chosen{
+      .Harness = entriesOf(S, Parent, Once && S.Found.Symbol == "main"),
+      .Name = S.source().Path.str(),
+      .Cpu = Cpu,
+      .TimeoutNs =
+          Once ? Asked.TimeoutNs : Asked.TimeoutNs.value_or(DefaultTimeoutNs),
+      // Making inputs stretches a batch many times.
+      .BatchAllowanceNs = 100 * S.Experiment.BatchNs,
+      .MemoryLimit = Asked.MemoryLimit
+                         ? static_cast<uint64_t>(*Asked.MemoryLimit)
+                         : std::min(DefaultMemoryLimit, HalfOfMemory),
+      .Interrupted = Shop.Around.Interrupted,
+      .PerfMap = Asked.PerfMap,
+      .AllowDebugger = Asked.Debugger};
+  if (S.Hosted)
+    Chosen.Template = templateFor(Parent, Chosen);
+  return Chosen;
 }
 
 std::unique_ptr<Runner> Launcher::start(Subject &S, const Arrangement &Where) {

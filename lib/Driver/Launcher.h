@@ -18,7 +18,7 @@ public:
   llvm::Expected<std::shared_ptr<Executor>>
   executorFor(const Build &B, const Arrangement &Where = {},
               bool CountAllocations = false);
-  WorkerOptions optionsFor(const Subject &S, const Executor &Parent) const;
+  WorkerOptions optionsFor(const Subject &S, const Executor &Parent);
   /// A failure to start becomes the runner's error.
   std::unique_ptr<Runner> start(Subject &S, const Arrangement &Where = {});
 
@@ -33,7 +33,11 @@ private:
     Arrangement Where;
     bool CountAllocations;
     std::shared_ptr<Executor> Process;
+    /// For a Google Benchmark program; null if it cannot have one.
+    std::optional<std::unique_ptr<Worker>> Template;
   };
+
+  Worker *templateFor(const Executor &Parent, WorkerOptions Options);
 
   const Options &Asked;
   Workshop &Shop;

@@ -46,24 +46,27 @@ static void addCode(Subject &S, const std::string &Title,
 
 void addListings(MutableArrayRef<Subject> Subjects, const Options &Asked) {
 
-  bool ForPage = Asked.writes(Format::Html);
+  // Saved results may be turned into a page later.
+  bool ForPage =
+      Asked.Printed == Format::Html ||
+      any_of(Asked.Files, [](const Output &File) {
+        return File.Kind == Format::Html || File.Kind == Format::Json;
+      });
   std::pair<const Subject *, std::string> FirstAssembly, FirstIR;
   for (Subject &S : Subjects) {
     if (S.Hosted || !S.From->Code)
       continue;
-    if (std::string Text =
-            ForPage || (Asked.Assembly && Asked.writes(Format::Json))
-                ? sourceOf(S)
-                : "";
-        !Text.empty())
-      S.Result.Listings.push_back({"source", Text});
-    if (Asked.Assembly || ForPage)
+    if (std::string Text = ForPage ? sourceOf(S) : ""; !Text.empty())
+      S.Result.Listings.push_back({"source", Text, /*PageOnly=*/true});
+    if (Asked.Assembly || ForPage) {
       addCode(S,
               S.Known && S.Known->Copies
                   ? "assembly (timed as 16 copies less 8)"
                   : "assembly",
               S.From->Code->listReachable(S.loop(Loop::Single), S.source()),
               FirstAssembly);
+      S.Result.Listings.back().PageOnly = !Asked.Assembly;
+    }
     if (Asked.IR)
       addCode(S, "LLVM IR",
               S.Found.IR.empty()

@@ -145,8 +145,9 @@ std::optional<CodeSpan> countInstructions(Subject &S, Launcher &Launch,
                                           uint64_t Limit) {
   Observer Watch(S, Launch, Observation::Steps, {}, Limit);
   Counts First = Watch.count(Loop::Single, 1),
-         Second = Watch.count(Loop::Single, 1),
-         Third = Watch.count(Loop::Single, 1);
+         Second = Watch.count(Loop::Single, 1);
+  Counts Third =
+      First[OwnPath] == Second[OwnPath] ? Second : Watch.count(Loop::Single, 1);
   Counts EmptyOne = Watch.count(Loop::Empty, 1),
          EmptyTwo = Watch.count(Loop::Empty, 2);
   if (Watch.Failed)

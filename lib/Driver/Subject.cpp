@@ -117,6 +117,7 @@ findSubjects(const Builds &All, const Options &Asked, Launcher &Launch) {
       return Found.takeError();
     if (Error E = checkFound(*B, *Found, Asked))
       return E;
+    StringMap<unsigned> Uses;
     for (Subject S : *Found) {
       applySweep(S, *Found);
       bool Matches =
@@ -131,7 +132,9 @@ findSubjects(const Builds &All, const Options &Asked, Launcher &Launch) {
           std::max(S.Repetitions ? S.Repetitions : Asked.Repetitions, 1U);
       // Registered benchmarks keep their order, and may repeat a name.
       std::vector<Subject> &Namesakes =
-          Families[S.Hosted ? S.Result.Name : S.Family][S.Result.Name];
+          Families[S.Hosted ? S.Result.Name + "\n" +
+                                  std::to_string(Uses[S.Result.Name]++)
+                            : S.Family][S.Result.Name];
       if (none_of(Namesakes, [&](const Subject &Other) {
             return Other.From != S.From && Other.From->From == S.From->From;
           }))

@@ -4,6 +4,7 @@
 #include "IRHarness.h"
 #include "IRListing.h"
 #include "PassByAddress.h"
+#include "jitbench/Frontend/Subprocess.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -131,14 +132,16 @@ withHeader(const Recorder &Files, StringRef Header) {
 
 static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
                        Unit &Result, std::string &Harness) {
-  SmallString<0> Object;
-  Compiler.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(Object));
+  // For IR input, Clang ignores setOutputStream.
+  MemoryFile Object;
+  Compiler.getFrontendOpts().OutputFile = Object.path();
+  Compiler.getFrontendOpts().UseTemporary = false;
   Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
       registerPassByAddress);
   WithHarness<EmitObjAction> Action(Job, Result, Harness);
   if (!Compiler.ExecuteAction(Action))
     return false;
-  Result.Object = Object.str();
+  Result.Object = Object.read();
   if (std::unique_ptr<llvm::Module> M =
           Job.KeepIR ? Action.takeModule() : nullptr)
     for (FoundBenchmark &B : Result.Benchmarks)

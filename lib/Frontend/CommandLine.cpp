@@ -59,8 +59,8 @@ Flags externalCommand(const CompileJob &Job, StringRef Input,
                       StringRef Output) {
   Flags Command = commonStart(Job.Compiler);
   StringRef Folder = sys::path::parent_path(Job.Path);
-  append_range(Command,
-               Flags{"-g1", "-iquote", Folder.empty() ? "." : Folder.str()});
+  append_range(Command, Flags{"-gdwarf-4", "-g1", "-iquote",
+                              Folder.empty() ? "." : Folder.str()});
   for (const ParsedFlag &F : parseFlags(Job.Flags))
     if (appliesTo(F, Job.Kind))
       F.appendTo(Command);

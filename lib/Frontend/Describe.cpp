@@ -56,6 +56,14 @@ static void spell(const FunctionDecl &F, unsigned Index, const TokenLog &Tokens,
   }
 }
 
+static bool isCopyable(const CXXRecordDecl &Class) {
+  return Class.hasSimpleCopyConstructor() ||
+         llvm::any_of(Class.ctors(), [](const CXXConstructorDecl *C) {
+           return C->isCopyConstructor() && !C->isDeleted() &&
+                  C->getAccess() == AS_public;
+         });
+}
+
 static Parameter::Passing passingOf(QualType Type, const FunctionDecl &F,
                                     const CompileJob &Job) {
   if (Type->isLValueReferenceType())
@@ -70,7 +78,7 @@ static Parameter::Passing passingOf(QualType Type, const FunctionDecl &F,
   if (!Class->canPassInRegisters())
     return Parameter::InPlace;
   if (Class->hasAttr<TrivialABIAttr>() || !Class->hasTrivialCopyConstructor() ||
-      !Class->hasSimpleCopyConstructor())
+      !isCopyable(*Class))
     return Parameter::Moved;
   if (F.getASTContext().getTypeSizeInChars(Type).getQuantity() <= MaxLocalBytes)
     return Parameter::Local;
@@ -102,10 +110,7 @@ static bool canChain(const FunctionDecl &F) {
                Output->getPointeeType(), F.getASTContext());
   const CXXRecordDecl *Class = Input->getAsCXXRecordDecl();
   return F.getASTContext().hasSameUnqualifiedType(Input, Output) &&
-         (!Class || Class->hasSimpleCopyConstructor() ||
-          llvm::any_of(Class->ctors(), [](const CXXConstructorDecl *C) {
-            return C->isCopyConstructor() && !C->isDeleted();
-          }));
+         (!Class || isCopyable(*Class));
 }
 
 Signature describe(const FunctionDecl &F, const TokenLog &Tokens,

@@ -4,8 +4,10 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/Mangle.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
@@ -73,16 +75,35 @@ public:
   bool VisitDecl(Decl *D) override {
     if (const auto *Indirect = D->getAttr<IFuncAttr>())
       Resolvers.insert(Indirect->getResolver());
+    if (const auto *Alias = D->getAttr<AliasAttr>())
+      noteSymbols(Alias->getAliasee());
+    if (const auto *Assembly = dyn_cast<FileScopeAsmDecl>(D))
+      noteSymbols(Assembly->getAsmString());
+    return true;
+  }
+  bool VisitGCCAsmStmt(GCCAsmStmt *Assembly) override {
+    noteSymbols(Assembly->getAsmString());
     return true;
   }
 
   /// The first declaration that uses each function.
   llvm::DenseMap<const Decl *, const Decl *> Users;
+  /// The same for uses that give only a name: aliases, assembly, and calls of a
+  /// function with several versions.
+  llvm::StringMap<const Decl *> UsersByName;
   llvm::DenseSet<StringRef> Resolvers;
   llvm::SetVector<const VarDecl *> InternalVariables;
 
 private:
+  void noteSymbols(StringRef Text) {
+    SmallVector<StringRef> Words;
+    llvm::SplitString(Text, Words, " \t\n,;:()@$*+-");
+    for (StringRef Word : Words)
+      UsersByName.try_emplace(Word, Current);
+  }
   void note(const NamedDecl *Used) {
+    if (const auto *F = dyn_cast<FunctionDecl>(Used); F && F->isMultiVersion())
+      UsersByName.try_emplace(benchmarkName(*F), Current);
     if (const auto *Variable = dyn_cast<VarDecl>(Used))
       noteVariable(*Variable);
     else if (Used->getCanonicalDecl() != Current->getCanonicalDecl())
@@ -138,7 +159,13 @@ static std::string whyNotBenchmark(const FunctionDecl &F,
       Uses.Resolvers.contains(F.getName()))
     return "runs when the program starts or ends";
   const Decl *User = Uses.Users.lookup(F.getCanonicalDecl());
-  if (!User)
+  if (!User && (F.isMultiVersion() || F.isExternC()))
+    User = Uses.UsersByName.lookup(benchmarkName(F));
+  if (!User && !Uses.UsersByName.empty() && !F.isExternC() &&
+      F.getASTContext().getLangOpts().CPlusPlus)
+    User = Uses.UsersByName.lookup(
+        ASTNameGenerator(F.getASTContext()).getName(&F));
+  if (!User || User->getCanonicalDecl() == F.getCanonicalDecl() || F.isMain())
     return "";
   const auto *Named = dyn_cast<NamedDecl>(User);
   return "is used " +

@@ -85,7 +85,7 @@ Error checkFlags(ArrayRef<std::string> Given, size_t Sources) {
     if (F.is(OPT_fsanitize_EQ, OPT_coverage, OPT_pg, OPT_fprofile_arcs,
              OPT_fprofile_generate, OPT_fprofile_generate_EQ,
              OPT_fprofile_instr_generate, OPT_fprofile_instr_generate_EQ,
-             OPT_fxray_instrument, OPT_fsplit_stack))
+             OPT_fsplit_stack))
       return Refuse("needs a run-time library that only a native link can set "
                     "up; leave it out");
     if (F.is(OPT_m32, OPT_mx32, OPT_m16) ||

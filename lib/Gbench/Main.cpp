@@ -27,7 +27,7 @@ size_t benchmark::RunSpecifiedBenchmarks(BenchmarkReporter *,
   hosted::Host Host;
   jitbenchHost(&Host);
   std::vector<Instance> All = registeredInstances();
-  Host.Shared->Reached = true;
+
   if (Host.Wanted.Index != hosted::ListAll) {
     LoopServer(Host, All.at(Host.Wanted.Index)).serve();
     std::exit(0);

@@ -131,11 +131,8 @@ void Loader::listFunctions() {
       if (!Address || S.Entry->getType() != ELF::STT_FUNC)
         continue;
       Target.ByName[I][S.Name] = Target.Functions.size();
-      Target.Functions.push_back({{Address, S.Entry->st_size},
-                                  S.Name.str(),
-                                  I,
-                                  S.SectionIndex,
-                                  Address - S.Entry->st_value});
+      Target.Functions.push_back(
+          {{Address, S.Entry->st_size}, S.Name.str(), I, S.SectionIndex});
     }
 }
 
@@ -164,7 +161,8 @@ Range Loader::storeDebugObjects() {
   std::vector<Range> Stored;
   Stored.reserve(Objects.size());
   for (const ElfObject &Object : Objects)
-    Stored.push_back(Target.Process->store(Object.buffer().getBuffer()));
+    Stored.push_back(Target.Process->store(
+        Target.Placed.emplace_back(Object.buffer().getBuffer())));
   return Target.Process->store(Stored);
 }
 

@@ -109,12 +109,6 @@ Error Resolver::indexArchive(size_t Input) {
   return Error::success();
 }
 
-/// glibc's shared library still exports these for old programs only.
-static bool comesFromStaticLibc(StringRef Name) {
-  return Name == "pthread_atfork" || Name == "at_quick_exit" ||
-         Name == "atexit";
-}
-
 Error Resolver::indexShared(size_t Input) {
   auto File =
       object::ELF64LEFile::create(Inputs.Files[Input].File->getBuffer());
@@ -123,6 +117,19 @@ Error Resolver::indexShared(size_t Input) {
   auto Sections = File->sections();
   if (!Sections)
     return Sections.takeError();
+  ArrayRef<object::ELF64LE::Versym> Versions;
+  for (const auto &Table : *Sections)
+    if (Table.sh_type == ELF::SHT_GNU_versym)
+      if (Error E =
+              File->getSectionContentsAsArray<object::ELF64LE::Versym>(Table)
+                  .moveInto(Versions))
+        return E;
+  // A hidden version is there for old programs only. New ones get the symbol
+  // from an archive, if at all.
+  auto IsRetired = [&](size_t Index) {
+    return Index < Versions.size() &&
+           Versions[Index].vs_index & ELF::VERSYM_HIDDEN;
+  };
   for (const auto &Table : *Sections) {
     if (Table.sh_type != ELF::SHT_DYNSYM)
       continue;
@@ -132,9 +139,8 @@ Error Resolver::indexShared(size_t Input) {
     auto Names = File->getStringTableForSymtab(Table);
     if (!Names)
       return Names.takeError();
-    for (const auto &S : *Symbols)
-      if (S.isDefined() && S.st_name < Names->size() &&
-          !comesFromStaticLibc(Names->data() + S.st_name))
+    for (const auto &[Index, S] : enumerate(*Symbols))
+      if (S.isDefined() && S.st_name < Names->size() && !IsRetired(Index))
         Providers.try_emplace(
             Names->data() + S.st_name,
             Provider{Input, std::nullopt, S.getType() == ELF::STT_OBJECT});

@@ -25,10 +25,10 @@ std::vector<std::string> Executor::symbolize(uint64_t Address) const {
 
   std::vector<std::string> Frames;
   if (auto Object = expectedToOptional(object::ObjectFile::createObjectFile(
-          Source.Objects[Found->Object]))) {
+          MemoryBufferRef(Placed[Found->Object], "")))) {
     DIInliningInfo Inlined =
         DWARFContext::create(**Object)->getInliningInfoForAddress(
-            {Address - Found->SectionStart, Found->Section},
+            {Address, Found->Section},
             {DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath,
              DINameKind::LinkageName});
     for (unsigned I = 0; I < Inlined.getNumberOfFrames(); ++I) {

@@ -35,13 +35,27 @@ Worker::Worker(std::shared_ptr<Executor> ParentExecutor, WorkerOptions Given)
   Box->EventCount = Options.Events.size();
   llvm::copy(Options.Events, Box->Events);
 
-  Pid = static_cast<int>(Parent->Process->request(Operation::Spawn, {Index}));
+  Pid = Options.Template ? Options.Template->forkWorker(Index)
+                         : static_cast<int>(Parent->Process->request(
+                               Operation::Spawn, {Index}));
   if (!Pid) {
     Failure = "could not be given a process";
     Box->Next = Turn::Ended;
   } else if (Options.PerfMap) {
     Parent->writePerfMap(Pid);
   }
+}
+
+int Worker::forkWorker(unsigned MailboxIndex) {
+  Box->ForkInto = MailboxIndex;
+  Box->ForkErrors = static_cast<int>(Parent->Process->request(Operation::Expect,
+                                                              {MailboxIndex})) -
+                    1;
+  Box->Forked = 0;
+  int Child = run({{Batch{Loop::Single, 1}}}) ? Box->Forked : 0;
+  Parent->Process->request(Operation::Adopt,
+                           {MailboxIndex, static_cast<uint64_t>(Child)});
+  return Child;
 }
 
 Worker::~Worker() {

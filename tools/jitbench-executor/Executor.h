@@ -34,6 +34,11 @@ bool answerRequest();
 bool startSupervising();
 /// Returns the worker's process identifier, or zero.
 uint64_t spawnWorker(uint64_t MailboxIndex);
+uint64_t expectWorker(uint64_t MailboxIndex);
+void adoptWorker(uint64_t MailboxIndex, pid_t Pid);
+/// In a template, carries out its mailbox's request. Gives null there, and in
+/// the new worker that worker's mailbox.
+Mailbox *forkSibling(Mailbox &Template);
 /// Looks after the workers until the socket has something to read.
 void superviseUntilRequest();
 void killAllDescendants();

@@ -86,6 +86,12 @@ bool answerRequest() {
   case Operation::Spawn:
     Answer = spawnWorker(First);
     break;
+  case Operation::Expect:
+    Answer = expectWorker(First);
+    break;
+  case Operation::Adopt:
+    adoptWorker(First, static_cast<pid_t>(Second));
+    break;
   }
   return sendAll(SocketFD, &Answer, sizeof(Answer));
 }

@@ -27,8 +27,12 @@ struct Child {
 static Mailbox *Mailboxes;
 static Child Children[MailboxCount];
 static int SignalFD;
+static pid_t SupervisorPid;
+/// The write end of the next worker's standard error.
+static int PendingErrors;
 
 bool startSupervising() {
+  SupervisorPid = getpid();
   void *Shared = mmap(nullptr, sizeof(Mailbox) * MailboxCount,
                       PROT_READ | PROT_WRITE, MAP_SHARED, MailboxFD, 0);
   Mailboxes = static_cast<Mailbox *>(Shared);
@@ -43,45 +47,78 @@ bool startSupervising() {
   return Shared != MAP_FAILED && SignalFD >= 0;
 }
 
-[[noreturn]] static void becomeWorker(uint64_t Index, int Errors,
-                                      pid_t Parent) {
+static Mailbox &becomeWorker(uint64_t Index, int Errors) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != Parent)
+  if (getppid() != SupervisorPid)
     _exit(1);
-  sigset_t None;
-  sigemptyset(&None);
-  sigprocmask(SIG_SETMASK, &None, nullptr);
-
   if (Errors >= 0) {
     dup2(Errors, STDERR_FILENO);
     close(Errors);
   }
-  // Descriptors that the program's libraries opened stay.
-  for (int FD : {SocketFD, MailboxFD, SignalFD})
-    close(FD);
-  for (const Child &Other : Children)
-    close(Other.Errors);
   mprotect(Mailboxes, sizeof(Mailbox) * MailboxCount, PROT_NONE);
   mprotect(&Mailboxes[Index], sizeof(Mailbox), PROT_READ | PROT_WRITE);
-  runWorker(Mailboxes[Index]);
+  return Mailboxes[Index];
 }
 
-uint64_t spawnWorker(uint64_t Index) {
+uint64_t expectWorker(uint64_t Index) {
   int Pipe[2] = {-1, -1};
   if (Mailboxes[Index].CaptureErrors && pipe(Pipe))
     return 0;
   fcntl(Pipe[0], F_SETFL, O_NONBLOCK);
   Children[Index].Errors = Pipe[0];
-  pid_t Parent = getpid(), Pid = fork();
-  if (!Pid)
-    becomeWorker(Index, Pipe[1], Parent);
-  close(Pipe[1]);
-  if (Pid < 0)
-    return 0;
-  setpgid(Pid, Pid);
+  PendingErrors = Pipe[1];
+  return std::max(PendingErrors, 0) + 1;
+}
+
+void adoptWorker(uint64_t Index, pid_t Pid) {
+  close(PendingErrors);
   Children[Index].Pid = Pid;
-  return Pid;
+}
+
+uint64_t spawnWorker(uint64_t Index) {
+  if (!expectWorker(Index))
+    return 0;
+  pid_t Pid = fork();
+  if (!Pid) {
+    sigset_t None;
+    sigemptyset(&None);
+    sigprocmask(SIG_SETMASK, &None, nullptr);
+    // Descriptors that the program's libraries opened stay.
+    for (int FD : {SocketFD, MailboxFD, SignalFD})
+      close(FD);
+    for (const Child &Other : Children)
+      close(Other.Errors);
+    runWorker(becomeWorker(Index, PendingErrors));
+  }
+  if (Pid > 0)
+    setpgid(Pid, Pid);
+  adoptWorker(Index, std::max(Pid, 0));
+  return Children[Index].Pid;
+}
+
+/// Forking twice orphans the worker, which makes it the supervisor's child.
+Mailbox *forkSibling(Mailbox &Template) {
+  uint64_t Index = Template.ForkInto;
+  char Path[64];
+  std::snprintf(Path, sizeof(Path), "/proc/%d/fd/%d", SupervisorPid,
+                Template.ForkErrors);
+  int Errors = Template.ForkErrors ? open(Path, O_WRONLY) : -1;
+  std::fflush(nullptr);
+  if (pid_t Between = fork()) {
+    close(Errors);
+    waitpid(Between, nullptr, 0);
+    return nullptr;
+  }
+  pid_t Between = getpid();
+  if (pid_t Pid = fork()) {
+    setpgid(Pid, Pid);
+    Template.Forked = std::max(Pid, 0);
+    _exit(0);
+  }
+  while (getppid() == Between)
+    usleep(1);
+  return &becomeWorker(Index, Errors);
 }
 
 static void closeErrors(Child &C) {

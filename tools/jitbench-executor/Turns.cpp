@@ -15,7 +15,7 @@ static double BatchStartNs, BatchStartCpuNs;
 static long PreemptionsBefore;
 
 static cpu_set_t AllCpus;
-static bool Pinned;
+static bool Pinned, FirstRequestDone;
 
 static void release() { sched_setaffinity(0, sizeof(AllCpus), &AllCpus); }
 
@@ -48,6 +48,7 @@ static void awaitTurn(bool First) {
 void beginTurns(Mailbox &Own) {
   Box = &Own;
   WorkerPid = getpid();
+  Pinned = FirstRequestDone = false;
   sched_getaffinity(0, sizeof(AllCpus), &AllCpus);
   pthread_atfork(nullptr, nullptr, release);
   prepareSections(Own);
@@ -91,7 +92,7 @@ bool nextBatch(Batch *Next) {
   }
   while (Box->BatchCount) {
     if (BatchIndex == Box->BatchCount) {
-      static bool FirstRequestDone;
+
       if (!FirstRequestDone)
         freeLaterThreads();
       FirstRequestDone = true;

@@ -94,12 +94,27 @@ static void serve(void **Shared, size_t SlotSize, size_t SlotAlignment) {
   }
 }
 
-void runWorker(Mailbox &Own) {
+static void takeMailbox(Mailbox &Own) {
   Box = &Own;
   if (Own.AllowDebugger)
     prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
   recordCrashesIn(Own);
   beginTurns(Own);
+}
+
+/// Returns only in the workers that it forks.
+static void serveAsTemplate() {
+  for (Batch Work; nextBatch(&Work);) {
+    if (Mailbox *Own = Work.Iterations ? forkSibling(*Box) : nullptr)
+      return takeMailbox(*Own);
+    Timing Nothing;
+    finishBatch(&Nothing);
+  }
+  _exit(0);
+}
+
+void runWorker(Mailbox &Own) {
+  takeMailbox(Own);
 
   // Workers of one executor would otherwise share every address.
   constexpr uint32_t Unit = 16, UnitsInPage = 256;
@@ -126,6 +141,8 @@ void runWorker(Mailbox &Own) {
 
 void jitbenchHost(jitbench::hosted::Host *Offer) {
   using namespace jitbench::executor;
+  if (Box->Harness.IsTemplate)
+    serveAsTemplate();
   *Offer = {Box->Harness.Hosted.value_or(jitbench::hosted::Order()),
             &Box->Hosted,
             nextBatch,

@@ -33,7 +33,6 @@ struct SourceText {
 
 class MachineCode {
 public:
-  /// \p Objects must outlive the result.
   static llvm::Expected<MachineCode>
   read(llvm::ArrayRef<llvm::MemoryBufferRef> Objects);
   MachineCode(MachineCode &&) noexcept;

@@ -9,6 +9,9 @@
 
 namespace jitbench {
 
+/// Demangled, without parameters or template arguments.
+std::string shortName(llvm::StringRef Mangled);
+
 struct Prediction {
   double CyclesPerIteration = 0;
   std::string Bottleneck;

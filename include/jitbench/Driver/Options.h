@@ -79,12 +79,6 @@ struct Options {
   Format Printed = Format::Table;
   std::vector<Output> Files;
   View Shown;
-
-  bool writes(Format Kind) const {
-    return Printed == Kind || llvm::any_of(Files, [&](const Output &File) {
-             return File.Kind == Kind;
-           });
-  }
 };
 
 /// Arguments from one place: the command line, or a line of a file.

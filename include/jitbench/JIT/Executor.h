@@ -55,7 +55,6 @@ public:
     std::string Name;
     unsigned Object;
     unsigned Section;
-    uint64_t SectionStart;
   };
   /// Null outside the program.
   const Function *functionAt(uint64_t Address) const;
@@ -70,6 +69,9 @@ private:
   Streams Output;
   std::unique_ptr<ExecutorProcess> Process;
   std::vector<Function> Functions;
+  /// The objects with their sections' addresses, which tell apart what their
+  /// debug information describes.
+  std::vector<std::string> Placed;
   /// Indices into Functions, for each object.
   std::vector<llvm::StringMap<size_t>> ByName;
   std::bitset<protocol::MailboxCount> BusyMailboxes;

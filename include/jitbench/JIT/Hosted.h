@@ -55,8 +55,7 @@ struct Outcome {
 };
 
 struct Exchange {
-  /// The program has come as far as running its benchmarks.
-  bool Reached;
+
   Description Described;
   Outcome Ended;
 };

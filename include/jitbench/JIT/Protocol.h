@@ -63,7 +63,12 @@ enum class Operation : uint64_t {
   /// A Startup as payload.
   Prepare,
   /// The index of a Mailbox. Gives the worker's process identifier.
-  Spawn
+  Spawn,
+  /// The index of a Mailbox, for a worker that a template will fork. Gives one
+  /// more than the descriptor for its standard error, or 1 for none.
+  Expect,
+  /// That index, and the worker's process identifier.
+  Adopt
 };
 
 struct Request {
@@ -117,6 +122,9 @@ struct Entries {
   uint64_t Main = 0;
   /// If Main leads to loops of the program's own, which of them is meant.
   std::optional<hosted::Order> Hosted;
+  /// Stop short of those loops, and fork a worker for each batch. Set-up in
+  /// main then runs once for all benchmarks.
+  bool IsTemplate = false;
 };
 
 /// What a worker counts in its timed sections. Times mean nothing if it does.
@@ -186,6 +194,11 @@ struct alignas(4096) Mailbox {
   bool HasCopies;
   bool HasThreads;
   hosted::Exchange Hosted;
+  /// For a template: the mailbox and descriptor of Operation::Expect, and in
+  /// return the new worker.
+  uint32_t ForkInto;
+  int ForkErrors;
+  int Forked;
 
   // Valid once Next is Turn::Ended.
   int WaitStatus;

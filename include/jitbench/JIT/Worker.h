@@ -8,8 +8,12 @@
 
 namespace jitbench {
 
+class Worker;
+
 struct WorkerOptions {
   protocol::Entries Harness;
+  /// If set, the worker is forked from this one and not from the executor.
+  Worker *Template = nullptr;
   /// The program's argv[0].
   std::string Name;
   int Cpu = -1;
@@ -45,11 +49,17 @@ public:
   /// Lets the program run to its end, and gives its exit status; nothing if it
   /// crashed or had failed.
   std::optional<int> finish();
+  /// Runs a template up to its loops. False if it fails, or has started
+  /// threads, which no fork would keep.
+  bool prepareTemplate() {
+    return run({{Batch{Loop::Single, 0}}}) && !Box->HasThreads;
+  }
   int pid() const { return Pid; }
   /// What the worker reported about the last run().
   const protocol::Mailbox &mailbox() const { return *Box; }
 
 private:
+  int forkWorker(unsigned MailboxIndex);
   bool takeTurn(std::span<const Batch> Batches);
   bool waitForEnd(double LimitNs);
   void abort(const std::string &Reason);
