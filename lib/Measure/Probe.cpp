@@ -156,8 +156,13 @@ std::optional<Reading> Probe::read(bool Cold) {
     R.TimeNs -= R.EmptyNs;
   if (Current.Copies) {
     const Timing &Few = (*Timings)[FewAt];
-    R.TimeNs = (netNs(Timed, TimerNs) - netNs(Few, TimerNs)) /
-               (Iterations * (ManyCopies - FewCopies));
+    double MarginalNs = (netNs(Timed, TimerNs) - netNs(Few, TimerNs)) /
+                        (Iterations * (ManyCopies - FewCopies));
+    // The loop costs between nothing and what an empty one does. A difference
+    // that says otherwise comes from an interrupt or from the branch predictor,
+    // and would double their effect.
+    R.TimeNs =
+        std::clamp(MarginalNs, R.TimeNs - R.EmptyNs / ManyCopies, R.TimeNs);
     R.Preempted |= Few.Preempted;
   }
   R.TimeNs = std::max(R.TimeNs, 0.0);

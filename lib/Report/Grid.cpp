@@ -56,8 +56,9 @@ public:
         continue;
       Cells[displayName(First->second->Name, First->second->Variant)] =
           formatNumber(1);
+      double Ratio = B.TimeNs / First->second->TimeNs;
       Cells[displayName(B.Name, B.Variant)] =
-          formatNumber(B.TimeNs / First->second->TimeNs);
+          Ratio < 0.1 ? formatRatio(Ratio) : formatNumber(Ratio);
     }
   }
 

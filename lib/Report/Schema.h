@@ -91,6 +91,7 @@ template <typename IO> void members(IO &Io, Measurement &M) {
 template <typename IO> void members(IO &Io, Listing &L) {
   Io("title", L.Title);
   Io("text", L.Text);
+  Io("page_only", L.PageOnly);
 }
 
 template <typename IO> void members(IO &Io, BenchmarkResult &B) {

@@ -123,6 +123,8 @@ void writeTable(const RunResults &Results, const View &Options,
     writeActivity(Results, Out << '\n');
   for (const BenchmarkResult &B : Results.Benchmarks)
     for (const Listing &L : B.Listings) {
+      if (L.PageOnly)
+        continue;
       (Out << '\n').changeColor(raw_ostream::SAVEDCOLOR, true)
           << printable(displayName(B.Name, B.Variant) + ": " + L.Title);
       Out.resetColor() << '\n' << printable(L.Text);

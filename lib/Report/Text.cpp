@@ -102,14 +102,17 @@ std::string describe(const Overall &Mean) {
 
 std::string describe(const Scaling &Sweep) {
   constexpr double PoorFit = 0.25;
+  bool Sublinear = Sweep.Complexity == "O(1)" || Sweep.Complexity == "O(log N)";
   auto [Size, TimeNs] =
       std::ranges::max(Sweep.Points, {}, &Scaling::Point::Size);
   return displayName(Sweep.Name, Sweep.Variant) +
          (Sweep.Misfit > PoorFit ? " fits no curve well, but is nearest "
                                  : " grows as ") +
          Sweep.Complexity + " in " + Sweep.Parameter + " (misfit " +
-         formatPercent(Sweep.Misfit) + "): " + formatDuration(TimeNs / Size) +
-         " per element at " + formatCount(Size) + ".";
+         formatPercent(Sweep.Misfit) + "): " +
+         (Sublinear ? formatDuration(TimeNs) + " a call at "
+                    : formatDuration(TimeNs / Size) + " per element at ") +
+         formatCount(Size) + ".";
 }
 
 std::string describe(const GateResult &Gate) {

@@ -22,7 +22,7 @@ static Ratio fromLogarithm(double Centre, double Margin) {
 Ratio sequentialRatio(Samples Ratios, double Confidence, size_t Comparisons) {
   // Looks are strongly correlated, so a dozen cost as much as this many
   // independent ones. A simulation in the unit tests holds it to that.
-  constexpr double EffectiveLooks = 4;
+  constexpr double EffectiveLooks = 6;
   std::vector<double> Logarithms;
   for (double Value : Ratios)
     Logarithms.push_back(std::log(Value));

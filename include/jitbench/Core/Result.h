@@ -77,6 +77,8 @@ struct Overheads {
 struct Listing {
   std::string Title;
   std::string Text;
+  /// Nobody asked to see it, but the HTML report shows it all the same.
+  bool PageOnly = false;
 };
 
 struct BenchmarkResult {

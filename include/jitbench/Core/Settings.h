@@ -34,7 +34,7 @@ struct Settings {
   /// Relative margin of error to reach; none given means "take MaxSamples".
   std::optional<double> Margin = 0.01;
   /// An interval this narrow meets any margin, which near zero nothing could.
-  double MarginFloorNs = 0.01;
+  double MarginFloorNs = 0.02;
   double Confidence = 0.95;
   Statistic Reported = Statistic::Median;
   Compensation Method = Compensation::Marginal;
