@@ -23,3 +23,8 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
 add_subdirectory(lib)
 add_subdirectory(tools/jitbench)
 add_subdirectory(tools/jitbench-executor)
+add_subdirectory(tools/package)
+if(JITBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

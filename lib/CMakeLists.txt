@@ -9,14 +9,25 @@ function(jitbench_library name)
   target_link_libraries(jitbench${name} PUBLIC ${arg_USES})
 endfunction()
 
+# LLVM's include folder may also hold libc++abi's cxxabi.h, which would hide the
+# one that belongs to libstdc++.
+set(llvm_headers ${PROJECT_BINARY_DIR}/llvm-headers)
+file(MAKE_DIRECTORY ${llvm_headers})
+foreach(folder clang clang-c llvm llvm-c)
+  file(CREATE_LINK ${LLVM_INCLUDE_DIR}/${folder} ${llvm_headers}/${folder} SYMBOLIC)
+endforeach()
 add_library(UsesLLVM INTERFACE)
-target_include_directories(UsesLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_include_directories(UsesLLVM SYSTEM INTERFACE ${llvm_headers})
 target_compile_options(UsesLLVM INTERFACE -fno-exceptions)
 target_link_libraries(UsesLLVM INTERFACE LLVMSupport)
 
 jitbench_library(Core)
 jitbench_library(Stats USES jitbenchCore $<BUILD_INTERFACE:Boost::boost>)
 jitbench_library(Measure USES jitbenchStats)
+jitbench_library(Timeit USES jitbenchMeasure)
+target_compile_features(jitbenchTimeit INTERFACE cxx_std_20)
+set_target_properties(jitbenchCore jitbenchStats jitbenchMeasure jitbenchTimeit
+  PROPERTIES POSITION_INDEPENDENT_CODE ON)
 jitbench_library(Object USES UsesLLVM LLVMObject)
 jitbench_library(JIT USES jitbenchMeasure jitbenchObject LLVMOrcJIT LLVMJITLink
   LLVMDebugInfoDWARF)

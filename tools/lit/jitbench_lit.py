@@ -1,0 +1,83 @@
+"""A lit test format in which each snippet is a test and its gates decide.
+
+Parameters, given to lit as -D NAME=VALUE:
+  jitbench_args     further options for every snippet
+  jitbench_results  a folder to gather the results files in
+"""
+
+import json
+import shlex
+import subprocess
+from pathlib import Path
+from typing import Any, Sequence
+
+import lit.formats
+import lit.Test
+
+JITBENCH = Path(__file__).resolve().parents[3] / "bin" / "jitbench"
+OUTCOMES = {0: lit.Test.PASS, 4: lit.Test.UNRESOLVED}
+
+
+def add_metrics(result: Any, saved: Path) -> None:
+    def add(record: dict[str, Any], unit: str, value: float) -> None:
+        variant = f" [{record['variant']}]" if record["variant"] else ""
+        name = f"{record['name']}{variant} {unit}"
+        if name not in result.metrics:
+            result.addMetric(name, lit.Test.RealMetricValue(float(value)))
+
+    report = json.loads(saved.read_text(encoding="utf-8"))
+    for benchmark in report["benchmarks"]:
+        if benchmark["status"] == "ok":
+            add(benchmark, "ns", benchmark["time_ns"])
+            add(benchmark, "cycles", benchmark["cycles"])
+    for comparison in report["comparisons"]:
+        add(comparison, "ratio", comparison["ratio"])
+
+
+class SnippetTest(lit.formats.FileBasedTest):  # type: ignore[misc]
+    def __init__(self, arguments: Sequence[str], results: str) -> None:
+        self.arguments = list(arguments)
+        self.results = results
+
+    def execute(self, test: Any, lit_config: Any) -> Any:
+        if test.config.unsupported:
+            return lit.Test.Result(lit.Test.UNSUPPORTED, "")
+        folder = Path(self.results or Path(test.suite.exec_root, "Output"))
+        saved = folder / (Path(*test.path_in_suite).as_posix() + ".json")
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        saved.unlink(missing_ok=True)
+
+        command = [str(JITBENCH), test.getSourcePath(), "-o", str(saved)]
+        command += self.arguments
+        try:
+            done = subprocess.run(
+                command,
+                env=test.config.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+                errors="replace",
+                timeout=lit_config.maxIndividualTestTime or None,
+            )
+        except subprocess.TimeoutExpired:
+            return lit.Test.Result(lit.Test.TIMEOUT, shlex.join(command))
+        result = lit.Test.Result(
+            OUTCOMES.get(done.returncode, lit.Test.FAIL),
+            f"$ {shlex.join(command)}\n{done.stdout}",
+        )
+        if saved.exists():
+            add_metrics(result, saved)
+        return result
+
+
+def configure(config: Any, lit_config: Any, *arguments: str) -> None:
+    """Makes the snippets beside a lit.cfg.py a suite."""
+    if config.name == "<unnamed>":
+        config.name = "speed"
+    config.suffixes = [".cpp", ".cc", ".cxx", ".c", ".ll"]
+    config.excludes = ["Inputs", "Output"]
+    further = shlex.split(lit_config.params.get("jitbench_args", ""))
+    config.test_format = SnippetTest(
+        [*arguments, *further], lit_config.params.get("jitbench_results", "")
+    )

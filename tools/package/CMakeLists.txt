@@ -1,0 +1,51 @@
+# Installation. jitbench finds its parts relative to itself, so the folders are
+# fixed and the tree can be moved.
+
+include(CMakePackageConfigHelpers)
+
+configure_file(../lit/jitbench_lit.py
+  ${PROJECT_BINARY_DIR}/share/jitbench/lit/jitbench_lit.py COPYONLY)
+
+find_program(HELP2MAN help2man REQUIRED)
+add_custom_command(OUTPUT jitbench.1 DEPENDS jitbench VERBATIM
+  COMMAND ${HELP2MAN} --no-info --locale=C.UTF-8 --output=jitbench.1
+    "--name=time ordinary C++ functions" --version-string=${PROJECT_VERSION}
+    $<TARGET_FILE:jitbench>)
+add_custom_target(manual ALL DEPENDS jitbench.1)
+
+set_target_properties(jitbenchTimeit PROPERTIES EXPORT_NAME timeit)
+install(TARGETS jitbench jitbenchTimeit jitbenchMeasure jitbenchStats jitbenchCore
+  EXPORT jitbenchTargets RUNTIME DESTINATION bin ARCHIVE DESTINATION lib
+  INCLUDES DESTINATION include)
+install(TARGETS jitbench-executor jitbenchGbench DESTINATION libexec/jitbench)
+
+set(headers ${PROJECT_SOURCE_DIR}/include/jitbench)
+install(FILES ${headers}/timeit.h DESTINATION include/jitbench)
+install(DIRECTORY ${headers}/Core ${headers}/Stats ${headers}/Measure
+  DESTINATION include/jitbench)
+install(DIRECTORY ${headers}/Gbench/benchmark DESTINATION share/jitbench/include)
+install(FILES ../lit/jitbench_lit.py DESTINATION share/jitbench/lit)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/jitbench.1 DESTINATION share/man/man1)
+install(FILES completion.bash DESTINATION share/bash-completion/completions
+  RENAME jitbench)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/jitbench)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/jitbench
+  PATTERN Output EXCLUDE)
+
+write_basic_package_version_file(jitbenchConfigVersion.cmake
+  COMPATIBILITY AnyNewerVersion)
+install(EXPORT jitbenchTargets NAMESPACE jitbench:: DESTINATION lib/cmake/jitbench)
+install(FILES jitbenchConfig.cmake
+  ${CMAKE_CURRENT_BINARY_DIR}/jitbenchConfigVersion.cmake
+  DESTINATION lib/cmake/jitbench)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The jitbench developers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Snippets need Clang's own headers and the C++ library's; --explain needs
+# llvm-mca.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, llvm-22")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, libclang-rt-22-dev, libomp-22-dev, llvm-22-tools")
+include(CPack)
