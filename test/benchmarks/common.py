@@ -1,0 +1,53 @@
+"""What the benchmarks share."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+JITBENCH = os.environ.get("JITBENCH", str(HERE.parents[1] / "build/bin/jitbench"))
+COMPILE = ["clang++-22", "-O2", "-std=gnu++20"]
+
+
+def run(*command: object) -> str:
+    words = [str(word) for word in command]
+    return subprocess.run(words, check=True, capture_output=True, text=True).stdout
+
+
+def seconds(*command: object) -> float:
+    start = time.monotonic()
+    run(*command)
+    return time.monotonic() - start
+
+
+def measure(*arguments: object) -> Any:
+    return json.loads(run(JITBENCH, "--format=json", *arguments))
+
+
+def by_name(records: Any, figure: str) -> dict[str, float]:
+    return {record["name"]: record[figure] for record in records}
+
+
+def wrap_for_google(snippet: Path, names: list[str], program: Path) -> list[object]:
+    """Gives the command that builds `program`, with a loop around each name."""
+    source = program.with_suffix(".cpp")
+    source.write_text(
+        f'#include <benchmark/benchmark.h>\n#include "{snippet}"\n'
+        "template <auto F> void wrapped(benchmark::State &state) {\n"
+        "  for (auto _ : state)\n"
+        "    if constexpr (std::is_void_v<decltype(F())>) {\n"
+        "      F();\n"
+        "      benchmark::ClobberMemory();\n"
+        "    } else benchmark::DoNotOptimize(F());\n"
+        "}\n"
+        + "".join(f'BENCHMARK(wrapped<{name}>)->Name("{name}");\n' for name in names)
+        + "BENCHMARK_MAIN();\n"
+    )
+    return [*COMPILE, source, "-lbenchmark", "-o", program]
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(str(cell) for cell in cells), "|", flush=True)

@@ -1,0 +1,47 @@
+// RUN: %quick %s --explain | FileCheck %s
+// RUN: %quick %s --asm --filter=allocates | FileCheck %s --check-prefix=ASM
+// RUN: %quick %s --ir --filter=three | FileCheck %s --check-prefix=IR
+// RUN: %quick %s --counters=page-faults,instructions --filter=faults --format=json | %json \
+// RUN:   'near(b["faults"]["counters"]["page-faults"], 2, 0.2)' \
+// RUN:   '("instructions" in b["faults"]["counters"]) != any("cannot count" in n for n in top["notes"])'
+#include <algorithm>
+#include <sys/mman.h>
+#include <vector>
+
+float data[64];
+std::vector<int> shared = [] { std::vector<int> v(100); for (int i = 0; i < 100; ++i) v[i] = i * 37 % 100; return v; }();
+
+// CHECK-LABEL: three: explanation
+// CHECK-NEXT: instructions 3 a call
+// CHECK-NEXT: allocations 0 a call
+// CHECK-NEXT: inlined yes
+// CHECK: llvm-mca {{[0-9.]+}} cycles a call
+// IR: ; explain.cpp:[[@LINE+2]] void three()
+// IR-NEXT: asm sideeffect "imul
+void three() { asm volatile("imul %%r11, %%r11; imul %%r11, %%r11; imul %%r11, %%r11" ::: "r11", "cc"); }
+
+// CHECK-LABEL: sum: explanation
+// CHECK: inlined no
+// CHECK-NEXT: hot loop in sum
+// CHECK: addss
+// CHECK: llvm-mca {{.*}} cycles a pass, bound by
+// CHECK: explain.cpp:[[@LINE+1]]: loop not vectorized: cannot prove it is safe to reorder
+[[gnu::noinline]] float sum(int n = 64) { float s = 0; for (int i = 0; i < n; ++i) s += data[i]; return s; }
+
+// CHECK-LABEL: allocates: explanation
+// CHECK: allocations 1 a call, 40 bytes
+// ASM: # explain.cpp:[[@LINE+2]] std::vector<int> allocates()
+// ASM: callq operator new(unsigned long)
+std::vector<int> allocates() { return std::vector<int>(10); }
+
+void faults() {
+  auto *pages = static_cast<volatile char *>(mmap(nullptr, 8192, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  pages[0] = pages[4096] = 1;
+  munmap(const_cast<char *>(pages), 8192);
+}
+
+// CHECK-NOT: [first-call]
+// CHECK: 'in_place' executes {{.*}} in its first call {{.*}} [first-call]
+// CHECK-NOT: [first-call]
+void in_place() { std::sort(shared.begin(), shared.end()); }
+void on_a_copy(std::vector<int> v = shared) { std::sort(v.begin(), v.end()); }

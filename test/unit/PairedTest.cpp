@@ -1,0 +1,98 @@
+#include "jitbench/Measure/Paired.h"
+#include "ScriptedRunner.h"
+#include <gtest/gtest.h>
+#include <random>
+
+using namespace jitbench;
+
+namespace {
+/// Each process has a speed of its own, and each reading has noise on top.
+struct Simulation {
+  Contender contender(double Ns, double ProcessSpread,
+                      unsigned SlowShift = 64) {
+    return {
+        [=, this](const Arrangement &Where) {
+          double Own = Ns *
+                       std::lognormal_distribution(0.0, ProcessSpread)(Random) *
+                       (Where.CodeShift / 16 == SlowShift / 16 ? 2 : 1);
+          auto Source = std::make_unique<ScriptedRunner>([=, this] {
+            return Own * std::lognormal_distribution(0.0, 0.004)(Random);
+          });
+          Source->Clock = &NowNs;
+          NowNs += 2e6;
+          return Source;
+        },
+        {.Calls = 1000, .CallWallNs = Ns, .TimerNs = ScriptedRunner::TimerNs}};
+  }
+  std::vector<Standing> compare(const std::vector<Contender> &Group) {
+    return compareInTurns(Group, {}, Group.size() - 1,
+                          {.NowNs = [this] { return NowNs; }});
+  }
+
+  std::mt19937 Random{7};
+  double NowNs = 0;
+};
+} // namespace
+
+static Ratio ratioIn(const Standing &Found) {
+  return Found.Relative.value_or(Ratio{0, {0, 0}});
+}
+
+TEST(Paired, IntervalsCoverDespiteEarlyStopping) {
+  constexpr int Runs = 600;
+  Simulation World;
+  // At the threshold, stopping early is most tempting.
+  for (double Truth : {1.0, 1.005, 1.02}) {
+    int Covered = 0;
+    for (int Run = 0; Run < Runs; ++Run) {
+      Ratio R =
+          ratioIn(World.compare({World.contender(100, 0.006),
+                                 World.contender(100 * Truth, 0.006)})[1]);
+      Covered += R.Bounds.Low <= Truth && Truth <= R.Bounds.High;
+    }
+    EXPECT_GE(Covered, 0.93 * Runs) << Truth;
+  }
+}
+
+TEST(Paired, FindsOnePercent) {
+  Simulation World;
+  int Found = 0;
+  for (int Run = 0; Run < 40; ++Run)
+    Found += judge(ratioIn(World.compare({World.contender(100, 0.003),
+                                          World.contender(101, 0.003)})[1])
+                       .Bounds,
+                   0.005) == Verdict::Slower;
+  EXPECT_GE(Found, 38);
+}
+
+TEST(Paired, TakesPositionOutOfTheAnswer) {
+  Simulation World;
+  std::vector<Standing> Found = World.compare({World.contender(100, 0.001, 0),
+                                               World.contender(100, 0.001, 32),
+                                               World.contender(100, 0.001)});
+  EXPECT_EQ(judge(ratioIn(Found[1]).Bounds, 0.005), Verdict::Same);
+  EXPECT_NEAR(Found[1].ByPositionNs.value_or(Interval()).High, 200, 2);
+  EXPECT_FALSE(Found[2].ByPositionNs);
+}
+
+TEST(Paired, KeepsToItsTimeWhenUndecided) {
+  Simulation World;
+  Ratio R = ratioIn(
+      World.compare({World.contender(100, 0.2), World.contender(100, 0.2)})[1]);
+  EXPECT_EQ(judge(R.Bounds, 0.005), Verdict::Inconclusive);
+  EXPECT_LT(World.NowNs, 1.1e9);
+}
+
+TEST(Paired, BlamesTheOneThatFails) {
+  Simulation World;
+  Contender Broken{[](const Arrangement &) {
+    auto Source = std::make_unique<ScriptedRunner>(100);
+    Source->FailAfter = 2;
+    return Source;
+  }};
+  std::vector<Standing> Found =
+      World.compare({World.contender(100, 0.001), Broken});
+  EXPECT_FALSE(Found[0].Error);
+  EXPECT_TRUE(Found[1].Error);
+  EXPECT_FALSE(Found[1].Relative);
+}

@@ -1,0 +1,175 @@
+#include "ScriptedRunner.h"
+#include "jitbench/Measure/Schedule.h"
+#include "jitbench/Stats/Summary.h"
+#include <gtest/gtest.h>
+#include <random>
+
+using namespace jitbench;
+
+static std::function<double()> noisy(double Ns, double Spread) {
+  return [=, Random = std::mt19937(1)]() mutable {
+    return Ns * std::uniform_real_distribution(1 - Spread, 1 + Spread)(Random);
+  };
+}
+
+/// Calibration and warm-up see the first of \p Seconds; the samples see them
+/// all.
+static BenchmarkResult replay(const std::vector<double> &Seconds,
+                              const Settings &S) {
+  ScriptedRunner Steady(Seconds.front() * 1e9);
+  sample(Steady, S);
+  size_t Before = Steady.Runs - S.MinSamples;
+  ScriptedRunner Source(0);
+  Source.CallNs = [&] {
+    return 1e9 *
+           Seconds.at(Source.Runs <= Before ? 0 : Source.Runs - Before - 1);
+  };
+  return sample(Source, S);
+}
+
+TEST(Sampler, StopsThePublishedRunsAtFourSamples) {
+  Settings S = presetSettings(Experiment::Perftest);
+  BenchmarkResult First = replay({0.016733, 0.016654, 0.016602, 0.017102}, S);
+  EXPECT_EQ(First.Stop, StopReason::Margin);
+  EXPECT_EQ(First.Activity.size(), 5U + 4);
+  EXPECT_NEAR(First.RelativeMargin, 0.0214415, 1e-5);
+
+  S.Margin = 0.10;
+  S.Confidence = 0.90;
+  BenchmarkResult Second = replay({0.016672, 0.017231, 0.017646, 0.016836}, S);
+  EXPECT_EQ(Second.samples().size(), 4U);
+  EXPECT_NEAR(Second.RelativeMargin, 0.0299509, 1e-5);
+}
+
+TEST(Sampler, PerftestStopsAtTheFirstCountThatMeetsTheMargin) {
+  ScriptedRunner Source(noisy(2e6, 0.3));
+  std::vector<double> Times =
+      sample(Source, presetSettings(Experiment::Perftest)).samples();
+  ASSERT_GT(Times.size(), 4U);
+  for (size_t Count = 4; Count <= Times.size(); ++Count)
+    EXPECT_EQ(estimate({Times.data(), Count}, Statistic::Mean, 0.95)
+                      .relativeMargin() <= 0.05,
+              Count == Times.size());
+}
+
+TEST(Sampler, KeepsItsDataAndWarnsAtTheCap) {
+  Settings S = presetSettings(Experiment::Perftest);
+  S.Margin = 1e-4;
+  ScriptedRunner Source(noisy(2e6, 0.1));
+  BenchmarkResult R = sample(Source, S);
+  EXPECT_EQ(R.Stop, StopReason::MaxSamples);
+  EXPECT_EQ(R.samples().size(), 256U);
+  EXPECT_TRUE(R.warned(WarningKind::Unconverged));
+}
+
+TEST(Sampler, TimeitTakesElevenSamplesOrWhatFitsFifteenSeconds) {
+  for (auto [Ns, Count] :
+       {std::pair(500.0, 11U), std::pair(2e9, 7U), std::pair(60e9, 3U)}) {
+    ScriptedRunner Source(Ns);
+    BenchmarkResult R = sample(Source, presetSettings(Experiment::Timeit));
+    EXPECT_EQ(R.samples().size(), Count);
+    EXPECT_EQ(R.Stop, Count == 11 ? StopReason::Count : StopReason::TimeLimit);
+    EXPECT_GE(R.Iterations * R.RawNs, 1e6);
+  }
+}
+
+TEST(Sampler, RunsOutOfTimeOnNoise) {
+  ScriptedRunner Source(noisy(5e6, 0.8));
+  BenchmarkResult R = sample(Source, {});
+  EXPECT_EQ(R.Stop, StopReason::TimeLimit);
+  EXPECT_TRUE(R.warned(WarningKind::Unconverged));
+  EXPECT_TRUE(R.warned(WarningKind::Noisy));
+}
+
+TEST(Sampler, RemovesOnlyTheOverheadThatWasPaid) {
+  Settings S;
+  ScriptedRunner Source(3);
+  BenchmarkResult Marginal = sample(Source, S);
+  EXPECT_NEAR(Marginal.Cycles, 12, 0.01);
+  EXPECT_NEAR(Marginal.Overhead.TimerNs, 30, 0.01);
+  EXPECT_NEAR(Marginal.Overhead.EmptyNs, 2, 0.01);
+  EXPECT_TRUE(Marginal.Warnings.empty());
+
+  S.Method = Compensation::Subtract;
+  BenchmarkResult Literal = sample(Source, S);
+  EXPECT_NEAR(Literal.TimeNs, 1, 0.01);
+  EXPECT_TRUE(Literal.warned(WarningKind::TooFast));
+
+  S.Method = Compensation::None;
+  BenchmarkResult Raw = sample(Source, S);
+  EXPECT_EQ(Raw.TimeNs, Raw.RawNs);
+  EXPECT_GT(Raw.TimeNs, 3);
+}
+
+TEST(Sampler, AnInterruptNeverMakesASampleShorter) {
+  struct Disturbed : ScriptedRunner {
+    using ScriptedRunner::ScriptedRunner;
+    std::optional<std::vector<Timing>>
+    run(std::span<const Batch> Batches) override {
+      std::vector<Timing> Timings =
+          ScriptedRunner::run(Batches).value_or(std::vector<Timing>());
+      for (size_t I = 0; I < Timings.size(); ++I)
+        Timings[I].Ns +=
+            Batches[I].Kind == Loop::Few && Runs % 5 == 0 ? 1e5 : 0;
+      return Timings;
+    }
+  } Source(10);
+  EXPECT_NEAR(sample(Source, {.Reported = Statistic::Min}).TimeNs, 10, 0.2);
+}
+
+TEST(Sampler, MeetsItsMarginAtZero) {
+  ScriptedRunner Source(0);
+  BenchmarkResult R = sample(Source, {});
+  EXPECT_EQ(R.TimeNs, 0);
+  EXPECT_EQ(R.Stop, StopReason::Margin);
+}
+
+TEST(Sampler, IgnoresASlowFirstCall) {
+  ScriptedRunner Source([First = true]() mutable {
+    return std::exchange(First, false) ? 2e8 : 100;
+  });
+  BenchmarkResult R = sample(Source, {});
+  EXPECT_NEAR(R.TimeNs, 100, 0.1);
+  EXPECT_GT(R.Iterations, 1000U);
+}
+
+TEST(Sampler, WarnsOfDrift) {
+  ScriptedRunner Source([Ns = 1000.0]() mutable { return Ns += 10; });
+  EXPECT_TRUE(sample(Source, {}).warned(WarningKind::Drift));
+}
+
+TEST(Sampler, GoesOnUntilAGateIsSatisfied) {
+  ScriptedRunner Source(1000);
+  EXPECT_EQ(sample(Source, {},
+                   [Asked = 0](const BenchmarkResult &) mutable {
+                     return ++Asked > 10;
+                   })
+                .samples()
+                .size(),
+            34U);
+}
+
+TEST(Sampler, ReportsAFailureAtAnyPoint) {
+  for (size_t After : {0, 1, 2, 5, 20}) {
+    ScriptedRunner Source(1000);
+    Source.FailAfter = After;
+    EXPECT_EQ(sample(Source, {}).Error, "scripted failure");
+  }
+}
+
+TEST(Schedule, KeepsFewAliveAndFinishesAll) {
+  static size_t Alive, Most;
+  struct Counted : ScriptedRunner {
+    Counted() : ScriptedRunner(1000) { Most = std::max(Most, ++Alive); }
+    ~Counted() override { --Alive; }
+  };
+  std::vector<BenchmarkResult> Results(40);
+  std::vector<Task> Tasks;
+  for (BenchmarkResult &R : Results)
+    Tasks.push_back(
+        {.Start = [] { return std::make_unique<Counted>(); }, .Result = &R});
+  measureInTurns(Tasks, {});
+  EXPECT_EQ(Most, MaxAlive);
+  for (const BenchmarkResult &R : Results)
+    EXPECT_NEAR(R.TimeNs, 1000, 1);
+}
