@@ -38,6 +38,7 @@ private:
   size_t replicates() const {
     return Sessions[0].size() / SessionsPerReplicate;
   }
+  double positionAllowance(size_t Index) const;
   Ratio ratioOf(size_t Index) const;
   bool decided(size_t Index) const;
   std::optional<Interval> byPosition(size_t Index) const;
@@ -89,7 +90,7 @@ bool Contest::holdSession() {
     Source.endTurn();
   }
 
-  constexpr unsigned MaxRounds = 8;
+  constexpr unsigned MaxRounds = 12;
   constexpr double EnoughNs = 10e6;
   std::vector<std::vector<Reading>> Readings(Count);
   for (unsigned Round = 0;
@@ -127,22 +128,41 @@ bool Contest::holdSession() {
   return true;
 }
 
+/// Code that is sensitive to its offset also feels what the offsets do not
+/// cover, such as its distance from its own entry. This is a logarithm.
+double Contest::positionAllowance(size_t Index) const {
+  constexpr double ShareOfSpread = 0.015;
+  double Spread = 1;
+  for (size_t Side : {size_t(0), Index})
+    if (std::optional<Interval> Times = byPosition(Side))
+      Spread = std::max(Spread, Times->High / Times->Low);
+  return ShareOfSpread * std::log(Spread);
+}
+
 Ratio Contest::ratioOf(size_t Index) const {
   std::vector<double> Ratios(replicates(), 1);
   for (size_t I = 0; I < Ratios.size() * SessionsPerReplicate; ++I)
     Ratios[I / SessionsPerReplicate] *=
         std::pow(Sessions[Index][I].Ratio, 1.0 / SessionsPerReplicate);
-  return sequentialRatio(Ratios, S.Confidence, Comparisons);
+  Ratio R = sequentialRatio(Ratios, S.Confidence, Comparisons);
+  double Widening = std::exp(positionAllowance(Index));
+  return {R.Value, {R.Bounds.Low / Widening, R.Bounds.High * Widening}};
 }
 
 bool Contest::decided(size_t Index) const {
   // A large difference need not be known to the last percent.
   constexpr double ShareOfDifference = 0.05;
   Ratio R = ratioOf(Index);
+  // No further sample can narrow the allowance.
+  constexpr double Negligible = 0.25;
+  double Allowance = positionAllowance(Index),
+         Margin = std::log(R.Bounds.High / R.Value) - Allowance;
+  if (Margin < Negligible * Allowance)
+    return true;
   double Wanted = std::max(S.Margin.value_or(0.01),
                            ShareOfDifference * std::abs(std::log(R.Value)));
   return judge(R.Bounds, S.NoiseThreshold) != Verdict::Inconclusive &&
-         std::log(R.Bounds.High / R.Value) <= Wanted &&
+         Margin <= Wanted &&
          std::ranges::none_of(Group[Index].Thresholds, [&](double Threshold) {
            return R.Bounds.Low <= Threshold && Threshold <= R.Bounds.High;
          });

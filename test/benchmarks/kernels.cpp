@@ -21,8 +21,9 @@ Square square;
 Shape *shape = &square;
 double angle = 0.7;
 int key = 37;
-char text[256] = "a text of some length, to be measured and copied";
-char target[256];
+alignas(4096) char text[256] =
+    "a text of some length, to be measured and copied";
+alignas(2048) char target[256];
 std::size_t size = 200;
 auto owner = std::make_shared<int>(1);
 thread_local int calls;

@@ -3,7 +3,7 @@
 
 The native side uses <jitbench/timeit.h>, so that only the linking differs. Each
 side is built with its functions at each offset in a cache line. Noise only adds
-time, so a figure is the lower quartile of the rounds at one offset, and the
+time, so a figure is the lowest octile of the rounds at one offset, and the
 table gives the geometric mean over the offsets.
 """
 
@@ -14,7 +14,7 @@ from statistics import geometric_mean, quantiles
 
 from common import COMPILE, HERE, JITBENCH, by_name, measure, row, run
 
-ROUNDS = 15
+ROUNDS = 25
 KERNELS = HERE / "kernels.cpp"
 OFFSETS = [
     ["-falign-functions=64", f"-fpatchable-function-entry={skip},{skip}"]
@@ -57,7 +57,7 @@ with tempfile.TemporaryDirectory() as folder:
 row("Kernel", "Native cycles", "jitbench cycles", "Ratio", "Within target")
 for name in names:
     native, jit = (
-        geometric_mean(quantiles(cycles[name, side, one])[0] for one in programs)
+        geometric_mean(quantiles(cycles[name, side, one], n=8)[0] for one in programs)
         for side in ("native", "jit")
     )
     within = "yes" if abs(jit - native) <= max(0.03 * native, 1) else "no"
