@@ -54,11 +54,6 @@ Fingerprinter::Fingerprinter(const Disassembly &Code) : Code(Code) {
     return is_contained({ELF::SHT_INIT_ARRAY, ELF::SHT_PREINIT_ARRAY},
                         S.Header->sh_type);
   });
-  // Shared libraries call these, though nothing in the program may.
-  for (StringRef Name : {"malloc", "calloc", "realloc", "free", "memcpy",
-                         "_Znwm", "_Znam", "_ZdlPv", "_ZdlPvm", "_ZdaPv"})
-    if (std::optional<Definition> Replaced = Code.Defined.find(Name))
-      refer(*Replaced);
 }
 
 void Fingerprinter::reachAll(

@@ -15,6 +15,7 @@ void RunResults::merge(RunResults Other) {
   append(Comparisons, Other.Comparisons);
   append(Scalings, Other.Scalings);
   append(Gates, Other.Gates);
+  append(Unmeasured, Other.Unmeasured);
   for (std::string &Note : Other.Notes)
     if (std::ranges::find(Notes, Note) == Notes.end())
       Notes.push_back(std::move(Note));

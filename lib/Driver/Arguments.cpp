@@ -320,6 +320,13 @@ Error Parser::chooseFormats() {
 Error Parser::check() const {
   if (!O.Setup.empty() && O.Expressions.empty())
     return createStringError("--setup needs an -e to prepare for");
+  for (const GivenOption &Option : Given)
+    if ((O.Action == Command::Once || O.Action == Command::List) &&
+        is_contained({OPT_expect, OPT_fail_if_slower}, Option.Id) &&
+        Lists[Option.List].Origin.empty())
+      return createStringError(
+          Option.Spelling +
+          " needs a measurement, which --once and --list do not make");
   if (O.Bisect && O.Variants.size() != 2)
     return createStringError("--bisect needs two --variant options: the "
                              "baseline, and the slower one");

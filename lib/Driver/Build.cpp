@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
+#include <cmath>
 #include <unistd.h>
 
 using namespace llvm;
@@ -63,9 +64,7 @@ static std::vector<CompileJob> jobsFor(const Recipe &R, const Options &Asked,
                    {"-I" + Shop.Around.Prefix + "/share/jitbench/include"},
                    R.How.Compiler});
     append_range(Job.Flags, flagsOf(R, Index));
-    // An expression is compiled twice: for its type, and for its value.
-    if (!Asked.Expressions.empty())
-      Job.Flags.emplace_back("-Wfatal-errors");
+
     Job.Passes = File.Kind == Language::IR ? R.How.Passes : "";
     Job.Functions = Asked.Functions;
     // A filter spares the compiler work, where names are already final.
@@ -116,6 +115,20 @@ static Error compile(const Builds &All, Workshop &Shop, bool Quiet) {
   return Error::success();
 }
 
+static Error checkRanges(ArrayRef<Settable> Places, ArrayRef<Sweep> Sweeps) {
+  for (const Settable &Place : Places)
+    for (const std::string &Value : find_if(Sweeps, [&](const Sweep &S) {
+                                      return S.Name == Place.Name;
+                                    })->Values)
+      if (double Size = sizeOf(Value).value_or(0);
+          Place.Bits &&
+          (Size != std::floor(Size) ||
+           (Place.Bits < 63 && Size >= std::ldexp(1, Place.Bits))))
+        return createStringError("--set: " + Value +
+                                 " does not fit the type of " + Place.Name);
+  return Error::success();
+}
+
 /// \p Surveys have been parsed, and so know where the swept names are.
 static Expected<Builds> expand(const Builds &Surveys, const Options &Asked) {
   Builds All;
@@ -130,6 +143,8 @@ static Expected<Builds> expand(const Builds &Surveys, const Options &Asked) {
                                  " has no default argument, file-scope "
                                  "constant, macro or type alias named '" +
                                  S.Name + "'");
+    if (Error E = checkRanges(Settables, Asked.Sweeps))
+      return E;
     for (const SweepPoint &Point : cantFail(expandSweeps(Asked.Sweeps))) {
       Build &B = *All.emplace_back(
           new Build{Survey->From, Point, Settables, Survey->Jobs});

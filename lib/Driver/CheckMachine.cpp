@@ -72,8 +72,9 @@ static std::vector<std::string> describeSystem(const Context &Run,
 }
 
 Error checkMachine(Workshop &Shop, raw_ostream &Out) {
-  Snippet Chains{cantFail(parseArguments(ArgumentList{{"--samples=300"}})),
-                 {{"<chains>", writeChains()}}};
+  Snippet Chains{.Asked =
+                     cantFail(parseArguments(ArgumentList{{"--samples=300"}})),
+                 .Sources = {{"<chains>", writeChains()}}};
   Expected<RunResults> Results = measureSnippet(Chains, Shop);
   if (!Results)
     return Results.takeError();

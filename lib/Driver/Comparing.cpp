@@ -22,6 +22,11 @@ static bool areIdentical(const Subject &A, const Subject &B) {
       for (const char *Part : {harness::Enter, harness::Make, harness::Drop})
         Roots.push_back(S.harnessPart(Part));
     }
+    // Libraries call these, though nothing in the program may.
+    for (const std::string &Name : S.From->Linked.Replacements)
+      for (unsigned Object = 0; Object < S.From->Linked.Objects.size();
+           ++Object)
+        Roots.push_back({Object, Name});
     return S.From->Code ? S.From->Code->fingerprint(Roots) : 0;
   };
   auto Index = [](const Subject &S) {

@@ -92,6 +92,8 @@ int exitStatusOf(const RunResults &Results) {
     return any_of(Results.Gates,
                   [&](const GateResult &G) { return G.Outcome == Outcome; });
   };
+  if (!Results.Unmeasured.empty())
+    return BadInput;
   if (any_of(Results.Benchmarks,
              [](const BenchmarkResult &B) { return B.Error.has_value(); }))
     return BenchmarkFailed;

@@ -26,6 +26,19 @@ Expected<std::vector<std::string>> splitWords(StringRef Line) {
   return std::vector<std::string>(Words.begin(), Words.end());
 }
 
+static size_t findComment(StringRef Line) {
+  bool InString = false;
+  for (size_t I = 0; I < Line.size(); ++I) {
+    if (!InString && Line.substr(I).starts_with("//"))
+      return I;
+    if (Line[I] == '\\' || (!InString && Line.substr(I).starts_with("'\"'")))
+      ++I;
+    else
+      InString ^= Line[I] == '"';
+  }
+  return StringRef::npos;
+}
+
 Expected<std::vector<ArgumentList>> readDirectives(StringRef Text,
                                                    StringRef Path) {
   std::vector<ArgumentList> Lists;
@@ -38,8 +51,8 @@ Expected<std::vector<ArgumentList>> readDirectives(StringRef Text,
       Text = Text.substr(1);
 
     // After code too: a gate that went unread would pass. IR comments with ";".
-    size_t Comment = Line.ltrim().starts_with(";") ? 0 : Line.find("//");
-    if (Comment == StringRef::npos || Line.take_front(Comment).count('"') % 2)
+    size_t Comment = Line.ltrim().starts_with(";") ? 0 : findComment(Line);
+    if (Comment == StringRef::npos)
       continue;
     Line = Line.substr(Comment).ltrim("/; \t");
     bool IsGate = Line.consume_front("EXPECT:");

@@ -133,14 +133,13 @@ static Expected<int> runSuite(const Options &Typed,
     else {
       printError(Status.takeError());
       All.Notes.push_back(Path + " could not be measured");
+      All.Unmeasured.push_back(Path);
       Worst = BadInput;
     }
   }
   if (All.Contexts.empty())
     return Shop.Around.Interrupted() ? WasInterrupted : Worst;
-  Expected<int> Status = conclude(All, Typed, Shop);
-  return Status && *Status != WasInterrupted && Worst ? Worst
-                                                      : std::move(Status);
+  return conclude(All, Typed, Shop);
 }
 
 /// Puts the words of FILE in the place of each @FILE.

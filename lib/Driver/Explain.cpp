@@ -26,14 +26,15 @@ static std::string describeCounts(const Subject &S) {
   const std::map<std::string, double> &Counted = S.Result.Counters;
   auto Figure = [&](const char *Name) {
     double Value = Counted.at(Name);
-    return Value == std::floor(Value) ? formatCount(Value)
-                                      : formatNumber(Value);
+    return Value == std::floor(Value)
+               ? formatCount(Value)
+               : formatFixed(Value, Value < 0.01 ? 6 : 2);
   };
-  return item("instructions", Counted.count("instructions")
-                                  ? Figure("instructions") + " a call"
-                                  : "not counted: over " +
-                                        formatCount(MaxSteps) +
-                                        " a call, or it starts a thread") +
+  return item("instructions",
+              Counted.count("instructions")
+                  ? Figure("instructions") + " a call"
+                  : "not counted: over " + formatCount(MaxSteps) +
+                        " a call, or it uses threads or KeepRunningBatch") +
          item("allocations", Counted.count("bytes")
                                  ? Figure("allocations") + " a call, " +
                                        Figure("bytes") + " bytes"

@@ -83,8 +83,9 @@ static GateResult decideCount(const Check &C, Launcher &Launch) {
                 formatCount(MaxCountedInstructions) + " a call on one thread"};
   auto Say = [&](const Subject &S, double Count) {
     return S.title() + " has " +
-           (Count == std::floor(Count) ? formatCount(Count)
-                                       : formatFixed(Count, 3)) +
+           (Count == std::floor(Count)
+                ? formatCount(Count)
+                : formatFixed(Count, Count < 1 ? 6 : 2)) +
            " " + std::string(nameOf(G.What)) + " a call";
   };
   return {G.Text, decide({*Own, *Own}, G.How, G.Limit * *Other),

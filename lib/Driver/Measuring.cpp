@@ -55,7 +55,7 @@ void measure(MutableArrayRef<Subject> Subjects, const Questions &Posed,
               sufficiencyFor(S, Posed)};
     if (Paired.contains(&S) && !Each.Enough && !Asked.TimeLimitGiven &&
         !S.Experiment.MinTimeNs && S.Experiment.Preset == Experiment::Auto)
-      Each.Experiment.TimeLimitNs = ComparedLimitNs;
+      Each.Experiment.BriefLimitNs = ComparedLimitNs;
     for (BenchmarkResult &One : Results.emplace_back(S.Repetitions, S.Result))
       Tasks.emplace_back(Each).Result = &One;
   }

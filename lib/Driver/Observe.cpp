@@ -29,7 +29,9 @@ class Observer {
 public:
   Observer(const Subject &S, Launcher &Launch, Observation What,
            std::vector<Event> Wanted = {}, uint64_t MaxSteps = 0) {
-    if (errorToBool(
+    // Sections follow one thread, and would miss the others' work.
+    if (S.Result.Threads > 1 ||
+        errorToBool(
             Launch.executorFor(*S.From, {}, What == Observation::Allocations)
                 .moveInto(Parent)))
       return;
@@ -53,6 +55,7 @@ public:
     if (Timings && Process) {
       copy(Process->mailbox().Counts[0], Result.begin());
       Sections = Timings->front().Sections;
+      Overrun = Timings->front().Overrun;
     }
     return Result;
   }
@@ -61,12 +64,14 @@ public:
   std::optional<Worker> Process;
   bool Failed = false;
   /// Of the last count.
-  double Sections = 1;
+  double Sections = 1, Overrun = 1;
 };
 } // namespace
 
 /// A power of ten, so that a count for each call comes out round.
-static uint64_t callsWithin(double BudgetNs, const Subject &S, uint64_t Most) {
+static uint64_t callsToCount(const Subject &S) {
+  constexpr double BudgetNs = 50e6;
+  constexpr uint64_t Most = 1'000'000;
   uint64_t Calls = 1;
   while (Calls < Most &&
          10.0 * Calls * S.Known.value_or(Plan()).CallWallNs < BudgetNs)
@@ -82,7 +87,7 @@ void countEvents(Subject &S, ArrayRef<std::string> Names, Launcher &Launch,
                        return Known.first == Name;
                      })->second);
   Observer Watch(S, Launch, Observation::Events, Wanted);
-  uint64_t Calls = callsWithin(50e6, S, 1'000'000);
+  uint64_t Calls = callsToCount(S);
   Watch.count(Loop::Single, std::max<uint64_t>(Calls / 10, 1));
   Counts Section = Watch.count(Loop::Empty, 1),
          Full = Watch.count(Loop::Single, Calls);
@@ -96,21 +101,19 @@ void countEvents(Subject &S, ArrayRef<std::string> Names, Launcher &Launch,
           std::max(Full[Index] - Watch.Sections * Section[Index] *
                                      (Wanted[Index].Type == PERF_TYPE_HARDWARE),
                    0.0) /
-          Calls;
+          Watch.Overrun / Calls;
   }
 }
 
 void countAllocations(Subject &S, Launcher &Launch) {
   Observer Watch(S, Launch, Observation::Allocations);
-  uint64_t Calls = callsWithin(50e6, S, 1000);
+  uint64_t Calls = callsToCount(S);
   Watch.count(Loop::Single, 1);
   Counts Total = Watch.count(Loop::Single, Calls);
   if (Watch.Failed)
     return;
-  S.Result.Counters["allocations"] =
-      static_cast<double>(Total[Allocations]) / Calls;
-  S.Result.Counters["bytes"] =
-      static_cast<double>(Total[AllocatedBytes]) / Calls;
+  S.Result.Counters["allocations"] = Total[Allocations] / Watch.Overrun / Calls;
+  S.Result.Counters["bytes"] = Total[AllocatedBytes] / Watch.Overrun / Calls;
 }
 
 /// Steps in shared libraries are left out: malloc's first call is always slow.
@@ -141,6 +144,28 @@ static void checkFirstCall(Subject &S, const Counts &First,
        "which is fresh for every call"});
 }
 
+/// \p One is the count for a loop of one call. A short call is averaged over
+/// many, since some may take a longer path; the difference from One then also
+/// leaves out the code around the loop.
+static std::optional<double> stepsPerCall(Observer &Watch, uint64_t One) {
+  constexpr uint64_t ShortCall = 20'000, MaxCalls = 256;
+  // KeepRunningBatch ran more iterations than were asked for.
+  if (Watch.Overrun != 1)
+    return std::nullopt;
+  uint64_t Calls = std::min(ShortCall / (One + 1), MaxCalls);
+  double Around = Watch.count(Loop::Empty, 1)[AllSteps];
+  if (!Calls)
+    return One - Around;
+  double Looping = Watch.count(Loop::Empty, Calls + 1)[AllSteps] - Around;
+  Counts Many = Watch.count(Loop::Single, Calls + 1);
+  if (Watch.Failed || Many[StepsCutShort])
+    return std::nullopt;
+  return std::max(Many[AllSteps] - Looping - One -
+                      (Watch.Sections - 1) * Around,
+                  0.0) /
+         Calls;
+}
+
 std::optional<CodeSpan> countInstructions(Subject &S, Launcher &Launch,
                                           uint64_t Limit) {
   Observer Watch(S, Launch, Observation::Steps, {}, Limit);
@@ -148,26 +173,16 @@ std::optional<CodeSpan> countInstructions(Subject &S, Launcher &Launch,
          Second = Watch.count(Loop::Single, 1);
   Counts Third =
       First[OwnPath] == Second[OwnPath] ? Second : Watch.count(Loop::Single, 1);
-  Counts EmptyOne = Watch.count(Loop::Empty, 1),
-         EmptyTwo = Watch.count(Loop::Empty, 2);
+
   if (Watch.Failed)
     return std::nullopt;
   checkFirstCall(S, First, Second, Third);
 
-  if (!Third[StepsCutShort]) {
-    // Two calls less one leave out the code around the loop, which matters only
-    // for a short call.
-    constexpr uint64_t ShortCall = 10'000;
-    double Steps = static_cast<double>(Third[AllSteps]) - EmptyOne[AllSteps];
-    if (Steps < ShortCall) {
-      Counts Two = Watch.count(Loop::Single, 2);
-      if (!Watch.Failed && Watch.Sections == 1 && !Two[StepsCutShort] &&
-          Second[AllSteps] == Third[AllSteps])
-        Steps = static_cast<double>(Two[AllSteps]) - Third[AllSteps] -
-                (EmptyTwo[AllSteps] - EmptyOne[AllSteps]);
-    }
-    S.Result.Counters["instructions"] = std::max(Steps, 0.0);
-  }
+  if (std::optional<double> Steps =
+          Third[StepsCutShort] ? std::nullopt
+                               : stepsPerCall(Watch, std::min(Second[AllSteps],
+                                                              Third[AllSteps])))
+    S.Result.Counters["instructions"] = *Steps;
 
   const Executor::Function *Hot =
       Third[HotJumps] > 1 ? Watch.Parent->functionAt(Third[HotFrom]) : nullptr;

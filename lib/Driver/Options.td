@@ -9,19 +9,20 @@ def Writing : Section<"5. Output">;
 def Google : Section<"6. Google Benchmark's options">;
 def Other : Section<"7. Other">;
 
+// Help texts start with a space, since help2man needs two after an option.
 class Switch<string name, Section group, string help>
-    : Flag<["--"], name>, Group<group>, HelpText<help>;
+    : Flag<["--"], name>, Group<group>, HelpText<" " # help>;
 multiclass Valued<string name, string value, Section group, string help> {
   def NAME : Joined<["--"], name # "=">, MetaVarName<value>, Group<group>,
-             HelpText<help>;
+             HelpText<" " # help>;
   def NAME # _separate : Separate<["--"], name>, Alias<!cast<Joined>(NAME)>;
 }
 
 def e : Separate<["-"], "e">, MetaVarName<"CODE">, Group<Choosing>,
-        HelpText<"Time an expression or statements (repeatable)">;
+        HelpText<" Time an expression or statements (repeatable)">;
 defm setup : Valued<"setup", "CODE", Choosing, "Declare and prepare what -e uses">;
 def p : Separate<["-"], "p">, MetaVarName<"BUILD_DIR">, Group<Choosing>,
-        HelpText<"Take flags from its compile_commands.json">;
+        HelpText<" Take flags from its compile_commands.json">;
 def p_joined : Joined<["-"], "p=">, Alias<p>;
 def list_only : Switch<"list", Choosing, "Print the benchmarks' names">;
 defm filter : Valued<"filter", "REGEX", Choosing, "Keep benchmarks whose names match">;
@@ -68,7 +69,7 @@ def time_report : Switch<"time-report", Insight, "Show where jitbench's own time
 
 defm format : Valued<"format", "NAME", Writing, "table, json, csv, markdown, html, gbench or lnt">;
 def o : Separate<["-"], "o">, MetaVarName<"FILE">, Group<Writing>,
-        HelpText<"Also save, in the format of the extension">;
+        HelpText<" Also save, in the format of the extension">;
 defm revision : Valued<"revision", "TEXT", Writing, "What orders this run in LNT">;
 
 defm benchmark_filter : Valued<"benchmark_filter", "REGEX", Google, "As --filter; a leading - excludes">;

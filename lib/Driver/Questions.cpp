@@ -69,18 +69,21 @@ Error Poser::pairWithBaseline() {
 }
 
 Error Poser::pairVariants(const std::string &Own, const std::string &Baseline) {
-  MapVector<StringRef, std::pair<Subject *, Subject *>> ByName;
+  // Registered benchmarks may repeat a name, and then pair up in order.
+  MapVector<std::pair<StringRef, unsigned>, std::pair<Subject *, Subject *>>
+      ByName;
+  StringMap<unsigned> OwnUses, BaselineUses;
   for (Subject &S : Subjects)
-    if (S.Result.Variant == Own)
-      ByName[S.Result.Name].first = &S;
+    if (StringRef Name = S.Result.Name; S.Result.Variant == Own)
+      ByName[{Name, OwnUses[Name]++}].first = &S;
     else if (S.Result.Variant == Baseline)
-      ByName[S.Result.Name].second = &S;
+      ByName[{Name, BaselineUses[Name]++}].second = &S;
   std::vector<std::string> OnlyOwn, OnlyBaseline;
-  for (auto [Name, Sides] : ByName)
+  for (auto [Key, Sides] : ByName)
     if (Sides.first && Sides.second)
       pair(*Sides.first, *Sides.second);
     else
-      (Sides.first ? OnlyOwn : OnlyBaseline).push_back(Name.str());
+      (Sides.first ? OnlyOwn : OnlyBaseline).push_back(Key.first.str());
   // Under --watch, a rename is no error.
   if (OnlyOwn.size() + OnlyBaseline.size() == ByName.size() &&
       Asked.Action != Command::Watch)
@@ -113,19 +116,40 @@ static std::vector<std::string> differences(const Context &Now,
   return Found;
 }
 
+/// Merged results may hold the same name from several files. Ours is the one
+/// whose path has the longest ending in common with it.
+static Error keepOwnFile(RunResults &Saved, const Context &Run) {
+  if (Saved.Contexts.size() == 1)
+    return Error::success();
+  StringRef Own = Run.Inputs.front();
+  auto Likeness = [&](const Context &Other) {
+    StringRef Path =
+        Other.Inputs.empty() ? "" : StringRef(Other.Inputs.front());
+    auto Differs = std::mismatch(sys::path::rbegin(Own), sys::path::rend(Own),
+                                 sys::path::rbegin(Path), sys::path::rend(Path))
+                       .first;
+    return std::distance(sys::path::rbegin(Own), Differs);
+  };
+  const Context &Best = *std::ranges::max_element(Saved.Contexts, {}, Likeness);
+  if (!Likeness(Best))
+    return createStringError(
+        "nothing to compare: the saved results have no run of " + Own);
+  for (const Context &Other : Saved.Contexts)
+    if (&Other != &Best && Likeness(Other) == Likeness(Best))
+      return createStringError("--against: several saved runs could be of " +
+                               Own + ", such as " + Best.Inputs.front() +
+                               " and " + Other.Inputs.front());
+  erase_if(Saved.Benchmarks,
+           [&](const BenchmarkResult &B) { return B.RunId != Best.RunId; });
+  return Error::success();
+}
+
 Error Poser::pairWithSaved(const Context &Run) {
   Expected<RunResults> Saved = loadResults(Asked.Against);
   if (!Saved)
     return Saved.takeError();
-  // Merged results may hold the same name from several files.
-  auto FromHere = [&](const BenchmarkResult &B) {
-    return any_of(Subjects, [&](const Subject &S) {
-      return sys::path::filename(S.Result.Where.File) ==
-             sys::path::filename(B.Where.File);
-    });
-  };
-  if (Saved->Contexts.size() > 1)
-    erase_if(Saved->Benchmarks, std::not_fn(FromHere));
+  if (Error E = keepOwnFile(*Saved, Run))
+    return E;
 
   std::vector<std::string> OnlyNow, OnlySaved;
   for (Subject &S : Subjects) {
@@ -211,8 +235,9 @@ Expected<Questions> Poser::pose(const Context &Run) {
                              "--baseline, --variant or --against");
   if (Asked.FailIfSlower)
     for (Pairing &P : Posed.Pairings)
-      P.Thresholds.push_back(
-          1 + std::max(*Asked.FailIfSlower, Asked.Experiment.NoiseThreshold));
+      P.Thresholds.push_back(1 + (*Asked.FailIfSlower
+                                      ? *Asked.FailIfSlower
+                                      : Settings().NoiseThreshold));
   for (const Gate &Condition : Asked.Gates)
     if (Error E = addChecks(Condition))
       return createStringError("the gate '" + Condition.Text + "' " +

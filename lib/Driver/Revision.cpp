@@ -51,7 +51,7 @@ std::optional<std::string> Revision::counterpart(StringRef Path) const {
   return Folder + "/tree" + Real.substr(Top.size()).str();
 }
 
-Error Revision::redirect(Recipe &R) const {
+Error Revision::redirectSources(Recipe &R) const {
   for (Source &File : R.Sources) {
     std::optional<std::string> Old = counterpart(File.Path);
     if (Old && !sys::fs::exists(*Old) && &File == R.Sources.data())
@@ -61,6 +61,10 @@ Error Revision::redirect(Recipe &R) const {
                                                : Error::success())
       return E;
   }
+  return Error::success();
+}
+
+void Revision::redirectFlags(Recipe &R) const {
   // What git does not hold, such as a build folder or a submodule, stays.
   auto Map = [&](StringRef Path) {
     std::string Old = counterpart(Path).value_or("");
@@ -74,6 +78,22 @@ Error Revision::redirect(Recipe &R) const {
   for (Flags &Common : R.Common)
     Common = mapPaths(Common, Map);
   R.How.Own = mapPaths(R.How.Own, Map);
+}
+
+Error Revision::checkHeaders(const Builds &All) const {
+  for (const auto &B : All)
+    for (const Unit &U : Folder.empty() || !B->From->VersionOf
+                             ? ArrayRef<Unit>()
+                             : ArrayRef(B->Units))
+      for (const std::string &Header : U.Headers) {
+        auto Old = MemoryBuffer::getFile(counterpart(Header).value_or("")),
+             Read = MemoryBuffer::getFile(Header);
+        if (Old && Read && (*Old)->getBuffer() != (*Read)->getBuffer())
+          return createStringError(
+              "--against: revision " + Name + " would be built with today's " +
+              Header +
+              "; reach that header through an -I folder that git tracks");
+      }
   return Error::success();
 }
 

@@ -17,8 +17,12 @@ public:
   /// From the repository that holds \p Source. Neither its work tree nor its
   /// index is touched.
   llvm::Error checkOut(llvm::StringRef Name, llvm::StringRef Source);
-  /// Makes \p R read the revision's sources and headers.
-  llvm::Error redirect(Recipe &R) const;
+  /// These make \p R read the revision's sources, and its headers.
+  llvm::Error redirectSources(Recipe &R) const;
+  void redirectFlags(Recipe &R) const;
+  /// Refuses a build of the revision that reached a changed header of the work
+  /// tree all the same, as through a link or CPATH.
+  llvm::Error checkHeaders(const Builds &All) const;
   /// \p Path as "REV:path/in/repository", if it is in the temporary folder.
   std::string describe(llvm::StringRef Path) const;
 

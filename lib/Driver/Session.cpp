@@ -3,55 +3,13 @@
 #include "Machine.h"
 #include "Measuring.h"
 #include "Observe.h"
-#include "Revision.h"
+#include "Versions.h"
 #include "jitbench/JIT/Cpu.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace jitbench {
-
-static void markAsVersion(Recipe &R, const std::string &Name) {
-  R.VersionOf = R.How.Label;
-  R.How.Label += (R.How.Label.empty() ? "" : ", ") + Name;
-}
-
-static Error addOtherVersion(std::vector<Recipe> &Recipes, const Options &Asked,
-                             Revision &Checkout) {
-  StringRef Against = Asked.Against;
-  if (Against.empty() || isResultsFile(Against))
-    return Error::success();
-  if (!Asked.Expressions.empty())
-    return createStringError("with -e, --against takes saved results only");
-  bool IsRevision = Against.consume_front("git:");
-  if (Error E = IsRevision ? Checkout.checkOut(
-                                 Against, Recipes.front().Sources.front().Path)
-                           : Error::success())
-    return E;
-  std::vector<Recipe> Others = Recipes;
-  for (Recipe &R : Others) {
-    if (Error E = IsRevision ? Checkout.redirect(R)
-                             : readSource(Against).moveInto(R.Sources.front()))
-      return E;
-    markAsVersion(R, Asked.Against);
-  }
-  Recipes.insert(Recipes.begin(), Others.begin(), Others.end());
-  return Error::success();
-}
-
-static void addPrevious(Builds &All, const Builds &Previous) {
-  std::map<const Recipe *, std::shared_ptr<Recipe>> Renamed;
-  for (const auto &B : Previous) {
-    std::shared_ptr<Recipe> &R = Renamed[B->From.get()];
-    if (!R)
-      R = std::make_shared<Recipe>(*B->From);
-    if (!R->VersionOf)
-      markAsVersion(*R, "previous");
-  }
-  for (const auto &B : Previous)
-    B->From = Renamed[B->From.get()];
-  All.insert(All.begin(), Previous.begin(), Previous.end());
-}
 
 /// A link error is the user's to fix, and no result.
 static Error checkLinks(const Builds &All, Launcher &Launch) {
@@ -139,11 +97,13 @@ Expected<RunResults> measureSnippet(const Snippet &S, Workshop &Shop,
     return Recipes.takeError();
   RunResults Results{.Contexts = {describeRun(S, *Recipes)}};
   Revision Checkout;
-  if (Error E = addOtherVersion(*Recipes, S.Asked, Checkout))
+  if (Error E = addOtherVersion(*Recipes, S, Checkout))
     return E;
   Expected<Builds> Own = buildAll(*Recipes, S.Asked, Shop);
   if (!Own)
     return Own.takeError();
+  if (Error E = Checkout.checkHeaders(*Own))
+    return E;
   Builds All = *Own;
   if (Latest && S.Asked.Against.empty())
     addPrevious(All, *Latest);

@@ -129,14 +129,9 @@ static void addOneLiners(Snippet &S) {
     S.Asked.Functions.push_back(expressionFunction(I));
 }
 
-Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
-                              const ArgumentList &CommandLine) {
-  Snippet S;
-  for (const std::string &Path : Inputs)
-    if (Error E = addInput(Path, S))
-      return E;
+Expected<std::vector<ArgumentList>> directivesOf(ArrayRef<Source> Sources) {
   std::vector<ArgumentList> Lists;
-  for (const Source &File : S.Sources) {
+  for (const Source &File : Sources) {
     Expected<std::vector<ArgumentList>> Own = readDirectives(
         identify_magic(File.Text) == file_magic::bitcode ? "" : File.Text,
         File.Path);
@@ -144,6 +139,18 @@ Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
       return Own.takeError();
     append_range(Lists, *Own);
   }
+  return Lists;
+}
+
+Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
+                              const ArgumentList &CommandLine) {
+  Snippet S;
+  for (const std::string &Path : Inputs)
+    if (Error E = addInput(Path, S))
+      return E;
+  std::vector<ArgumentList> Lists;
+  if (Error E = directivesOf(S.Sources).moveInto(Lists))
+    return E;
   Expected<Options> Typed = parseArguments(CommandLine);
   if (!Typed)
     return Typed.takeError();
@@ -160,6 +167,8 @@ Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
       if (Error E = addInput(Path, S))
         return E;
   S.Asked.Inputs = Inputs;
+  S.FlagsFromSources =
+      S.Asked.CompilerFlags.size() - Typed->CompilerFlags.size();
   if (!S.Asked.Expressions.empty())
     addOneLiners(S);
   if (S.Sources.empty())

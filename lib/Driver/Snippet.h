@@ -18,6 +18,8 @@ struct Source {
 struct Snippet {
   /// Those of the command line, over those of the sources.
   Options Asked;
+  /// How many of the first of Asked.CompilerFlags come from the sources.
+  size_t FlagsFromSources = 0;
   std::vector<Source> Sources;
   /// Objects, archives and shared libraries.
   std::vector<std::string> Binaries;
@@ -31,6 +33,10 @@ llvm::Expected<RunResults> loadResults(llvm::StringRef Path);
 
 /// The sources below \p Folder, in order.
 llvm::Expected<std::vector<std::string>> listSources(llvm::StringRef Folder);
+
+/// The JITBENCH and EXPECT lines of all of them.
+llvm::Expected<std::vector<ArgumentList>>
+directivesOf(llvm::ArrayRef<Source> Sources);
 
 /// \p Inputs take the place of those on \p CommandLine.
 llvm::Expected<Snippet> readSnippet(llvm::ArrayRef<std::string> Inputs,

@@ -37,7 +37,8 @@ static std::vector<Subject> harnessedSubjects(const Build &B,
         S.Family = StringRef(Text).trim();
     if (Uses[S.Found.Name] > 1 || !Names.insert(S.Family).second)
       S.Family += " at " + S.Found.Where.File + ":" +
-                  std::to_string(S.Found.Where.Line);
+                  std::to_string(S.Found.Where.Line) + ":" +
+                  std::to_string(S.Found.Where.Column);
     S.Result.Name = S.Family;
     S.Result.Where = S.Found.Where;
     S.Result.Mode = S.Found.Mode;

@@ -139,8 +139,14 @@ std::string rewrite(std::string Text, std::vector<Settable> Places,
                StringRef(Text).substr(Place.Offset, Place.Length).count('\n');
            Count; --Count)
         Lines += " \\\n";
+      // As text, a shift would overflow an int, and bind loosely in a macro.
+      std::optional<int64_t> Shifted = StringRef(Set.Value).contains("<<")
+                                           ? wholeNumber(Set.Value)
+                                           : std::nullopt;
       Text.replace(Place.Offset, Place.Length,
-                   Place.Before + Set.Value + Place.After + Lines);
+                   Place.Before +
+                       (Shifted ? std::to_string(*Shifted) : Set.Value) +
+                       Place.After + Lines);
     }
   return Text;
 }

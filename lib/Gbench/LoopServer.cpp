@@ -78,7 +78,9 @@ void LoopServer::collect() {
   // KeepRunningBatch may have run more than was asked for.
   double Share =
       static_cast<double>(std::exchange(Wanted, 0)) / static_cast<double>(Done);
-  Timing Scaled{Taken.Ns * Share, Taken.Sections * Share};
+  Timing Scaled{.Ns = Taken.Ns * Share,
+                .Sections = Taken.Sections * Share,
+                .Overrun = 1 / Share};
   Host.FinishBatch(&Scaled, SetUpNs);
 }
 

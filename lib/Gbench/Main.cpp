@@ -2,12 +2,13 @@
 
 #include "LoopServer.h"
 #include <cstdlib>
+#include <regex.h>
 
 using namespace jitbench;
 
 static void describe(const Instance &Listed, hosted::Description &Out) {
   const benchmark::Benchmark::Choices &C = Listed.Family->Chosen;
-  const char *Units[] = {"ns", "us", "ms", "s"};
+
   if (Listed.Name.size() >= sizeof(Out.Name))
     refuse("a benchmark's name is longer than 1023 bytes");
   Out = {.FamilyLength = static_cast<unsigned>(C.Name.size()),
@@ -19,7 +20,30 @@ static void describe(const Instance &Listed, hosted::Description &Out) {
          .WantsComplexity = C.Complexity};
   copyText(Out.Name, Listed.Name);
   copyText(Out.File, C.File);
-  copyText(Out.TimeUnit, Units[Listed.Family->GetTimeUnit()]);
+  copyText(Out.TimeUnit, GetTimeUnitString(Listed.Family->GetTimeUnit()));
+}
+
+static std::string &filter() {
+  static std::string Pattern;
+  return Pattern;
+}
+void benchmark::SetBenchmarkFilter(std::string Pattern) {
+  filter() = std::move(Pattern);
+}
+std::string benchmark::GetBenchmarkFilter() { return filter(); }
+
+static void applyFilter(std::vector<Instance> &All) {
+  if (filter().empty() || filter() == "all")
+    return;
+  bool Excludes = filter().starts_with('-');
+  regex_t Pattern;
+  if (regcomp(&Pattern, filter().c_str() + Excludes, REG_EXTENDED | REG_NOSUB))
+    refuse("the filter '" + filter() + "' is not a regular expression");
+  std::erase_if(All, [&](const Instance &Each) {
+    return (regexec(&Pattern, Each.Name.c_str(), 0, nullptr, 0) == 0) ==
+           Excludes;
+  });
+  regfree(&Pattern);
 }
 
 size_t benchmark::RunSpecifiedBenchmarks(BenchmarkReporter *,
@@ -27,6 +51,7 @@ size_t benchmark::RunSpecifiedBenchmarks(BenchmarkReporter *,
   hosted::Host Host;
   jitbenchHost(&Host);
   std::vector<Instance> All = registeredInstances();
+  applyFilter(All);
 
   if (Host.Wanted.Index != hosted::ListAll) {
     LoopServer(Host, All.at(Host.Wanted.Index)).serve();

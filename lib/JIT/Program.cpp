@@ -215,6 +215,10 @@ Expected<Program> Resolver::resolve(ArrayRef<MemoryBufferRef> Objects) {
     if (Error E = resolveUndefined())
       return E;
   listSharedLibraries();
+  for (StringRef Name : Defined.keys())
+    if (Providers.contains(Name) && !Providers.at(Name).Member)
+      Result.Replacements.emplace_back(Name);
+  sort(Result.Replacements);
   return std::move(Result);
 }
 

@@ -122,6 +122,8 @@ std::optional<StopReason> Sampler::reasonToStop() {
   double UsedNs = S.Preset == Experiment::Timeit ? SamplingNs : Meter.spentNs();
   bool OutOfTime =
       S.TimeLimitNs && UsedNs + SamplingNs / Count > *S.TimeLimitNs;
+  OutOfTime |=
+      S.BriefLimitNs && Count >= S.TrustedSamples && UsedNs > *S.BriefLimitNs;
   bool Last = OutOfTime || Count >= S.MaxSamples;
 
   if (S.Margin &&

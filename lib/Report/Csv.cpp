@@ -1,4 +1,4 @@
-// RFC 4180, one row a benchmark.
+// RFC 4180, a row for each benchmark or, if it has several, each comparison.
 
 #include "Text.h"
 #include "Writers.h"
@@ -24,15 +24,47 @@ static std::string figureCell(double Value) {
   return {Text, std::to_chars(Text, std::end(Text), Value).ptr};
 }
 
+static void writeRow(const BenchmarkResult &B, const Comparison *C,
+                     const std::set<std::string> &Counters, raw_ostream &Out) {
+  std::vector<std::string> Row{textCell(B.Name), textCell(B.Variant),
+                               textCell(B.Where.File),
+                               B.Error ? "failed" : "ok"};
+  if (std::vector<double> Times = B.samples(); !B.Error)
+    for (double Figure :
+         {B.TimeNs, B.IntervalNs.Low, B.IntervalNs.High, B.Cycles,
+          quantile(Times, 0), quantile(Times, 1),
+          static_cast<double>(Times.size()), static_cast<double>(B.Iterations)})
+      Row.push_back(figureCell(Figure));
+  constexpr size_t BaselineColumn = 12, WarningsColumn = 17;
+  Row.resize(BaselineColumn);
+  if (C)
+    Row.insert(Row.end(),
+               {textCell(displayName(C->BaselineName, C->BaselineVariant)),
+                figureCell(C->Ratio), figureCell(C->Bounds.Low),
+                figureCell(C->Bounds.High), std::string(nameOf(C->Outcome))});
+  Row.resize(WarningsColumn);
+  Row.insert(Row.end(), {join(map_range(B.Warnings,
+                                        [](const Warning &W) {
+                                          return StringRef(nameOf(W.Kind));
+                                        }),
+                              " "),
+                         textCell(B.Label), textCell(B.Error.value_or(""))});
+  for (const std::string &Name : Counters)
+    Row.push_back(B.Counters.count(Name) ? figureCell(B.Counters.at(Name))
+                                         : "");
+  Out << join(Row, ",") << '\n';
+}
+
 void writeCsv(const RunResults &Results, raw_ostream &Out) {
   std::set<std::string> Counters;
   for (const BenchmarkResult &B : Results.Benchmarks)
     for (const std::string &Name : make_first_range(B.Counters))
       Counters.insert(Name);
-  std::map<std::tuple<StringRef, StringRef, StringRef>, const Comparison *>
+  std::map<std::tuple<StringRef, StringRef, StringRef>,
+           std::vector<const Comparison *>>
       Compared;
   for (const Comparison &C : Results.Comparisons)
-    Compared.try_emplace({C.RunId, C.Name, C.Variant}, &C);
+    Compared[{C.RunId, C.Name, C.Variant}].push_back(&C);
 
   Out << "name,variant,file,status,time_ns,low_ns,high_ns,cycles,min_ns,max_ns,"
          "samples,iterations,baseline,ratio,ratio_low,ratio_high,verdict,"
@@ -42,33 +74,11 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
   Out << '\n';
 
   for (const BenchmarkResult &B : Results.Benchmarks) {
-    std::vector<std::string> Row{textCell(B.Name), textCell(B.Variant),
-                                 textCell(B.Where.File),
-                                 B.Error ? "failed" : "ok"};
-    if (std::vector<double> Times = B.samples(); !B.Error)
-      for (double Figure : {B.TimeNs, B.IntervalNs.Low, B.IntervalNs.High,
-                            B.Cycles, quantile(Times, 0), quantile(Times, 1),
-                            static_cast<double>(Times.size()),
-                            static_cast<double>(B.Iterations)})
-        Row.push_back(figureCell(Figure));
-    constexpr size_t BaselineColumn = 12, WarningsColumn = 17;
-    Row.resize(BaselineColumn);
-    if (const Comparison *C = Compared[{B.RunId, B.Name, B.Variant}])
-      Row.insert(Row.end(),
-                 {textCell(displayName(C->BaselineName, C->BaselineVariant)),
-                  figureCell(C->Ratio), figureCell(C->Bounds.Low),
-                  figureCell(C->Bounds.High), std::string(nameOf(C->Outcome))});
-    Row.resize(WarningsColumn);
-    Row.insert(Row.end(), {join(map_range(B.Warnings,
-                                          [](const Warning &W) {
-                                            return StringRef(nameOf(W.Kind));
-                                          }),
-                                " "),
-                           textCell(B.Label), textCell(B.Error.value_or(""))});
-    for (const std::string &Name : Counters)
-      Row.push_back(B.Counters.count(Name) ? figureCell(B.Counters.at(Name))
-                                           : "");
-    Out << join(Row, ",") << '\n';
+    std::vector<const Comparison *> Own =
+        Compared[{B.RunId, B.Name, B.Variant}];
+    Own.resize(std::max<size_t>(Own.size(), 1));
+    for (const Comparison *C : Own)
+      writeRow(B, C, Counters, Out);
   }
 }
 

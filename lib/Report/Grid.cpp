@@ -35,9 +35,16 @@ namespace {
 class Relatives {
 public:
   Relatives(const RunResults &Results, const Context &Run) {
+    std::set<std::string> Seen;
     for (const Comparison &C : Results.Comparisons)
       if (C.RunId == Run.RunId) {
-        Cells.try_emplace(displayName(C.Name, C.Variant), formatRatio(C.Ratio));
+        std::string Name = displayName(C.Name, C.Variant);
+        // Where a name repeats, only the sentences can tell its ratios apart.
+        if (!Seen.insert(Name + "\n" +
+                         displayName(C.BaselineName, C.BaselineVariant))
+                 .second)
+          Cells[Name] = "-";
+        Cells.try_emplace(Name, formatRatio(C.Ratio));
         Baselines.insert(displayName(C.BaselineName, C.BaselineVariant));
       }
     if (!Cells.empty())

@@ -172,6 +172,7 @@ template <typename IO> void members(IO &Io, RunResults &R) {
   Io("scalings", R.Scalings);
   Io("gates", R.Gates);
   Io("notes", R.Notes);
+  Io("unmeasured", R.Unmeasured);
 }
 
 } // namespace jitbench::schema

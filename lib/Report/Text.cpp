@@ -94,7 +94,7 @@ std::string describe(const Comparison &C) {
 
 std::string describe(const Overall &Mean) {
   return "Geometric mean of " + std::to_string(Mean.Count) + ", " +
-         Mean.Variant + " over " +
+         (Mean.Variant.empty() ? "this version" : Mean.Variant) + " over " +
          (Mean.BaselineVariant.empty() ? "the baseline"
                                        : Mean.BaselineVariant) +
          ": " + describe(Mean.Mean) + ".";

@@ -49,10 +49,10 @@ TEST(Options, OverrideAPresetInAnyOrder) {
 }
 
 TEST(Options, TheCommandLineWinsOverTheFile) {
-  Options O =
-      parse("--set N=3 --variant=-O1 --max-samples=4 -O3",
-            "\xEF\xBB\xBF// JITBENCH: --set N=1 --set M=2 -Iinc --variant=-O0 "
-            "--min-samples=9\r\nint f(); // EXPECT: f < 1ns\r\n");
+  Options O = parse(
+      "--set N=3 --variant=-O1 --max-samples=4 -O3",
+      "\xEF\xBB\xBF// JITBENCH: --set N=1 --set M=2 -Iinc --variant=-O0 "
+      "--min-samples=9\r\nint f(U u = \"x://y\"); // EXPECT: f < 1ns\r\n");
   ASSERT_EQ(O.Sweeps.size(), 2U);
   EXPECT_EQ(O.Sweeps[1].Values, Words{"3"});
   EXPECT_EQ(O.CompilerFlags, (Words{"-Idir/inc", "-O3"}));

@@ -84,6 +84,8 @@ struct RunResults {
   std::vector<Scaling> Scalings;
   std::vector<GateResult> Gates;
   std::vector<std::string> Notes;
+  /// Snippets of a suite that could not be built.
+  std::vector<std::string> Unmeasured;
 
   void merge(RunResults Other);
   const Context &contextOf(const std::string &RunId) const;

@@ -43,6 +43,8 @@ struct Settings {
   bool AdaptBatch = true;
   /// Wall time for one benchmark, the preparation of its inputs included.
   std::optional<double> TimeLimitNs = 1e9;
+  /// Stands in for TimeLimitNs once there are TrustedSamples.
+  std::optional<double> BriefLimitNs;
   /// Sampling goes on for this long though the margin is met.
   double MinTimeNs = 0;
   /// Calls in every batch, where that is not left to calibration.

@@ -19,6 +19,9 @@ struct Program {
   std::vector<std::string> LibraryFolders;
   /// The undefined symbols that name a variable of a shared library.
   llvm::StringSet<> LibraryVariables;
+  /// What both the program and a library define, sorted. Libraries use the
+  /// program's.
+  std::vector<std::string> Replacements;
   std::vector<std::shared_ptr<llvm::MemoryBuffer>> Storage;
 };
 

@@ -49,6 +49,8 @@ struct Timing {
   double Cycles = 0;
   /// Whether the kernel gave the processor to something else meanwhile.
   bool Preempted = false;
+  /// Iterations that ran, over those asked for. Ns and Sections allow for it.
+  double Overrun = 1;
 };
 
 } // namespace jitbench

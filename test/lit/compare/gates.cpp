@@ -21,6 +21,10 @@
 // RUN: %exits 1 jitbench %s --filter=empty --variant=-O2 --variant=-O3 --fail-if-slower=5%
 // RUN: %exits 3 jitbench %s --filter=traps --expect 'traps < 1s' | grep 'Gate failed'
 
+// RUN: %exits 1 %{two} --baseline=base --noise=99% --fail-if-slower=150%
+// RUN: %exits 1 jitbench %s --filter=seldom --expect 'seldom < 50 instructions'
+// RUN: %exits 2 %{two} --once --expect 'base < 1ns'
+
 // Equal code over different data is not identical.
 // RUN: %quick %s --filter=over_ --baseline=over_few --format=json | %json 'c["over_many"]["verdict"] == "slower"'
 #define CHAIN(n) asm volatile(".rept " #n "\n imul %%r11, %%r11\n .endr" ::: "r11", "cc")
@@ -33,3 +37,5 @@ void traps() { __builtin_trap(); }
 int few = 100, many = 400;
 void over_few() { for (int i = few; i; --i) CHAIN(1); }
 void over_many() { for (int i = many; i; --i) CHAIN(1); }
+unsigned turn;
+void seldom() { if (++turn % 8 == 0) CHAIN(800); }

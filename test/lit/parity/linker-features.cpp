@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <dlfcn.h>
 #include <unistd.h>
 
 extern "C" [[gnu::weak]] int absent();
@@ -36,7 +37,7 @@ double (*volatile library)(double) = std::cos;
 int main() {
   large[sizeof large - 1] = 3;
   asm volatile("" : : "r"(large) : "memory");
-  int sum = 0;
+  int sum = !!dlsym(RTLD_NEXT, "puts");
   for (const int *at = __start_entries; at != __stop_entries; ++at) sum += *at;
   std::printf("%d %d %d %d %d\n", !absent, fallback(), aliased(), from_assembly(), sum);
   std::printf("%d %d %d %d\n", indirect(), pointer(), cloned(1), versioned());

@@ -29,29 +29,81 @@ inline void Initialize(int *, char **, void (*)() = nullptr) {}
 inline bool ReportUnrecognizedArguments(int, char **) { return false; }
 inline void MaybeReenterWithoutASLR(int, char **) {}
 inline void AddCustomContext(const std::string &, const std::string &) {}
+inline void PrintDefaultHelp() {}
 inline void Shutdown() {}
 
 /// Serves jitbench, and then ends the program.
 size_t RunSpecifiedBenchmarks(BenchmarkReporter * = nullptr,
                               BenchmarkReporter * = nullptr);
 
+/// The program's own filter, which applies before jitbench's.
+void SetBenchmarkFilter(std::string Pattern);
+std::string GetBenchmarkFilter();
+inline size_t RunSpecifiedBenchmarks(std::string Pattern) {
+  SetBenchmarkFilter(std::move(Pattern));
+  return RunSpecifiedBenchmarks();
+}
+
+inline const char *GetTimeUnitString(TimeUnit Unit) {
+  const char *Symbols[] = {"ns", "us", "ms", "s"};
+  return Symbols[Unit];
+}
+inline double GetTimeUnitMultiplier(TimeUnit Unit) {
+  const double PerSecond[] = {1e9, 1e6, 1e3, 1};
+  return PerSecond[Unit];
+}
+
 BENCHMARK_ALWAYS_INLINE inline void ClobberMemory() {
   __asm__ __volatile__("" : : : "memory");
 }
 
-template <class T>
-BENCHMARK_ALWAYS_INLINE inline void DoNotOptimize(const T &Value) {
+namespace internal {
+
+/// Offered a register for anything larger, GCC would copy it.
+template <class Type>
+using MayUseRegister = std::integral_constant<bool,
+#ifdef __clang__
+                                              true
+#else
+                                              std::is_trivially_copyable<
+                                                  Type>::value &&
+                                                  sizeof(Type) <= sizeof(void *)
+#endif
+                                              >;
+
+template <class Type>
+BENCHMARK_ALWAYS_INLINE inline void escape(const Type &Value, std::true_type) {
   __asm__ __volatile__("" : : "r,m"(Value) : "memory");
 }
-
-template <class T, class = typename std::enable_if<!std::is_const<
-                       typename std::remove_reference<T>::type>::value>::type>
-BENCHMARK_ALWAYS_INLINE inline void DoNotOptimize(T &&Value) {
+template <class Type>
+BENCHMARK_ALWAYS_INLINE inline void escape(const Type &Value, std::false_type) {
+  __asm__ __volatile__("" : : "m"(Value) : "memory");
+}
+template <class Type>
+BENCHMARK_ALWAYS_INLINE inline void escape(Type &Value, std::false_type) {
+  __asm__ __volatile__("" : "+m"(Value) : : "memory");
+}
+template <class Type>
+BENCHMARK_ALWAYS_INLINE inline void escape(Type &Value, std::true_type) {
 #ifdef __clang__
   __asm__ __volatile__("" : "+r,m"(Value) : : "memory");
 #else
   __asm__ __volatile__("" : "+m,r"(Value) : : "memory");
 #endif
+}
+
+} // namespace internal
+
+template <class Type>
+BENCHMARK_ALWAYS_INLINE inline void DoNotOptimize(const Type &Value) {
+  internal::escape(Value, internal::MayUseRegister<Type>());
+}
+
+template <class Type>
+BENCHMARK_ALWAYS_INLINE inline void DoNotOptimize(Type &&Value) {
+  internal::escape(
+      Value,
+      internal::MayUseRegister<typename std::remove_reference<Type>::type>());
 }
 
 } // namespace benchmark

@@ -51,7 +51,9 @@ public:
   Benchmark *Name(const std::string &Text) { return set(Chosen.Name, Text); }
   Benchmark *Arg(int64_t Value);
   Benchmark *Args(const std::vector<int64_t> &Values);
-  Benchmark *ArgPair(int64_t A, int64_t B) { return Args({A, B}); }
+  Benchmark *ArgPair(int64_t First, int64_t Second) {
+    return Args({First, Second});
+  }
   Benchmark *ArgsProduct(const std::vector<std::vector<int64_t>> &Lists);
   Benchmark *Range(int64_t Low, int64_t High);
   Benchmark *Ranges(const std::vector<std::pair<int64_t, int64_t>> &Limits);
@@ -116,7 +118,8 @@ protected:
   void SetName(const std::string &Text) { Chosen.Name = Text; }
 
 private:
-  template <class T, class U> Benchmark *set(T &Member, const U &Value) {
+  template <class Type, class Given>
+  Benchmark *set(Type &Member, const Given &Value) {
     Member = Value;
     return this;
   }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #define BENCHMARK_ALWAYS_INLINE __attribute__((always_inline))
+#define BENCHMARK_OVERRIDE override
 #define BENCHMARK_UNUSED __attribute__((unused))
 
 namespace jitbench {
@@ -47,8 +48,10 @@ public:
   OneK oneK;
 };
 
-constexpr Counter::Flags operator|(Counter::Flags A, Counter::Flags B) {
-  return static_cast<Counter::Flags>(static_cast<int>(A) | static_cast<int>(B));
+constexpr Counter::Flags operator|(Counter::Flags First,
+                                   Counter::Flags Second) {
+  return static_cast<Counter::Flags>(static_cast<int>(First) |
+                                     static_cast<int>(Second));
 }
 
 typedef std::map<std::string, Counter> UserCounters;
@@ -99,7 +102,7 @@ public:
   void SetItemsProcessed(int64_t Items) { setRate("items_per_second", Items); }
   int64_t bytes_processed() const { return total("bytes_per_second"); }
   int64_t items_processed() const { return total("items_per_second"); }
-  void SetComplexityN(ComplexityN N) { Size = N; }
+  void SetComplexityN(ComplexityN Length) { Size = Length; }
   ComplexityN complexity_length_n() const { return Size; }
   void SetLabel(const std::string &Label) { Text = Skipped ? Text : Label; }
 
