@@ -1,6 +1,7 @@
 #include "Clang.h"
 #include "CommandLine.h"
 #include "HarnessPragma.h"
+#include "HideVariables.h"
 #include "IRHarness.h"
 #include "IRListing.h"
 #include "PassByAddress.h"
@@ -138,6 +139,8 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
   Compiler.getFrontendOpts().UseTemporary = false;
   Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
       registerPassByAddress);
+  Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+      registerHideVariables);
   WithHarness<EmitObjAction> Action(Job, Result, Harness);
   if (!Compiler.ExecuteAction(Action))
     return false;

@@ -96,6 +96,23 @@ static bool defaultIsDerived(const ParmVarDecl &P) {
          Given->isDerivedFrom(Declared);
 }
 
+static bool defaultIsMoved(const ParmVarDecl &P) {
+  const auto *Call = dyn_cast<CallExpr>(P.getDefaultArg()->IgnoreImplicit());
+  const CXXRecordDecl *Class =
+      P.getType().getNonReferenceType()->getAsCXXRecordDecl();
+  return P.getType()->isRValueReferenceType() && Call &&
+         Call->isCallToStdMove() && Class && isCopyable(*Class);
+}
+
+static bool isAssignable(const CXXRecordDecl &Class) {
+  return Class.hasSimpleCopyAssignment() || Class.hasSimpleMoveAssignment() ||
+         llvm::any_of(Class.methods(), [](const CXXMethodDecl *M) {
+           return (M->isCopyAssignmentOperator() ||
+                   M->isMoveAssignmentOperator()) &&
+                  !M->isDeleted();
+         });
+}
+
 static bool canChain(const FunctionDecl &F) {
   if (F.param_empty() || F.isMain())
     return false;
@@ -110,7 +127,7 @@ static bool canChain(const FunctionDecl &F) {
                Output->getPointeeType(), F.getASTContext());
   const CXXRecordDecl *Class = Input->getAsCXXRecordDecl();
   return F.getASTContext().hasSameUnqualifiedType(Input, Output) &&
-         (!Class || isCopyable(*Class));
+         (!Class || (isCopyable(*Class) && isAssignable(*Class)));
 }
 
 Signature describe(const FunctionDecl &F, const TokenLog &Tokens,
@@ -141,6 +158,7 @@ Signature describe(const FunctionDecl &F, const TokenLog &Tokens,
     spell(F, S.Parameters.size() - 1, Tokens, P);
     P.How = passingOf(Declared->getType(), F, Job);
     P.KeepsDefaultType = defaultIsDerived(*Declared);
+    P.CopiesDefault = defaultIsMoved(*Declared);
     bool ChainHead = S.Chained && S.Parameters.size() == 1;
     if (ChainHead && P.How != Parameter::Shared)
       P.How = Parameter::Local;

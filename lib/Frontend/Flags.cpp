@@ -88,6 +88,9 @@ Error checkFlags(ArrayRef<std::string> Given, size_t Sources) {
              OPT_fsplit_stack))
       return Refuse("needs a run-time library that only a native link can set "
                     "up; leave it out");
+    if (F.is(OPT_std_EQ) && (StringRef(F.Value).ends_with("++98") ||
+                             StringRef(F.Value).ends_with("++03")))
+      return Refuse("is too old: the harness needs C++11");
     if (F.is(OPT_m32, OPT_mx32, OPT_m16) ||
         (F.is(OPT_target) && !StringRef(F.Value).starts_with("x86_64")))
       return Refuse("asks for code that a 64-bit x86 process cannot run");

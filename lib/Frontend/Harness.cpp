@@ -52,6 +52,7 @@ private:
   void define(StringRef Suffix, StringRef Parameters,
               StringRef Attributes = "");
   void writeTypes();
+  std::string initializer(const Parameter &P, size_t Number) const;
   void writeInputs();
   void writeLoop(Loop Kind);
   std::string hideArguments() const;
@@ -125,24 +126,29 @@ void BenchmarkWriter::writeTypes() {
                 Actual + ");\n");
 }
 
+std::string BenchmarkWriter::initializer(const Parameter &P,
+                                         size_t Number) const {
+  if (P.CopiesDefault)
+    return expand("(static_cast<const $_V# &>(", Number) + P.Default + "))";
+  return P.Default.starts_with("{") ? P.Default : "(" + P.Default + ")";
+}
+
 void BenchmarkWriter::writeInputs() {
   if (anyFresh()) {
     Out += expand("struct $_Slot {\n") + each([](const Parameter &P) {
              return isFresh(P) ? "alignas($_V#) char A#[sizeof($_V#)];\n" : "";
            }) +
            "};\n";
+    // One expression, so that the temporaries of default arguments live until
+    // __next returns.
+    define(harness::Make, expand("$_Slot *__slot, void (*__next)(void)"),
+           S.Attributes);
     for (auto [Number, P] : enumerate(S.Parameters))
       if (isFresh(P))
-        Out += S.Attributes +
-               expand("static $_V# $_default#() { return ", Number) +
-               P.Default + "; }\n";
-    define(harness::Make, expand("$_Slot *__slot"), S.Attributes);
-    Out += each([](const Parameter &P) {
-             return isFresh(P) ? "::new (__jitbench_Place{__slot->A#}) "
-                                 "$_V#($_default#());\n"
-                               : "";
-           }) +
-           "}\n";
+        Out +=
+            expand("(void)::new (__jitbench_Place{__slot->A#}) $_V#", Number) +
+            initializer(P, Number) + ",\n";
+    Out += "__next();\n}\n";
     define(harness::Drop, expand("$_Slot *__slot"));
     Out += each([](const Parameter &P) {
              return isFresh(P) ? "(($_V# *)__slot->A#)->~$_V#();\n" : "";

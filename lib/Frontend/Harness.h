@@ -43,6 +43,9 @@ struct Parameter {
   std::string Default;
   /// The default is of a derived class, which the reference must not slice.
   bool KeepsDefaultType = false;
+  /// The default names an object, as std::move(x) does, which has to last for
+  /// later calls.
+  bool CopiesDefault = false;
   Pieces Registers;
 };
 

@@ -11,13 +11,16 @@ namespace jitbench {
 /// Tokens, as parts of the text that they came from.
 using Words = ArrayRef<StringRef>;
 
-/// A scalar has to be read to count. An object must not be copied.
-constexpr char KeptType[] = R"(
-template <class T> struct __Kept { typedef T Type; };
-template <class T, bool> struct __KeptLvalue { typedef T &Type; };
-template <class T> struct __KeptLvalue<T, true> { typedef typename std::remove_cv<T>::type Type; };
-template <class T> struct __Kept<T &> : __KeptLvalue<T, std::is_scalar<T>::value> {};
-template <class T> struct __Kept<T &&> { typedef T Type; };
+/// "(value), __Keep()" makes a value count, and is still valid for none. A
+/// scalar has to be read; an object must not be copied.
+constexpr char Keeper[] = R"(
+struct __Keep {};
+template <class T> __attribute__((always_inline)) inline void __keep(const T &V, char (*)[1]) { __asm__ __volatile__("" : : "r"(V) : "memory"); }
+template <class T> __attribute__((always_inline)) inline void __keep(const T &V, char (*)[2]) { __asm__ __volatile__("" : : "x"(V) : "memory"); }
+template <class T> __attribute__((always_inline)) inline void __keep(const T &V, char (*)[3]) { __asm__ __volatile__("" : : "r"(__builtin_addressof(V)) : "memory"); }
+template <class T> __attribute__((always_inline)) inline void operator,(const T &V, __Keep) {
+  __keep(V, static_cast<char (*)[!std::is_scalar<T>::value || sizeof(T) > 8 ? 3 : std::is_floating_point<T>::value ? 2 : 1]>(nullptr));
+}
 )";
 
 static std::vector<StringRef> tokenize(const std::string &Code) {
@@ -34,7 +37,10 @@ static std::vector<StringRef> tokenize(const std::string &Code) {
 }
 
 static bool isName(StringRef Word) {
-  return isAlpha(Word[0]) || Word[0] == '_';
+  return (isAlpha(Word[0]) || Word[0] == '_') &&
+         !is_contained({"and", "or", "xor", "not", "bitand", "bitor", "compl",
+                        "not_eq", "and_eq", "or_eq", "xor_eq"},
+                       Word);
 }
 
 static bool isControl(StringRef Word) {
@@ -87,10 +93,13 @@ static std::vector<Words> splitStatements(Words All) {
     if (!Ends && All[First] == "#")
       Ends = StringRef(Word.end(), Next.begin() - Word.end()).contains('\n');
     else if (!Ends && !Depth && !Continues)
-      Ends = Word == ";" ||
-             (Word == "}" && isName(Next) &&
-              !is_contained({"struct", "class", "union", "enum", "typedef"},
-                            All[First]));
+      Ends =
+          Word == ";" ||
+          (Word == "}" &&
+           (isName(Next) || (isControl(All[First]) && All[First] != "return" &&
+                             All[First] != "throw")) &&
+           !is_contained({"struct", "class", "union", "enum", "typedef"},
+                         All[First]));
     if (Ends)
       Pieces.push_back(
           All.slice(std::exchange(First, I + 1)).drop_back(All.size() - I - 1));
@@ -110,6 +119,8 @@ static bool isDeclaration(Words Piece) {
   for (size_t I = 1;
        I < Piece.size() && !isControl(Piece[0]) && isName(Piece[0]); ++I) {
     StringRef Word = Piece[I];
+    if (Angles > 0 && is_contained({"or", "and", "||", "?"}, Word))
+      return false;
     if (Word == "<" || Angles > 0)
       Angles += (Word == "<") - (Word == ">") - 2 * (Word == ">>");
     else if (isName(Word) && Piece[I - 1] != "::")
@@ -122,8 +133,7 @@ static bool isDeclaration(Words Piece) {
 
 /// Where a value is wanted, "a * b" is a product and "int(x)" a cast.
 static bool declaresLocal(Words Piece) {
-  if (!isDeclaration(Piece) ||
-      is_contained({"sizeof", "new", "not"}, Piece[0]) ||
+  if (!isDeclaration(Piece) || is_contained({"sizeof", "new"}, Piece[0]) ||
       (Piece.size() > 1 && Piece[1] == "("))
     return false;
   return is_contained(Piece, "=") || none_of(Piece, [](StringRef Word) {
@@ -164,9 +174,10 @@ static std::string writeExpression(const std::string &Code, size_t Number) {
   auto Quote = [&](Words Piece) {
     return quote(Piece, Code, ExpressionFile, Number);
   };
-  std::string Head = "\n#line " + std::to_string(Number + 1) + " \"" +
-                     ExpressionFile + "\"\nauto " + expressionFunction(Number) +
-                     "()";
+  std::string Head =
+      "\n#line " + std::to_string(Number + 1) + " \"" + ExpressionFile +
+      (is_contained(Tokens, "return") ? "\"\nauto " : "\"\nvoid ") +
+      expressionFunction(Number) + "()";
 
   // The value of a last expression is the result.
   Words Last = Pieces.empty() ? Words() : Pieces.back();
@@ -175,10 +186,8 @@ static std::string writeExpression(const std::string &Code, size_t Number) {
     Last = Last.drop_back();
   if (Last.empty() || isControl(Last[0]) || declaresLocal(Last))
     return Head + " {" + Quote(Tokens) + ";\n}\n";
-  if (!Before.empty())
-    return Head + " {" + Quote(Before) + "\nreturn" + Quote(Last) + ";\n}\n";
-  return Head + " -> __Kept<decltype((" + Quote(Last) + "\n))>::Type { return" +
-         Quote(Last) + ";\n}\n";
+  return Head + " {" + Quote(Before) + "\n(void)((" + Quote(Last) +
+         "\n), __Keep());\n}\n";
 }
 
 std::string expressionFunction(size_t Index) {
@@ -193,7 +202,7 @@ std::string writeOneLiners(ArrayRef<std::string> Setup,
               Headers);
   for (StringRef Header : Headers)
     Text += "#include " + Header.str() + "\n";
-  Text += KeptType;
+  Text += Keeper;
   for (auto [Number, Code] : enumerate(Setup))
     Text += writeSetup(Code, Number);
   for (auto [Number, Code] : enumerate(Expressions))

@@ -24,8 +24,8 @@ inline auto fields(PassedOver &R) {
   return std::tie(A, B, C);
 }
 inline auto fields(Settable &R) {
-  auto &[A, B, C, D, E, F] = R;
-  return std::tie(A, B, C, D, E, F);
+  auto &[A, B, C, D, E, F, G] = R;
+  return std::tie(A, B, C, D, E, F, G);
 }
 inline auto fields(Unit &R) {
   auto &[A, B, C, D, E, F, G, H] = R;

@@ -63,6 +63,16 @@ void Finder::addInitializer(const VarDecl &V, std::string Owner) {
       : Braced ? "}"
                : ")",
       std::move(Owner));
+  QualType Type = V.getType().getNonReferenceType().getUnqualifiedType();
+  if (Type->isIntegerType())
+    Found.back().Bits = AST.getIntWidth(Type) - Type->isSignedIntegerType();
+  // "auto" would otherwise follow the new value's type.
+  if (V.getType()->getContainedAutoType() && Type->isBuiltinType()) {
+    Found.back().Before +=
+        "(" + Type.getCanonicalType().getAsString(AST.getPrintingPolicy()) +
+        ")(";
+    Found.back().After = ")";
+  }
 }
 
 void Finder::visit(const Decl &D) {
@@ -70,7 +80,8 @@ void Finder::visit(const Decl &D) {
     for (const ParmVarDecl *P : F->parameters())
       if (P->hasDefaultArg() && !P->hasInheritedDefaultArg())
         addInitializer(*P, benchmarkName(*F));
-  } else if (const auto *V = dyn_cast<VarDecl>(&D); V && V->hasInit()) {
+  } else if (const auto *V = dyn_cast<VarDecl>(&D);
+             V && V->isThisDeclarationADefinition()) {
     addInitializer(*V);
   } else if (const auto *Enum = dyn_cast<EnumDecl>(&D)) {
     for (const EnumConstantDecl *C : Enum->enumerators())

@@ -67,6 +67,12 @@ void recordCrashesIn(Mailbox &Box);
 
 [[noreturn]] void runWorker(Mailbox &Box);
 
+// FreshInputs.cpp
+
+using LoopFunction = void(void **Shared, char *Slots, uint64_t Iterations);
+char *reserveSlots(size_t Size, size_t Alignment);
+Timing timeWithFreshInputs(Mailbox &Box, const Batch &Work, void **Shared);
+
 // Turns.cpp
 
 /// Waits for jitbench's first request.
@@ -98,6 +104,8 @@ uint64_t countingAllocator(const char *Name);
 // One file for each processor family.
 
 uint64_t threadPointer();
+/// To the state in which a program starts.
+void resetFloatingPoint();
 uint64_t instructionPointer(void *SignalContext);
 uint64_t stackPointer(void *SignalContext);
 extern uint64_t StepCounts[StepCountsSize];

@@ -29,7 +29,16 @@ static uint64_t reserve(uint64_t Size, uint64_t Alignment, Placement Where) {
   return (Start + Alignment - 1) & -Alignment;
 }
 
+/// RTLD_NEXT counts from the caller's library, and the program is in none. With
+/// the call made from here, it counts from the executable.
+static void *dlsymFromExecutor(void *Handle, const char *Name) {
+  void *volatile NoTailCall = dlsym(Handle, Name);
+  return NoTailCall;
+}
+
 static uint64_t lookup(char *Name) {
+  if (!std::strcmp(Name, "dlsym"))
+    return addressOf(dlsymFromExecutor);
   if (uint64_t Counting = countingAllocator(Name))
     return Counting;
   char *Version = std::strchr(Name, '@');

@@ -12,6 +12,10 @@ static greg_t *registers(void *SignalContext) {
 }
 
 uint64_t threadPointer() { return addressOf(__builtin_thread_pointer()); }
+void resetFloatingPoint() {
+  constexpr unsigned ExceptionFlags = 0x3f;
+  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() & ~ExceptionFlags);
+}
 uint64_t instructionPointer(void *Context) {
   return registers(Context)[REG_RIP];
 }

@@ -65,6 +65,8 @@ struct Settable {
   unsigned Length = 0;
   std::string Before;
   std::string After;
+  /// For an integer, the bits that its magnitude may take; otherwise zero.
+  unsigned Bits = 0;
 };
 
 struct Unit {

@@ -3,7 +3,7 @@
 // RUN: jitbench %s --once -O0
 // RUN: jitbench %s --once -std=c++17 -O3 -march=native -Wall -Wextra -Werror -pedantic-errors
 // RUN: jitbench %s --once --variant=g++ --variant='g++ -O0 -Wall -Werror' --benchmark_filter=-pinned
-// RUN: %quick %s --format=json | %json 'len(b) == 36' 'not any("no-work" in kinds(n) for n in b)'
+// RUN: %quick %s --format=json | %json 'len(b) == 39' 'not any("no-work" in kinds(n) for n in b)'
 #include <array>
 #include <complex>
 #include <cstdlib>
@@ -67,3 +67,8 @@ inline int inlined() noexcept { return global; }
 constexpr int constant(int x = 3) { return x * x; }
 [[deprecated]] int old() { return global; }
 namespace { namespace inner { struct Own { int n = 2; }; int hidden(Own o = Own()) { return o.n * o.n; } } }
+std::vector<std::string_view> split(const std::string &s) { return {s}; }
+void views(std::vector<std::string_view> w = split(std::string(40, 'x'))) { require(w[0] == std::string(40, 'x')); }
+std::vector<int> kept(9);
+void moved_from(std::vector<int> &&v = std::move(kept)) { require(v.size() == 9); }
+void braced(std::vector<int> v = {5}, std::string s = "s") { require(v.size() == 1 && s == "s"); }

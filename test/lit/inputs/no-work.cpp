@@ -3,7 +3,7 @@
 // RUN: %quick %s --format=json | %{check}
 // RUN: %quick %s --format=json -O3 -march=native | %{check}
 // RUN: %quick %s --format=json -Os -fPIC | %{check}
-// RUN: %quick %s --format=json --variant=g++ | %{check}
+// RUN: %quick %s --format=json --variant=g++ --benchmark_filter=-static_local | %{check}
 // RUN: %quick %s --format=json -O0 --filter='empty|constant|busy' | %{check}
 // RUN: %quick %s --filter=idle_empty | FileCheck %s
 #include <array>
@@ -42,3 +42,4 @@ void busy_pause() { __builtin_ia32_pause(); }
 void busy_volatile() { volatile int x = 0; x = x + 1; }
 int busy_library() { return std::rand(); }
 [[gnu::noinline]] int busy_called(int x = 1) { return x + 1; }
+void busy_static_local(char c = 1) { static char buffer[64]; buffer[c] = c; }

@@ -14,9 +14,14 @@
 // RUN: %exits 2 jitbench %s --set Absent=1 | grep "named 'Absent'"
 // RUN: %exits 2 jitbench %s --set N=1,oops | grep 'cannot compile with N=oops'
 // RUN: %exits 2 jitbench %s --set N=1..20 --set k=1..20 | grep '256 combinations'
+// RUN: %exits 2 jitbench %s --set 'N=1<<31' | grep 'does not fit the type of N'
+// RUN: jitbench %s --once --function=halves --set 'M=1<<10' --set real=3 | grep -x '512 1.5'
 #include <cstdio>
 
 constexpr int N = 0;
 using T = int;
 void show(int k = 0) { std::printf("%d %zu %d\n", N, sizeof(T), k); }
 void loop(int steps = 1) { while (steps--) asm volatile("imul %%r11, %%r11" ::: "r11", "cc"); }
+#define M 2
+const auto real = 1.0;
+void halves() { std::printf("%d %g\n", M / 2, real / 2); }
