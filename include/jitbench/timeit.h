@@ -59,6 +59,7 @@ Timed measure(const Loops &Harness, void *Callable, Experiment Preset,
 template <typename F>
 [[gnu::always_inline]] inline void callAndKeep(F &Callable) {
   using Result = std::invoke_result_t<F &>;
+  // NOLINTBEGIN(bugprone-branch-clone): the constraints differ.
   if constexpr (std::is_void_v<Result>) {
     Callable();
     asm volatile("" : : : "memory");
@@ -72,6 +73,7 @@ template <typename F>
     auto &&Value = Callable();
     asm volatile("" : : "r"(std::addressof(Value)) : "memory");
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 template <typename F, size_t... Copy>

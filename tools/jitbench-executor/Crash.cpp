@@ -50,8 +50,9 @@ static void recordCrash(int Signal, siginfo_t *Info, void *Context) {
     void **End = Stack + backtrace(Stack, std::size(Stack));
     void **At = std::find(Stack, End, pointerTo<void>(Faulting));
     // One byte before a return address is within the call.
-    while (At != End && ++At != End)
-      addFrame(addressOf(*At) - 1);
+    if (At != End)
+      for (++At; At != End; ++At)
+        addFrame(addressOf(*At) - 1);
   }
   raise(Signal);
 }
