@@ -3,26 +3,17 @@
 // unit from which intervals come.
 
 #include "jitbench/Measure/Paired.h"
+#include "Sessions.h"
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <random>
 
 namespace jitbench {
 
 constexpr unsigned Offsets = 4, OffsetStep = 16;
-/// Ratios need times above zero.
-constexpr double LeastNs = 1e-3;
 constexpr double DefaultBudgetNs = 5e9;
 
 namespace {
-/// What one session found for one contender.
-struct Entry {
-  double Cycles;
-  double TimeNs;
-  double Ratio;
-};
-
 class Contest {
 public:
   Contest(std::span<const Contender> Group, const Settings &S,
@@ -32,8 +23,9 @@ public:
   std::vector<Standing> run();
 
 private:
-  bool holdSession();
-  bool fail(size_t Index, const Runner &Source);
+  bool startSession(Session &New, size_t Number);
+  bool holdSessions();
+  bool fail(const Seat &Own);
   Plan planFor(size_t Index) const;
   size_t replicates() const {
     return Sessions[0].size() / SessionsPerReplicate;
@@ -49,8 +41,9 @@ private:
   const Monitor &Watcher;
   std::vector<Standing> Standings;
   /// For each contender. Session N is at offset N % Offsets.
-  std::vector<std::vector<Entry>> Sessions;
+  std::vector<std::vector<Finding>> Sessions;
   size_t SessionsPerReplicate = Offsets;
+  bool Backwards = false;
   std::mt19937 Seeds;
 };
 } // namespace
@@ -66,64 +59,45 @@ Plan Contest::planFor(size_t Index) const {
   return Own;
 }
 
-bool Contest::fail(size_t Index, const Runner &Source) {
+bool Contest::fail(const Seat &Own) {
   if (!Watcher.Interrupted())
-    Standings[Index].Error = Source.error();
+    Standings[Own.Index].Error = Own.Source->error();
   return false;
 }
 
-bool Contest::holdSession() {
+bool Contest::startSession(Session &New, size_t Number) {
   // Code with less alignment than OffsetStep meets the offsets in between.
   constexpr unsigned Stride = 7;
-  size_t Number = Sessions[0].size(), Count = Group.size();
   Arrangement Where{
       static_cast<unsigned>(Number % Offsets * OffsetStep +
                             Number / Offsets * Stride % OffsetStep),
       static_cast<uint32_t>(Seeds()) | 1};
-
-  std::vector<std::unique_ptr<Runner>> Runners;
-  std::deque<Probe> Probes;
-  for (size_t I = 0; I < Count; ++I) {
-    Runner &Source = *Runners.emplace_back(Group[I].Start(Where));
-    if (!Probes.emplace_back(Source).adopt(planFor(I)))
-      return fail(I, Source);
-    Source.endTurn();
+  for (size_t I = 0; I < Group.size(); ++I) {
+    Seat &Own = New.emplace_back(I, Group[I].Start(Where));
+    if (!Own.Reader.adopt(planFor(I)))
+      return fail(Own);
+    Own.Source->endTurn();
   }
+  return true;
+}
 
-  constexpr unsigned MaxRounds = 12;
-  constexpr double EnoughNs = 10e6;
-  std::vector<std::vector<Reading>> Readings(Count);
-  for (unsigned Round = 0;
-       Round < MaxRounds && (Round % 2 || Probes[0].spentNs() < EnoughNs);
-       ++Round)
-    for (size_t Turn = 0; Turn < Count; ++Turn) {
-      // Forwards and then backwards, so that a trend favours nobody.
-      size_t I = (Round + Number) % 2 ? Count - 1 - Turn : Turn;
-      std::optional<Reading> R = Probes[I].read(/*Cold=*/true);
-      Runners[I]->endTurn();
-      if (!R || Watcher.Interrupted())
-        return fail(I, *Runners[I]);
-      R->TimeNs = std::max(R->TimeNs, LeastNs);
-      Readings[I].push_back(*R);
-    }
+/// What an offset costs depends on what else uses the core at that moment, so
+/// the sessions of a replicate share their rounds if they can.
+bool Contest::holdSessions() {
+  std::vector<Session> Together;
+  size_t Next = Sessions[0].size();
+  do {
+    if (!startSession(Together.emplace_back(), Next++))
+      return false;
+  } while (Next % SessionsPerReplicate && leavesRoom(Together.back()));
 
-  auto Summary = [&](const std::vector<double> &Values) {
-    return S.Reported == Statistic::Mean  ? mean(Values)
-           : S.Reported == Statistic::Min ? std::ranges::min(Values)
-                                          : median(Values);
-  };
-  for (size_t I = 0; I < Count; ++I) {
-    std::vector<double> Cycles, Times, Ratios;
-    for (size_t Round = 0; Round < Readings[I].size(); ++Round) {
-      Cycles.push_back(Readings[I][Round].cycles());
-      Times.push_back(Readings[I][Round].TimeNs);
-      Ratios.push_back(Times.back() / Readings[0][Round].TimeNs);
-    }
-    double BaselineNs = I ? Sessions[0].back().TimeNs : Summary(Times);
-    Sessions[I].push_back({median(Cycles), Summary(Times),
-                           S.Reported == Statistic::Median
-                               ? median(Ratios)
-                               : Summary(Times) / BaselineNs});
+  Backwards = !Backwards;
+  if (const Seat *Failed = takeTurns(Together, Backwards, Watcher.Interrupted))
+    return fail(*Failed);
+  for (const Session &Seats : Together) {
+    std::vector<Finding> Found = findingsOf(Seats, S.Reported);
+    for (size_t I = 0; I < Group.size(); ++I)
+      Sessions[I].push_back(Found[I]);
   }
   return true;
 }
@@ -174,9 +148,9 @@ std::optional<Interval> Contest::byPosition(size_t Index) const {
     return std::nullopt;
   std::vector<std::vector<double>> Cycles(Offsets);
   std::vector<double> CycleNs;
-  for (const Entry &E : Sessions[Index]) {
-    Cycles[CycleNs.size() % Offsets].push_back(E.Cycles);
-    CycleNs.push_back(E.TimeNs / E.Cycles);
+  for (const Finding &F : Sessions[Index]) {
+    Cycles[CycleNs.size() % Offsets].push_back(F.Cycles);
+    CycleNs.push_back(F.TimeNs / F.Cycles);
   }
   auto [Best, Worst] =
       std::ranges::minmax(Cycles, {}, [](const std::vector<double> &Values) {
@@ -193,7 +167,8 @@ std::vector<Standing> Contest::run() {
   double BudgetNs =
       S.TimeLimitNs.value_or(DefaultBudgetNs) * (Group.size() - 1);
   double StartNs = Watcher.NowNs();
-  for (size_t Done = 1; holdSession(); ++Done) {
+  while (holdSessions()) {
+    size_t Done = Sessions[0].size();
     double SpentNs = Watcher.NowNs() - StartNs;
     Watcher.Progress(std::min(SpentNs / BudgetNs, 1.0));
     // Where sessions are slow, each is a replicate, and the offsets count as

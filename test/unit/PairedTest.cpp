@@ -76,6 +76,41 @@ TEST(Paired, TakesPositionOutOfTheAnswer) {
   EXPECT_FALSE(Found[2].ByPositionNs);
 }
 
+TEST(Paired, MeetsEveryOffsetUnderTheSameLoad) {
+  // One offset is slow only while something else shares the core.
+  Simulation World;
+  auto Sensitive = [&](unsigned SlowShift) {
+    Contender Made = World.contender(100, 0.001);
+    Made.Start = [&World, SlowShift](const Arrangement &Where) {
+      auto Source = std::make_unique<ScriptedRunner>([=, &World] {
+        bool Shared = std::fmod(World.NowNs, 170e6) < 85e6;
+        return Shared && Where.CodeShift / 16 == SlowShift / 16 ? 200 : 100;
+      });
+      Source->Clock = &World.NowNs;
+      return Source;
+    };
+    return Made;
+  };
+  for (int Run = 0; Run < 20; ++Run)
+    EXPECT_NEAR(ratioIn(World.compare({Sensitive(0), Sensitive(48)})[1]).Value,
+                1, 0.01);
+}
+
+TEST(Paired, KeepsFewLargeProcessesAlive) {
+  for (auto [Bytes, Expected] : {std::pair(1 << 20, 8), {1 << 30, 2}}) {
+    auto Token = std::make_shared<int>();
+    long Most = 0;
+    Contender Counted{[&](const Arrangement &) {
+      auto Source = std::make_unique<ScriptedRunner>([Token] { return 100; });
+      Source->Bytes = Bytes;
+      Most = std::max(Most, Token.use_count() - 1);
+      return Source;
+    }};
+    Simulation().compare({Counted, Counted});
+    EXPECT_EQ(Most, Expected);
+  }
+}
+
 TEST(Paired, KeepsToItsTimeWhenUndecided) {
   Simulation World;
   Ratio R = ratioIn(

@@ -43,9 +43,11 @@ struct ScriptedRunner : Runner {
   }
   std::string error() const override { return "scripted failure"; }
   bool hasCopies() const override { return true; }
+  uint64_t residentBytes() const override { return Bytes; }
 
   std::function<double()> CallNs;
   size_t Runs = 0, FailAfter = SIZE_MAX;
+  uint64_t Bytes = 0;
   double *Clock = nullptr;
 };
 
