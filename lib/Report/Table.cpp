@@ -4,6 +4,7 @@
 #include "Text.h"
 #include "Writers.h"
 #include "jitbench/Core/Units.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -78,6 +79,7 @@ static void writeRemarks(const RunResults &Results, raw_ostream &Out) {
         return B.Error || !B.Warnings.empty();
       }))
     Out << '\n';
+  StringSet<> Advised;
   for (const BenchmarkResult &B : Results.Benchmarks) {
     writeFailure(B, Out);
     for (const Warning &W : B.Warnings) {
@@ -85,7 +87,8 @@ static void writeRemarks(const RunResults &Results, raw_ostream &Out) {
                       "'" + displayName(B.Name, B.Variant) + "' " + W.Message +
                           " [" + std::string(nameOf(W.Kind)) + "]",
                       Out);
-      writeDiagnostic(B.Where, "note", raw_ostream::CYAN, W.Remedy, Out);
+      if (Advised.insert(W.Remedy).second)
+        writeDiagnostic(B.Where, "note", raw_ostream::CYAN, W.Remedy, Out);
     }
   }
   for (const std::string &Note : Results.Notes)
