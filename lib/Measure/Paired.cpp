@@ -156,8 +156,12 @@ std::optional<Interval> Contest::byPosition(size_t Index) const {
       std::ranges::minmax(Cycles, {}, [](const std::vector<double> &Values) {
         return median(Values);
       });
-  double Low = quantile(Best, 0.75), High = quantile(Worst, 0.25);
-  if (High < Low * MinSpread || High < Low + MinCycles)
+  // Within a replicate, the offsets met the same load.
+  std::vector<double> Excess;
+  for (size_t I = 0; I < std::min(Best.size(), Worst.size()); ++I)
+    Excess.push_back(Worst[I] -
+                     std::max(Best[I] * MinSpread, Best[I] + MinCycles));
+  if (quantile(Excess, 0.2) < 0)
     return std::nullopt;
   return Interval{median(Best) * median(CycleNs),
                   median(Worst) * median(CycleNs)};
