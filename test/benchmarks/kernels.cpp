@@ -21,9 +21,11 @@ Square square;
 Shape *shape = &square;
 double angle = 0.7;
 int key = 37;
-alignas(4096) char text[256] =
-    "a text of some length, to be measured and copied";
-alignas(2048) char target[256];
+// In one object, since a copy's speed depends on the distance between the two.
+struct alignas(4096) {
+  char text[1024] = "a text of some length, to be measured and copied";
+  char target[1024] = "";
+} page;
 std::size_t size = 200;
 auto owner = std::make_shared<int>(1);
 thread_local int calls;
@@ -41,9 +43,9 @@ auto table = filled<std::unordered_map<int, int>>();
 #define KERNEL [[gnu::noinline]] auto
 KERNEL libm_sin() { return std::sin(angle); }
 KERNEL libm_pow() { return std::pow(angle, 1.3); }
-KERNEL libc_strlen() { return std::strlen(text); }
-KERNEL libc_memcpy() { return std::memcpy(target, text, size); }
-KERNEL libc_snprintf() { return std::snprintf(target, size, "%d", key); }
+KERNEL libc_strlen() { return std::strlen(page.text); }
+KERNEL libc_memcpy() { return std::memcpy(page.target, page.text, size); }
+KERNEL libc_snprintf() { return std::snprintf(page.target, size, "%d", key); }
 KERNEL allocation() {
   auto block = std::make_unique<char[]>(size);
   asm volatile("" : : "r"(block.get()));
