@@ -2,6 +2,7 @@
 
 #include "Executor.h"
 #include <algorithm>
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -100,9 +101,11 @@ uint64_t spawnWorker(uint64_t Index) {
 /// Forking twice orphans the worker, which makes it the supervisor's child.
 Mailbox *forkSibling(Mailbox &Template) {
   uint64_t Index = Template.ForkInto;
-  char Path[64];
-  std::snprintf(Path, sizeof(Path), "/proc/%d/fd/%d", SupervisorPid,
-                Template.ForkErrors);
+  // Not snprintf, whose branch history belongs to the snippet.
+  char Path[64] = {};
+  char *Limit = std::end(Path);
+  char *End = std::to_chars(stpcpy(Path, "/proc/"), Limit, SupervisorPid).ptr;
+  std::to_chars(stpcpy(End, "/fd/"), Limit, Template.ForkErrors);
   int Errors = Template.ForkErrors ? open(Path, O_WRONLY) : -1;
   std::fflush(nullptr);
   if (pid_t Between = fork()) {

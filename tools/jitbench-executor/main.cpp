@@ -3,13 +3,15 @@
 #include "Executor.h"
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 using namespace jitbench::executor;
 
 /// The snippet's own children must not load the snippet's libraries.
 static void restoreVariable(const char *Name) {
+  // Not snprintf: a second target for its jump tables slows a snippet's own.
   char Saved[64];
-  std::snprintf(Saved, sizeof(Saved), "%s%s", SavedPrefix, Name);
+  std::strcpy(stpcpy(Saved, SavedPrefix), Name);
   if (const char *Value = std::getenv(Saved))
     setenv(Name, Value, 1);
   else
