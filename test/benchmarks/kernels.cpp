@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -10,6 +11,10 @@
 #include <string>
 #include <unordered_map>
 #include <vector>
+
+// Moves the blocks that follow within their cache lines.
+const char *skip = std::getenv("HEAP_SKIP");
+void *padding = std::malloc(4096 + (skip ? std::atoi(skip) : 0));
 
 struct Shape {
   virtual int sides() const = 0;
