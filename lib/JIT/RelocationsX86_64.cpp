@@ -113,7 +113,7 @@ Error relaxThreadLocals(ElfObject &Object, ThreadOffsetFinder OffsetOf) {
         bool IsBase =
             Type == R_X86_64_TLSLD || Variable.Name == "_TLS_MODULE_BASE_";
         std::optional<int64_t> Offset = IsBase ? 0 : OffsetOf(Variable);
-        if (!Offset || !isInt<32>(*Offset) ||
+        if (!Offset || !isInt<32>(*Offset) || !isInt<32>(R.r_addend) ||
             !relax(Site(S.Bytes, R.r_offset), R, *Offset))
           return createStringError(
               Object.name() + ": cannot link an access to thread-local '" +
