@@ -79,7 +79,7 @@ static Error addRange(StringRef Text, std::vector<std::string> &Values) {
   for (std::optional<int64_t> Value = Low; Value && *Value <= *High;
        Value = Multiplies ? checkedMul(*Value, *Step)
                           : checkedAdd(*Value, *Step)) {
-    if (Values.size() == MaxSweepPoints)
+    if (Values.size() >= MaxSweepPoints)
       return tooMany();
     Values.push_back(std::to_string(*Value));
   }

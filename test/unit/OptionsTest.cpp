@@ -93,8 +93,8 @@ TEST(Sweep, ExpandsRangesAndKeepsBracketsWhole) {
             (Words{"1", "2", "3", "8", "16", "32", "0", "5", "10"}));
   EXPECT_EQ(Values("T=map<int, int>,1<<4,1'000,\"a,b\""),
             (Words{"map<int, int>", "1<<4", "1'000", "\"a,b\""}));
-  for (const char *Bad :
-       {"N=", "N=1,,2", "N=5..1", "N=0..8*2", "N=1..1e15", "N=1,1"})
+  for (const char *Bad : {"N=", "N=1,,2", "N=5..1", "N=0..8*2", "N=1..1e15",
+                          "N=1,1", "N=1..256,0,300..1e15"})
     EXPECT_TRUE(errorToBool(parseSweep(Bad).takeError())) << Bad;
 }
 
