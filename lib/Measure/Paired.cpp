@@ -48,14 +48,20 @@ private:
 };
 } // namespace
 
-/// Both ways of compensating are accurate to 1%, but a ratio needs better.
+/// Contenders are timed alike, whatever suited each of them alone.
 Plan Contest::planFor(size_t Index) const {
   constexpr double CloseFactor = 1.25;
   Plan Own = Group[Index].Known;
-  for (const Contender &Other : Group)
+  for (const Contender &Other : Group) {
+    // Both ways of compensating are accurate to 1%, but a ratio needs better.
     if (!Other.Known.Copies &&
         Other.Known.CallWallNs < Own.CallWallNs * CloseFactor)
       Own.Copies = false;
+    // The median leaves out interruptions that hit few batches, so they would
+    // count only against the side whose batches are longer.
+    if (Other.Known.BatchNs > Own.BatchNs)
+      Own.resize(Other.Known.BatchNs, Own.CallNs, Own.CallWallNs);
+  }
   return Own;
 }
 

@@ -17,6 +17,22 @@ constexpr double MaxStretch = 40;
 constexpr double MaxLeadInNs = 5e6;
 constexpr double MaxCalls = 1e15;
 
+void Plan::resize(double NewBatchNs, double NewCallNs, double NewCallWallNs) {
+  if (Fixed)
+    return;
+  BatchNs = NewBatchNs;
+  CallNs = NewCallNs;
+  CallWallNs = NewCallWallNs;
+  // The slack keeps a batch at its least length when the code speeds up a bit.
+  constexpr double Slack = 1.1, ShortestNs = 1e-3;
+  double Wanted =
+      CallNs >= BatchNs ? 1 : Slack * BatchNs / std::max(CallNs, ShortestNs);
+  Wanted =
+      std::min(Wanted, MaxStretch * BatchNs / std::max(CallWallNs, ShortestNs));
+  unsigned Step = Copies ? ManyCopies : 1;
+  Calls = std::clamp(std::ceil(Wanted / Step), 1.0, MaxCalls) * Step;
+}
+
 std::optional<std::vector<Timing>> Probe::run(std::span<const Batch> Batches) {
   auto Timings = Source.run(Batches);
   if (Timings)
@@ -93,20 +109,6 @@ bool Probe::calibrate(const Settings &S) {
     resize(S.BatchNs, CallNs, T.WallNs / Calls);
     return true;
   }
-}
-
-void Probe::resize(double BatchNs, double CallNs, double CallWallNs) {
-  if (Current.Fixed)
-    return;
-  // The slack keeps a batch at its least length when the code speeds up a bit.
-  constexpr double Slack = 1.1, ShortestNs = 1e-3;
-  double Calls =
-      CallNs >= BatchNs ? 1 : Slack * BatchNs / std::max(CallNs, ShortestNs);
-  Calls =
-      std::min(Calls, MaxStretch * BatchNs / std::max(CallWallNs, ShortestNs));
-  unsigned Step = Current.Copies ? ManyCopies : 1;
-  Current.Calls = std::clamp(std::ceil(Calls / Step), 1.0, MaxCalls) * Step;
-  Current.CallWallNs = CallWallNs;
 }
 
 std::optional<Reading> Probe::read(bool Cold) {

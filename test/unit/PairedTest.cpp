@@ -96,6 +96,26 @@ TEST(Paired, MeetsEveryOffsetUnderTheSameLoad) {
                 1, 0.01);
 }
 
+TEST(Paired, ExposesBothSidesToInterruptionsAlike) {
+  Simulation World;
+  auto Interrupted = [&](double BatchNs) {
+    Contender Made = World.contender(100, 0.001);
+    Made.Known.resize(BatchNs, 100, 100);
+    Made.Start = [&World](const Arrangement &) {
+      auto Source = std::make_unique<ScriptedRunner>(100);
+      Source->Clock = &World.NowNs;
+      Source->Extra = [&World](double Ns) {
+        return 100e3 * std::poisson_distribution(Ns / 1e6)(World.Random);
+      };
+      return Source;
+    };
+    return Made;
+  };
+  Ratio R = ratioIn(World.compare({Interrupted(125e3), Interrupted(2e6)})[1]);
+  EXPECT_LT(R.Bounds.Low, 1);
+  EXPECT_GT(R.Bounds.High, 1);
+}
+
 TEST(Paired, KeepsFewLargeProcessesAlive) {
   for (auto [Bytes, Expected] : {std::pair(1 << 20, 8), {1 << 30, 2}}) {
     auto Token = std::make_shared<int>();

@@ -34,6 +34,11 @@ struct ScriptedRunner : Runner {
                std::max(LoopNs,
                         Kind == Loop::Empty ? 0 : Ns * callsPerIteration(Kind));
       T.Ns += T.Cycles * CycleNs + T.Sections * TimerNs;
+      if (Extra && Kind < Loop::Empty) {
+        double ExtraNs = Extra(T.Ns);
+        T.Ns += ExtraNs;
+        T.Preempted = ExtraIsPreemption && ExtraNs > 0;
+      }
       T.WallNs = T.Ns;
       if (Clock)
         *Clock += T.Ns;
@@ -46,6 +51,9 @@ struct ScriptedRunner : Runner {
   uint64_t residentBytes() const override { return Bytes; }
 
   std::function<double()> CallNs;
+  /// What rare events add to a batch of some length.
+  std::function<double(double)> Extra;
+  bool ExtraIsPreemption = false;
   size_t Runs = 0, FailAfter = SIZE_MAX;
   uint64_t Bytes = 0;
   double *Clock = nullptr;

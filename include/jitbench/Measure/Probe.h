@@ -20,6 +20,11 @@ struct Plan {
   /// Rough wall time of a call, with the making of its inputs.
   double CallWallNs = 0;
   double TimerNs = 0;
+  /// What Calls was worked out from.
+  double BatchNs = 0, CallNs = 0;
+
+  /// Sizes batches to last \p NewBatchNs, as far as making inputs allows.
+  void resize(double NewBatchNs, double NewCallNs, double NewCallWallNs);
 };
 
 /// The figures of one batch, per call.
@@ -48,8 +53,9 @@ public:
   bool calibrate(const Settings &S);
   /// Makes the first call, and takes over the plan of another process.
   bool adopt(const Plan &Known);
-  /// Sizes batches to last \p BatchNs, as far as making inputs allows.
-  void resize(double BatchNs, double CallNs, double CallWallNs);
+  void resize(double BatchNs, double CallNs, double CallWallNs) {
+    Current.resize(BatchNs, CallNs, CallWallNs);
+  }
   /// \p Cold says that something else has run since the last reading.
   std::optional<Reading> read(bool Cold);
 
