@@ -117,6 +117,18 @@ TEST(Sampler, AnInterruptNeverMakesASampleShorter) {
   EXPECT_NEAR(sample(Source, {.Reported = Statistic::Min}).TimeNs, 10, 0.2);
 }
 
+TEST(Sampler, CountsARecurringCostButNotPreemption) {
+  for (auto [Preemption, Expected] : {std::pair(false, 120), {true, 100}}) {
+    ScriptedRunner Source(100);
+    Source.ExtraIsPreemption = Preemption;
+    Source.Extra = [Phase = 0.0](double Ns) mutable {
+      Phase += Ns / 500e3;
+      return 100e3 * std::trunc(std::exchange(Phase, std::fmod(Phase, 1)));
+    };
+    EXPECT_NEAR(sample(Source, Settings()).TimeNs, Expected, 3);
+  }
+}
+
 TEST(Sampler, MeetsItsMarginAtZero) {
   ScriptedRunner Source(0);
   BenchmarkResult R = sample(Source, {});

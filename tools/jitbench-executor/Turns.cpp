@@ -12,7 +12,7 @@ static Mailbox *Box;
 static pid_t WorkerPid;
 static uint32_t BatchIndex;
 static double BatchStartNs, BatchStartCpuNs;
-static long PreemptionsBefore;
+static rusage UsageBefore;
 
 static cpu_set_t AllCpus;
 static bool Pinned, FirstRequestDone;
@@ -66,10 +66,14 @@ static void freeLaterThreads() {
   pthread_attr_destroy(&Defaults);
 }
 
-static long preemptions() {
+/// A hypervisor takes the processor without a context switch. That shows as
+/// time in which the thread neither ran nor slept.
+static bool wasPreempted(double CpuShare) {
+  constexpr double MinShare = 0.9;
   rusage Usage;
   getrusage(RUSAGE_THREAD, &Usage);
-  return Usage.ru_nivcsw;
+  return Usage.ru_nivcsw != UsageBefore.ru_nivcsw ||
+         (Usage.ru_nvcsw == UsageBefore.ru_nvcsw && CpuShare < MinShare);
 }
 
 static double cpuNs() {
@@ -92,7 +96,6 @@ bool nextBatch(Batch *Next) {
   }
   while (Box->BatchCount) {
     if (BatchIndex == Box->BatchCount) {
-
       if (!FirstRequestDone)
         freeLaterThreads();
       FirstRequestDone = true;
@@ -100,7 +103,7 @@ bool nextBatch(Batch *Next) {
       continue;
     }
     *Next = Box->Batches[BatchIndex];
-    PreemptionsBefore = preemptions();
+    getrusage(RUSAGE_THREAD, &UsageBefore);
     BatchStartCpuNs = cpuNs();
     BatchStartNs = nowNs();
     // A hosted program starts and stops the timer in its own way.
@@ -120,7 +123,7 @@ void finishBatch(const Timing *Result, double SetUpNs) {
   T = *Result;
   T.WallNs = EndNs - BatchStartNs - SetUpNs;
   T.CpuNs = EndCpuNs - BatchStartCpuNs;
-  T.Preempted = preemptions() != PreemptionsBefore;
+  T.Preempted = wasPreempted(T.CpuNs / (EndNs - BatchStartNs));
   collectCounts(Box->Counts[BatchIndex++]);
   ++Box->Progress;
 }

@@ -47,7 +47,7 @@ struct Timing {
   double CpuNs = 0;
   /// For Loop::Clock, the cycles that passed in Ns.
   double Cycles = 0;
-  /// Whether the kernel gave the processor to something else meanwhile.
+  /// Whether the kernel or a hypervisor took the processor away meanwhile.
   bool Preempted = false;
   /// Iterations that ran, over those asked for. Ns and Sections allow for it.
   double Overrun = 1;
