@@ -19,9 +19,12 @@ const Seat *takeTurns(std::span<Session> Together, bool Backwards,
   constexpr double LeastNs = 1e-3;
   const Probe &Baseline = Together[0][0].Reader;
   size_t Count = Together[0].size(), Turns = Together.size() * Count;
+  // Going by the time spent, a stall would end the rounds that outvote it.
+  double QuickestNs = EnoughNs;
   for (unsigned Round = 0;
-       Round < MaxRounds && (Round % 2 || Baseline.spentNs() < EnoughNs);
-       ++Round)
+       Round < MaxRounds && (Round % 2 || Round * QuickestNs < EnoughNs);
+       ++Round) {
+    double BeforeNs = Baseline.spentNs();
     for (size_t Turn = 0; Turn < Turns; ++Turn) {
       // Forwards and then backwards, so that a trend favours nobody.
       size_t At = (Round + Backwards) % 2 ? Turns - 1 - Turn : Turn;
@@ -33,6 +36,8 @@ const Seat *takeTurns(std::span<Session> Together, bool Backwards,
       R->TimeNs = std::max(R->TimeNs, LeastNs);
       Own.Readings.push_back(*R);
     }
+    QuickestNs = std::min(QuickestNs, Baseline.spentNs() - BeforeNs);
+  }
   return nullptr;
 }
 

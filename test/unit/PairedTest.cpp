@@ -116,6 +116,22 @@ TEST(Paired, ExposesBothSidesToInterruptionsAlike) {
   EXPECT_GT(R.Bounds.High, 1);
 }
 
+TEST(Paired, OutvotesAStall) {
+  Simulation World;
+  Contender Stalled = World.contender(100, 0.001);
+  Stalled.Start = [&World, First = true](const Arrangement &) mutable {
+    auto Source = std::make_unique<ScriptedRunner>(100);
+    Source->Clock = &World.NowNs;
+    if (std::exchange(First, false))
+      Source->Extra = [Own = Source.get()](double) {
+        return Own->Runs == 2 ? 20e6 : 0;
+      };
+    return Source;
+  };
+  Ratio R = ratioIn(World.compare({Stalled, World.contender(101, 0.001)})[1]);
+  EXPECT_EQ(judge(R.Bounds, 0.005), Verdict::Slower);
+}
+
 TEST(Paired, KeepsFewLargeProcessesAlive) {
   for (auto [Bytes, Expected] : {std::pair(1 << 20, 8), {1 << 30, 2}}) {
     auto Token = std::make_shared<int>();
