@@ -8,6 +8,12 @@ using namespace jitbench;
 namespace {
 /// Each process has a speed of its own, and each reading has noise on top.
 struct Simulation {
+  /// A process whose batches move the simulated clock on.
+  std::unique_ptr<ScriptedRunner> process(auto CallNs) {
+    auto Source = std::make_unique<ScriptedRunner>(CallNs);
+    Source->Clock = &NowNs;
+    return Source;
+  }
   Contender contender(double Ns, double ProcessSpread,
                       unsigned SlowShift = 64) {
     return {
@@ -15,12 +21,10 @@ struct Simulation {
           double Own = Ns *
                        std::lognormal_distribution(0.0, ProcessSpread)(Random) *
                        (Where.CodeShift / 16 == SlowShift / 16 ? 2 : 1);
-          auto Source = std::make_unique<ScriptedRunner>([=, this] {
+          NowNs += 2e6;
+          return process([=, this] {
             return Own * std::lognormal_distribution(0.0, 0.004)(Random);
           });
-          Source->Clock = &NowNs;
-          NowNs += 2e6;
-          return Source;
         },
         {.Calls = 1000, .CallWallNs = Ns, .TimerNs = ScriptedRunner::TimerNs}};
   }
@@ -82,12 +86,10 @@ TEST(Paired, MeetsEveryOffsetUnderTheSameLoad) {
   auto Sensitive = [&](unsigned SlowShift) {
     Contender Made = World.contender(100, 0.001);
     Made.Start = [&World, SlowShift](const Arrangement &Where) {
-      auto Source = std::make_unique<ScriptedRunner>([=, &World] {
+      return World.process([=, &World] {
         bool Shared = std::fmod(World.NowNs, 170e6) < 85e6;
         return Shared && Where.CodeShift / 16 == SlowShift / 16 ? 200 : 100;
       });
-      Source->Clock = &World.NowNs;
-      return Source;
     };
     return Made;
   };
@@ -102,8 +104,7 @@ TEST(Paired, ExposesBothSidesToInterruptionsAlike) {
     Contender Made = World.contender(100, 0.001);
     Made.Known.resize(BatchNs, 100, 100);
     Made.Start = [&World](const Arrangement &) {
-      auto Source = std::make_unique<ScriptedRunner>(100);
-      Source->Clock = &World.NowNs;
+      auto Source = World.process(100);
       Source->Extra = [&World](double Ns) {
         return 100e3 * std::poisson_distribution(Ns / 1e6)(World.Random);
       };
@@ -120,8 +121,7 @@ TEST(Paired, OutvotesAStall) {
   Simulation World;
   Contender Stalled = World.contender(100, 0.001);
   Stalled.Start = [&World, First = true](const Arrangement &) mutable {
-    auto Source = std::make_unique<ScriptedRunner>(100);
-    Source->Clock = &World.NowNs;
+    auto Source = World.process(100);
     if (std::exchange(First, false))
       Source->Extra = [Own = Source.get()](double) {
         return Own->Runs == 2 ? 20e6 : 0;
