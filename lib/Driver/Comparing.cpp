@@ -48,7 +48,7 @@ static void concludeUnpaired(Pairing &P, const Settings &S) {
   conclude(P, R, judge(R.Bounds, S.NoiseThreshold), false);
 }
 
-static void noteStanding(Subject &S, const Standing &Found) {
+static void noteResult(Subject &S, const SideResult &Found) {
   if (Found.Error)
     S.Result.Error = Found.Error;
   if (Found.ByPositionNs && !S.Result.warned(WarningKind::Layout))
@@ -64,21 +64,21 @@ static void noteStanding(Subject &S, const Standing &Found) {
 static void compareGroup(ArrayRef<Pairing *> Group, const Settings &S,
                          size_t Total, Launcher &Launch) {
   auto Enter = [&](Subject *Who, const std::vector<double> &Thresholds) {
-    return Contender{[&Launch, Who](const Arrangement &Where) {
-                       return Launch.start(*Who, Where);
-                     },
-                     Who->Known.value_or(Plan()), Thresholds};
+    return Side{[&Launch, Who](const ProcessLayout &Where) {
+                  return Launch.start(*Who, Where);
+                },
+                Who->Known.value_or(Plan()), Thresholds};
   };
-  std::vector<Contender> Contenders{Enter(Group.front()->Baseline, {})};
+  std::vector<Side> Sides{Enter(Group.front()->Baseline, {})};
   for (Pairing *P : Group)
-    Contenders.push_back(Enter(P->Own, P->Thresholds));
-  std::vector<Standing> Standings =
-      compareInTurns(Contenders, S, Total, Launch.monitor());
+    Sides.push_back(Enter(P->Own, P->Thresholds));
+  std::vector<SideResult> Results =
+      compareInTurns(Sides, S, Total, Launch.monitor());
 
-  noteStanding(*Group.front()->Baseline, Standings.front());
+  noteResult(*Group.front()->Baseline, Results.front());
   std::vector<Pairing *> Survivors;
-  for (auto [P, Found] : zip(Group, drop_begin(Standings))) {
-    noteStanding(*P->Own, Found);
+  for (auto [P, Found] : zip(Group, drop_begin(Results))) {
+    noteResult(*P->Own, Found);
     if (P->Own->measured() && P->Baseline->measured())
       Survivors.push_back(P);
     if (Found.Relative && !Found.Error && P->Baseline->measured())

@@ -25,7 +25,7 @@ private:
 } // namespace
 
 Expected<std::shared_ptr<Executor>>
-Launcher::executorFor(const Build &B, const Arrangement &Where,
+Launcher::executorFor(const Build &B, const ProcessLayout &Where,
                       bool CountAllocations) {
   for (const Linked &Known : Recent)
     if (Known.From == &B && Known.Where == Where &&
@@ -100,7 +100,8 @@ WorkerOptions Launcher::optionsFor(const Subject &S, const Executor &Parent) {
   return Chosen;
 }
 
-std::unique_ptr<Runner> Launcher::start(Subject &S, const Arrangement &Where) {
+std::unique_ptr<Runner> Launcher::start(Subject &S,
+                                        const ProcessLayout &Where) {
   auto Parent = executorFor(*S.From, Where);
   if (!Parent)
     return std::make_unique<FailedRunner>(Parent.takeError());

@@ -16,11 +16,11 @@ public:
 
   /// Links \p B, unless it was linked this way a moment ago.
   llvm::Expected<std::shared_ptr<Executor>>
-  executorFor(const Build &B, const Arrangement &Where = {},
+  executorFor(const Build &B, const ProcessLayout &Where = {},
               bool CountAllocations = false);
   WorkerOptions optionsFor(const Subject &S, const Executor &Parent);
   /// A failure to start becomes the runner's error.
-  std::unique_ptr<Runner> start(Subject &S, const Arrangement &Where = {});
+  std::unique_ptr<Runner> start(Subject &S, const ProcessLayout &Where = {});
 
   Monitor monitor() const;
 
@@ -30,7 +30,7 @@ public:
 private:
   struct Linked {
     const Build *From;
-    Arrangement Where;
+    ProcessLayout Where;
     bool CountAllocations;
     std::shared_ptr<Executor> Process;
     /// For a Google Benchmark program; null if it cannot have one.

@@ -5,7 +5,7 @@
 
 #include "Build.h"
 #include "jitbench/JIT/Hosted.h"
-#include "jitbench/Measure/Probe.h"
+#include "jitbench/Measure/BatchTimer.h"
 
 namespace jitbench {
 

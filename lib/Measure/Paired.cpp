@@ -14,18 +14,18 @@ constexpr unsigned Offsets = 4, OffsetStep = 16;
 constexpr double DefaultBudgetNs = 5e9;
 
 namespace {
-class Contest {
+class PairedSampler {
 public:
-  Contest(std::span<const Contender> Group, const Settings &S,
-          size_t Comparisons, const Monitor &Watcher)
+  PairedSampler(std::span<const Side> Group, const Settings &S,
+                size_t Comparisons, const Monitor &Watcher)
       : Group(Group), S(S), Comparisons(Comparisons), Watcher(Watcher),
-        Standings(Group.size()), Sessions(Group.size()) {}
-  std::vector<Standing> run();
+        Results(Group.size()), Sessions(Group.size()) {}
+  std::vector<SideResult> run();
 
 private:
   bool startSession(Session &New, size_t Number);
   bool holdSessions();
-  bool fail(const Seat &Own);
+  bool fail(const SideProcess &Own);
   Plan planFor(size_t Index) const;
   size_t replicates() const {
     return Sessions[0].size() / SessionsPerReplicate;
@@ -35,12 +35,12 @@ private:
   bool decided(size_t Index) const;
   std::optional<Interval> byPosition(size_t Index) const;
 
-  std::span<const Contender> Group;
+  std::span<const Side> Group;
   const Settings &S;
   size_t Comparisons;
   const Monitor &Watcher;
-  std::vector<Standing> Standings;
-  /// For each contender. Session N is at offset N % Offsets.
+  std::vector<SideResult> Results;
+  /// For each side. Session N is at offset N % Offsets.
   std::vector<std::vector<Finding>> Sessions;
   size_t SessionsPerReplicate = Offsets;
   bool Backwards = false;
@@ -48,11 +48,11 @@ private:
 };
 } // namespace
 
-/// Contenders are timed alike, whatever suited each of them alone.
-Plan Contest::planFor(size_t Index) const {
+/// Sides are timed alike, whatever suited each of them alone.
+Plan PairedSampler::planFor(size_t Index) const {
   constexpr double CloseFactor = 1.25;
   Plan Own = Group[Index].Known;
-  for (const Contender &Other : Group) {
+  for (const Side &Other : Group) {
     // Both ways of compensating are accurate to 1%, but a ratio needs better.
     if (!Other.Known.Copies &&
         Other.Known.CallWallNs < Own.CallWallNs * CloseFactor)
@@ -65,21 +65,21 @@ Plan Contest::planFor(size_t Index) const {
   return Own;
 }
 
-bool Contest::fail(const Seat &Own) {
+bool PairedSampler::fail(const SideProcess &Own) {
   if (!Watcher.Interrupted())
-    Standings[Own.Index].Error = Own.Source->error();
+    Results[Own.Index].Error = Own.Source->error();
   return false;
 }
 
-bool Contest::startSession(Session &New, size_t Number) {
+bool PairedSampler::startSession(Session &New, size_t Number) {
   // Code with less alignment than OffsetStep meets the offsets in between.
   constexpr unsigned Stride = 7;
-  Arrangement Where{
+  ProcessLayout Where{
       static_cast<unsigned>(Number % Offsets * OffsetStep +
                             Number / Offsets * Stride % OffsetStep),
       static_cast<uint32_t>(Seeds()) | 1};
   for (size_t I = 0; I < Group.size(); ++I) {
-    Seat &Own = New.emplace_back(I, Group[I].Start(Where));
+    SideProcess &Own = New.emplace_back(I, Group[I].Start(Where));
     if (!Own.Reader.adopt(planFor(I)))
       return fail(Own);
     Own.Source->endTurn();
@@ -89,7 +89,7 @@ bool Contest::startSession(Session &New, size_t Number) {
 
 /// What an offset costs depends on what else uses the core at that moment, so
 /// the sessions of a replicate share their rounds if they can.
-bool Contest::holdSessions() {
+bool PairedSampler::holdSessions() {
   std::vector<Session> Together;
   size_t Next = Sessions[0].size();
   do {
@@ -98,10 +98,11 @@ bool Contest::holdSessions() {
   } while (Next % SessionsPerReplicate && leavesRoom(Together.back()));
 
   Backwards = !Backwards;
-  if (const Seat *Failed = takeTurns(Together, Backwards, Watcher.Interrupted))
+  if (const SideProcess *Failed =
+          takeTurns(Together, Backwards, Watcher.Interrupted))
     return fail(*Failed);
-  for (const Session &Seats : Together) {
-    std::vector<Finding> Found = findingsOf(Seats, S.Reported);
+  for (const Session &Processes : Together) {
+    std::vector<Finding> Found = findingsOf(Processes, S.Reported);
     for (size_t I = 0; I < Group.size(); ++I)
       Sessions[I].push_back(Found[I]);
   }
@@ -110,16 +111,16 @@ bool Contest::holdSessions() {
 
 /// Code that is sensitive to its offset also feels what the offsets do not
 /// cover, such as its distance from its own entry. This is a logarithm.
-double Contest::positionAllowance(size_t Index) const {
+double PairedSampler::positionAllowance(size_t Index) const {
   constexpr double ShareOfSpread = 0.015;
   double Spread = 1;
-  for (size_t Side : {size_t(0), Index})
-    if (std::optional<Interval> Times = byPosition(Side))
+  for (size_t Which : {size_t(0), Index})
+    if (std::optional<Interval> Times = byPosition(Which))
       Spread = std::max(Spread, Times->High / Times->Low);
   return ShareOfSpread * std::log(Spread);
 }
 
-Ratio Contest::ratioOf(size_t Index) const {
+Ratio PairedSampler::ratioOf(size_t Index) const {
   std::vector<double> Ratios(replicates(), 1);
   for (size_t I = 0; I < Ratios.size() * SessionsPerReplicate; ++I)
     Ratios[I / SessionsPerReplicate] *=
@@ -129,7 +130,7 @@ Ratio Contest::ratioOf(size_t Index) const {
   return {R.Value, {R.Bounds.Low / Widening, R.Bounds.High * Widening}};
 }
 
-bool Contest::decided(size_t Index) const {
+bool PairedSampler::decided(size_t Index) const {
   // A large difference need not be known to the last percent.
   constexpr double ShareOfDifference = 0.05;
   Ratio R = ratioOf(Index);
@@ -148,7 +149,7 @@ bool Contest::decided(size_t Index) const {
          });
 }
 
-std::optional<Interval> Contest::byPosition(size_t Index) const {
+std::optional<Interval> PairedSampler::byPosition(size_t Index) const {
   constexpr double MinSpread = 1.05, MinCycles = 0.5;
   if (Sessions[Index].size() < FirstLook * Offsets)
     return std::nullopt;
@@ -173,7 +174,7 @@ std::optional<Interval> Contest::byPosition(size_t Index) const {
                   median(Worst) * median(CycleNs)};
 }
 
-std::vector<Standing> Contest::run() {
+std::vector<SideResult> PairedSampler::run() {
   double BudgetNs =
       S.TimeLimitNs.value_or(DefaultBudgetNs) * (Group.size() - 1);
   double StartNs = Watcher.NowNs();
@@ -195,16 +196,16 @@ std::vector<Standing> Contest::run() {
   }
   for (size_t I = 0; I < Group.size(); ++I) {
     if (I && replicates() > 1)
-      Standings[I].Relative = ratioOf(I);
-    Standings[I].ByPositionNs = byPosition(I);
+      Results[I].Relative = ratioOf(I);
+    Results[I].ByPositionNs = byPosition(I);
   }
-  return Standings;
+  return Results;
 }
 
-std::vector<Standing> compareInTurns(std::span<const Contender> Group,
-                                     const Settings &S, size_t Comparisons,
-                                     const Monitor &Watcher) {
-  return Contest(Group, S, Comparisons, Watcher).run();
+std::vector<SideResult> compareInTurns(std::span<const Side> Group,
+                                       const Settings &S, size_t Comparisons,
+                                       const Monitor &Watcher) {
+  return PairedSampler(Group, S, Comparisons, Watcher).run();
 }
 
 } // namespace jitbench

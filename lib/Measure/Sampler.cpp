@@ -1,5 +1,5 @@
 #include "jitbench/Measure/Sampler.h"
-#include "Doubts.h"
+#include "Warnings.h"
 #include "jitbench/Core/Run.h"
 #include "jitbench/Stats/Series.h"
 #include <algorithm>
@@ -178,7 +178,7 @@ void Sampler::report(BenchmarkResult &Result) const {
   }
   summarize(Result);
   Result.Stop = Stop.value_or(StopReason::Interrupted);
-  addDoubts(Result, S, plan(), median(column(Readings, &Reading::TimerNs)));
+  addWarnings(Result, S, plan(), median(column(Readings, &Reading::TimerNs)));
 }
 
 } // namespace jitbench

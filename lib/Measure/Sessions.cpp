@@ -4,20 +4,20 @@
 
 namespace jitbench {
 
-bool leavesRoom(const Session &Seats) {
+bool leavesRoom(const Session &Processes) {
   constexpr uint64_t MaxBytes = 6 << 20;
-  return std::ranges::all_of(Seats, [](const Seat &Own) {
+  return std::ranges::all_of(Processes, [](const SideProcess &Own) {
     return Own.Source->residentBytes() <= MaxBytes;
   });
 }
 
-const Seat *takeTurns(std::span<Session> Together, bool Backwards,
-                      const std::function<bool()> &Interrupted) {
+const SideProcess *takeTurns(std::span<Session> Together, bool Backwards,
+                             const std::function<bool()> &Interrupted) {
   constexpr unsigned MaxRounds = 12;
   constexpr double EnoughNs = 10e6;
   // Ratios need times above zero.
   constexpr double LeastNs = 1e-3;
-  const Probe &Baseline = Together[0][0].Reader;
+  const BatchTimer &Baseline = Together[0][0].Reader;
   size_t Count = Together[0].size(), Turns = Together.size() * Count;
   // Going by the time spent, a stall would end the rounds that outvote it.
   double QuickestNs = EnoughNs;
@@ -28,7 +28,7 @@ const Seat *takeTurns(std::span<Session> Together, bool Backwards,
     for (size_t Turn = 0; Turn < Turns; ++Turn) {
       // Forwards and then backwards, so that a trend favours nobody.
       size_t At = (Round + Backwards) % 2 ? Turns - 1 - Turn : Turn;
-      Seat &Own = Together[At / Count][At % Count];
+      SideProcess &Own = Together[At / Count][At % Count];
       std::optional<Reading> R = Own.Reader.read(/*Cold=*/true);
       Own.Source->endTurn();
       if (!R || Interrupted())
@@ -41,14 +41,14 @@ const Seat *takeTurns(std::span<Session> Together, bool Backwards,
   return nullptr;
 }
 
-std::vector<Finding> findingsOf(const Session &Seats, Statistic Reported) {
+std::vector<Finding> findingsOf(const Session &Processes, Statistic Reported) {
   std::vector<Finding> Found;
-  for (const Seat &Own : Seats) {
+  for (const SideProcess &Own : Processes) {
     std::vector<double> Cycles, Times, Ratios;
     for (size_t Round = 0; Round < Own.Readings.size(); ++Round) {
       Cycles.push_back(Own.Readings[Round].cycles());
       Times.push_back(Own.Readings[Round].TimeNs);
-      Ratios.push_back(Times.back() / Seats[0].Readings[Round].TimeNs);
+      Ratios.push_back(Times.back() / Processes[0].Readings[Round].TimeNs);
     }
     double TimeNs = Reported == Statistic::Mean  ? mean(Times)
                     : Reported == Statistic::Min ? std::ranges::min(Times)

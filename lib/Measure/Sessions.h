@@ -3,37 +3,37 @@
 #ifndef JITBENCH_LIB_MEASURE_SESSIONS_H
 #define JITBENCH_LIB_MEASURE_SESSIONS_H
 
-#include "jitbench/Measure/Probe.h"
+#include "jitbench/Measure/BatchTimer.h"
 #include <functional>
 #include <memory>
 
 namespace jitbench {
 
-/// One contender's process in a session.
-struct Seat {
-  Seat(size_t Index, std::unique_ptr<Runner> Started)
+/// One side's process in a session.
+struct SideProcess {
+  SideProcess(size_t Index, std::unique_ptr<Runner> Started)
       : Index(Index), Source(std::move(Started)), Reader(*Source) {}
 
-  /// Which contender.
+  /// Which side.
   size_t Index;
   std::unique_ptr<Runner> Source;
-  Probe Reader;
+  BatchTimer Reader;
   std::vector<Reading> Readings;
 };
 
-/// A process for each contender, all with one arrangement. The baseline is
+/// A process for each side, all with one arrangement. The baseline is
 /// first.
-using Session = std::vector<Seat>;
+using Session = std::vector<SideProcess>;
 
 /// Whether further sessions would leave this one's data in the caches.
-bool leavesRoom(const Session &Seats);
+bool leavesRoom(const Session &Processes);
 
 /// Gives every seat the same number of readings, in turns. On a failure or an
 /// interruption, gives the seat that had the turn.
-const Seat *takeTurns(std::span<Session> Together, bool Backwards,
-                      const std::function<bool()> &Interrupted);
+const SideProcess *takeTurns(std::span<Session> Together, bool Backwards,
+                             const std::function<bool()> &Interrupted);
 
-/// What one session found for one contender.
+/// What one session found for one side.
 struct Finding {
   double Cycles;
   double TimeNs;
@@ -41,7 +41,7 @@ struct Finding {
   double Ratio;
 };
 
-std::vector<Finding> findingsOf(const Session &Seats, Statistic Reported);
+std::vector<Finding> findingsOf(const Session &Processes, Statistic Reported);
 
 } // namespace jitbench
 

@@ -14,10 +14,9 @@ struct Simulation {
     Source->Clock = &NowNs;
     return Source;
   }
-  Contender contender(double Ns, double ProcessSpread,
-                      unsigned SlowShift = 64) {
+  Side side(double Ns, double ProcessSpread, unsigned SlowShift = 64) {
     return {
-        [=, this](const Arrangement &Where) {
+        [=, this](const ProcessLayout &Where) {
           double Own = Ns *
                        std::lognormal_distribution(0.0, ProcessSpread)(Random) *
                        (Where.CodeShift / 16 == SlowShift / 16 ? 2 : 1);
@@ -28,7 +27,7 @@ struct Simulation {
         },
         {.Calls = 1000, .CallWallNs = Ns, .TimerNs = ScriptedRunner::TimerNs}};
   }
-  std::vector<Standing> compare(const std::vector<Contender> &Group) {
+  std::vector<SideResult> compare(const std::vector<Side> &Group) {
     return compareInTurns(Group, {}, Group.size() - 1,
                           {.NowNs = [this] { return NowNs; }});
   }
@@ -38,7 +37,7 @@ struct Simulation {
 };
 } // namespace
 
-static Ratio ratioIn(const Standing &Found) {
+static Ratio ratioIn(const SideResult &Found) {
   return Found.Relative.value_or(Ratio{0, {0, 0}});
 }
 
@@ -49,9 +48,8 @@ TEST(Paired, IntervalsCoverDespiteEarlyStopping) {
   for (double Truth : {1.0, 1.005, 1.02}) {
     int Covered = 0;
     for (int Run = 0; Run < Runs; ++Run) {
-      Ratio R =
-          ratioIn(World.compare({World.contender(100, 0.006),
-                                 World.contender(100 * Truth, 0.006)})[1]);
+      Ratio R = ratioIn(World.compare(
+          {World.side(100, 0.006), World.side(100 * Truth, 0.006)})[1]);
       Covered += R.Bounds.Low <= Truth && Truth <= R.Bounds.High;
     }
     EXPECT_GE(Covered, 0.92 * Runs) << Truth;
@@ -62,8 +60,8 @@ TEST(Paired, FindsOnePercent) {
   Simulation World;
   int Found = 0;
   for (int Run = 0; Run < 40; ++Run)
-    Found += judge(ratioIn(World.compare({World.contender(100, 0.003),
-                                          World.contender(101, 0.003)})[1])
+    Found += judge(ratioIn(World.compare({World.side(100, 0.003),
+                                          World.side(101, 0.003)})[1])
                        .Bounds,
                    0.005) == Verdict::Slower;
   EXPECT_GE(Found, 38);
@@ -71,9 +69,9 @@ TEST(Paired, FindsOnePercent) {
 
 TEST(Paired, TakesPositionOutOfTheAnswer) {
   Simulation World;
-  std::vector<Standing> Found = World.compare({World.contender(100, 0.001, 0),
-                                               World.contender(100, 0.001, 32),
-                                               World.contender(100, 0.001)});
+  std::vector<SideResult> Found =
+      World.compare({World.side(100, 0.001, 0), World.side(100, 0.001, 32),
+                     World.side(100, 0.001)});
   EXPECT_NEAR(ratioIn(Found[1]).Value, 1, 0.003);
   EXPECT_GT(ratioIn(Found[1]).Bounds.High, 1.008);
   EXPECT_NEAR(Found[1].ByPositionNs.value_or(Interval()).High, 200, 2);
@@ -84,8 +82,8 @@ TEST(Paired, MeetsEveryOffsetUnderTheSameLoad) {
   // One offset is slow only while something else shares the core.
   Simulation World;
   auto Sensitive = [&](unsigned SlowShift) {
-    Contender Made = World.contender(100, 0.001);
-    Made.Start = [&World, SlowShift](const Arrangement &Where) {
+    Side Made = World.side(100, 0.001);
+    Made.Start = [&World, SlowShift](const ProcessLayout &Where) {
       return World.process([=, &World] {
         bool Shared = std::fmod(World.NowNs, 170e6) < 85e6;
         return Shared && Where.CodeShift / 16 == SlowShift / 16 ? 200 : 100;
@@ -101,9 +99,9 @@ TEST(Paired, MeetsEveryOffsetUnderTheSameLoad) {
 TEST(Paired, ExposesBothSidesToInterruptionsAlike) {
   Simulation World;
   auto Interrupted = [&](double BatchNs) {
-    Contender Made = World.contender(100, 0.001);
+    Side Made = World.side(100, 0.001);
     Made.Known.resize(BatchNs, 100, 100);
-    Made.Start = [&World](const Arrangement &) {
+    Made.Start = [&World](const ProcessLayout &) {
       auto Source = World.process(100);
       Source->Extra = [&World](double Ns) {
         return 100e3 * std::poisson_distribution(Ns / 1e6)(World.Random);
@@ -119,8 +117,8 @@ TEST(Paired, ExposesBothSidesToInterruptionsAlike) {
 
 TEST(Paired, OutvotesAStall) {
   Simulation World;
-  Contender Stalled = World.contender(100, 0.001);
-  Stalled.Start = [&World, First = true](const Arrangement &) mutable {
+  Side Stalled = World.side(100, 0.001);
+  Stalled.Start = [&World, First = true](const ProcessLayout &) mutable {
     auto Source = World.process(100);
     if (std::exchange(First, false))
       Source->Extra = [Own = Source.get()](double) {
@@ -128,7 +126,7 @@ TEST(Paired, OutvotesAStall) {
       };
     return Source;
   };
-  Ratio R = ratioIn(World.compare({Stalled, World.contender(101, 0.001)})[1]);
+  Ratio R = ratioIn(World.compare({Stalled, World.side(101, 0.001)})[1]);
   EXPECT_EQ(judge(R.Bounds, 0.005), Verdict::Slower);
 }
 
@@ -136,7 +134,7 @@ TEST(Paired, KeepsFewLargeProcessesAlive) {
   for (auto [Bytes, Expected] : {std::pair(1 << 20, 8), {1 << 30, 2}}) {
     auto Token = std::make_shared<int>();
     long Most = 0;
-    Contender Counted{[&](const Arrangement &) {
+    Side Counted{[&](const ProcessLayout &) {
       auto Source = std::make_unique<ScriptedRunner>([Token] { return 100; });
       Source->Bytes = Bytes;
       Most = std::max(Most, Token.use_count() - 1);
@@ -149,21 +147,21 @@ TEST(Paired, KeepsFewLargeProcessesAlive) {
 
 TEST(Paired, KeepsToItsTimeWhenUndecided) {
   Simulation World;
-  Ratio R = ratioIn(
-      World.compare({World.contender(100, 0.2), World.contender(100, 0.2)})[1]);
+  Ratio R =
+      ratioIn(World.compare({World.side(100, 0.2), World.side(100, 0.2)})[1]);
   EXPECT_EQ(judge(R.Bounds, 0.005), Verdict::Inconclusive);
   EXPECT_LT(World.NowNs, 1.1e9);
 }
 
 TEST(Paired, BlamesTheOneThatFails) {
   Simulation World;
-  Contender Broken{[](const Arrangement &) {
+  Side Broken{[](const ProcessLayout &) {
     auto Source = std::make_unique<ScriptedRunner>(100);
     Source->FailAfter = 2;
     return Source;
   }};
-  std::vector<Standing> Found =
-      World.compare({World.contender(100, 0.001), Broken});
+  std::vector<SideResult> Found =
+      World.compare({World.side(100, 0.001), Broken});
   EXPECT_FALSE(Found[0].Error);
   EXPECT_TRUE(Found[1].Error);
   EXPECT_FALSE(Found[1].Relative);

@@ -9,24 +9,24 @@
 namespace jitbench {
 
 /// Where a process's code, stack and heap lie.
-struct Arrangement {
+struct ProcessLayout {
   /// The offset of each function in its cache line.
   unsigned CodeShift = 0;
   /// Decides all else.
   uint32_t Seed = 0;
 
-  bool operator==(const Arrangement &) const = default;
+  bool operator==(const ProcessLayout &) const = default;
 };
 
-struct Contender {
-  std::function<std::unique_ptr<Runner>(const Arrangement &)> Start;
+struct Side {
+  std::function<std::unique_ptr<Runner>(const ProcessLayout &)> Start;
   /// From measuring it alone.
   Plan Known;
   /// Ratios to the baseline that the interval should come clear of.
   std::vector<double> Thresholds;
 };
 
-struct Standing {
+struct SideResult {
   /// Its time over the baseline's; nothing with fewer than two replicates.
   std::optional<Ratio> Relative;
   /// Its time at its best and its worst offset, where those really differ.
@@ -36,9 +36,9 @@ struct Standing {
 
 /// The first of \p Group is the baseline, and there are at most MaxAlive.
 /// \p Comparisons counts those of the whole run.
-std::vector<Standing> compareInTurns(std::span<const Contender> Group,
-                                     const Settings &S, size_t Comparisons,
-                                     const Monitor &Watcher);
+std::vector<SideResult> compareInTurns(std::span<const Side> Group,
+                                       const Settings &S, size_t Comparisons,
+                                       const Monitor &Watcher);
 
 } // namespace jitbench
 

@@ -4,7 +4,7 @@
 #define JITBENCH_MEASURE_SAMPLER_H
 
 #include "jitbench/Core/Result.h"
-#include "jitbench/Measure/Probe.h"
+#include "jitbench/Measure/BatchTimer.h"
 #include <functional>
 
 namespace jitbench {
@@ -42,7 +42,7 @@ private:
   Runner &Source;
   Settings S;
   Sufficiency Enough;
-  Probe Meter;
+  BatchTimer Meter;
   std::vector<Measurement> Activity;
   /// The samples among Activity.
   std::vector<Reading> Readings;

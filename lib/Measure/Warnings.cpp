@@ -1,4 +1,4 @@
-#include "Doubts.h"
+#include "Warnings.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Stats/Series.h"
 #include <cmath>
@@ -66,8 +66,8 @@ static std::optional<Warning> noisy(const BenchmarkResult &R) {
                  "--batch-time or use --statistic=mean"};
 }
 
-void addDoubts(BenchmarkResult &Result, const Settings &S, const Plan &Used,
-               double TimerPerCallNs) {
+void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,
+                 double TimerPerCallNs) {
   std::optional<Warning> Moving = drift(Result);
   for (const std::optional<Warning> &W :
        {tooFast(Result, Used, TimerPerCallNs), unconverged(Result, S),

@@ -1,7 +1,7 @@
 // Calibration and single compensated readings of one benchmark.
 
-#ifndef JITBENCH_MEASURE_PROBE_H
-#define JITBENCH_MEASURE_PROBE_H
+#ifndef JITBENCH_MEASURE_BATCHTIMER_H
+#define JITBENCH_MEASURE_BATCHTIMER_H
 
 #include "jitbench/Core/Settings.h"
 #include "jitbench/Measure/Runner.h"
@@ -45,9 +45,9 @@ struct Reading {
 };
 
 /// Every step gives nothing, or false, once the benchmark has failed.
-class Probe {
+class BatchTimer {
 public:
-  explicit Probe(Runner &Source) : Source(Source) {}
+  explicit BatchTimer(Runner &Source) : Source(Source) {}
 
   /// Measures the timer, makes the first call, and finds the batch size.
   bool calibrate(const Settings &S);

@@ -1,4 +1,4 @@
-#include "jitbench/Measure/Probe.h"
+#include "jitbench/Measure/BatchTimer.h"
 #include "jitbench/Stats/Summary.h"
 #include <algorithm>
 #include <cmath>
@@ -33,7 +33,8 @@ void Plan::resize(double NewBatchNs, double NewCallNs, double NewCallWallNs) {
   Calls = std::clamp(std::ceil(Wanted / Step), 1.0, MaxCalls) * Step;
 }
 
-std::optional<std::vector<Timing>> Probe::run(std::span<const Batch> Batches) {
+std::optional<std::vector<Timing>>
+BatchTimer::run(std::span<const Batch> Batches) {
   auto Timings = Source.run(Batches);
   if (Timings)
     for (const Timing &T : *Timings)
@@ -41,12 +42,12 @@ std::optional<std::vector<Timing>> Probe::run(std::span<const Batch> Batches) {
   return Timings;
 }
 
-bool Probe::callFirst() {
+bool BatchTimer::callFirst() {
   return Source.run({{Batch{Loop::Single, Current.Fixed ? Current.Calls : 1}}})
       .has_value();
 }
 
-bool Probe::adopt(const Plan &Known) {
+bool BatchTimer::adopt(const Plan &Known) {
   Current = Known;
   return callFirst();
 }
@@ -60,7 +61,7 @@ static double cycleNs(const Timing &A, const Timing &B, double TimerNs) {
   return std::min(netNs(A, TimerNs) / A.Cycles, netNs(B, TimerNs) / B.Cycles);
 }
 
-bool Probe::calibrate(const Settings &S) {
+bool BatchTimer::calibrate(const Settings &S) {
   Current.Method = S.Method;
   Current.Fixed = S.FixedCalls.has_value();
   Current.Calls = S.FixedCalls.value_or(1);
@@ -111,7 +112,7 @@ bool Probe::calibrate(const Settings &S) {
   }
 }
 
-std::optional<Reading> Probe::read(bool Cold) {
+std::optional<Reading> BatchTimer::read(bool Cold) {
   Loop Main = Current.Copies ? Loop::Many : Loop::Single;
   uint64_t Iterations = Current.Calls / callsPerIteration(Main);
 
