@@ -11,6 +11,7 @@ Settings presetSettings(Experiment Preset) {
   S.BatchNs = 1e6;
   S.AdaptBatch = false;
   S.MarginFloorNs = 0;
+  S.LoosestMargin.reset();
   if (Preset == Experiment::Timeit) {
     S.Warmups = 0;
     S.TrustedSamples = S.MinSamples;

@@ -7,8 +7,8 @@
 #include "jitbench/Analysis/Diff.h"
 #include "jitbench/Analysis/ToolOutput.h"
 #include "jitbench/Core/Units.h"
-#include "jitbench/JIT/Cpu.h"
-
+#include "jitbench/Measure/Schedule.h"
+#include "llvm/ADT/ScopeExit.h"
 #include <cmath>
 
 using namespace llvm;
@@ -79,13 +79,16 @@ Expected<double> Bisector::ratioAt(size_t Limit) {
 
   Questions Posed{{{.Own = &Subjects->back(), .Baseline = &Subjects->front()}}};
   CpuClaim Claim(Shop.Around.Interrupted);
-  Launch.Cpu = Claim.cpu();
+  Launch.Claim = &Claim;
+  scope_exit Release([&] { Launch.Claim = nullptr; });
+  ContentionMonitor Core(Launch.monitor(),
+                         waitingBudgetNs(Asked.Experiment, 1));
   Shop.Display.enter("bisecting");
-  measure(*Subjects, Posed, Asked, Launch);
+  measure(*Subjects, Posed, Asked, Launch, Core);
   Settings Coarse = Asked.Experiment;
   Coarse.NoiseThreshold = Resolution;
   Coarse.Margin = Coarse.NoiseThreshold;
-  compare(Posed.Pairings, Coarse, Launch);
+  compare(Posed.Pairings, Coarse, Launch, Core);
   if (const std::optional<Comparison> &Outcome = Posed.Pairings.front().Outcome)
     return Outcome->Ratio;
   return createStringError(

@@ -157,6 +157,18 @@ static Expected<Builds> expand(const Builds &Surveys, const Options &Asked) {
   return All;
 }
 
+/// Whether the program names a library function through which a call can change
+/// while the program's own memory does not.
+static bool readsOutside(const Build &B) {
+  static const Regex Outside(
+      "clock|time|rand|getpid|gettid|getcpu|sleep|syscall|mmap|open|read|writ|"
+      "recv|send|socket|fstream|thread|dlsym",
+      Regex::IgnoreCase);
+  return any_of(B.Imports.keys(), [](StringRef Name) {
+    return !Name.contains("runtime_error") && Outside.match(Name);
+  });
+}
+
 static Error link(Build &B, const Workshop &Shop,
                   std::map<Flags, Flags> &LinkLines) {
   std::vector<MemoryBufferRef> Objects;
@@ -169,6 +181,7 @@ static Error link(Build &B, const Workshop &Shop,
       if (S.isUndefined())
         B.Imports.insert(S.Name);
   }
+  B.ReadsOutside = readsOutside(B);
 
   Flags Given = B.From->Binaries;
   append_range(Given, flagsOf(*B.From, 0));

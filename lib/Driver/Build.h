@@ -43,6 +43,8 @@ struct Build {
   std::optional<MachineCode> Code;
   /// Every symbol that a source takes from elsewhere.
   llvm::StringSet<> Imports;
+  /// Whether its calls can depend on more than its own memory.
+  bool ReadsOutside = true;
 
   bool usesGoogleBenchmark() const;
 };

@@ -1,5 +1,6 @@
 #include "Questions.h"
-#include "jitbench/Core/Units.h"
+#include "jitbench/Measure/Schedule.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
@@ -51,29 +52,24 @@ static void concludeUnpaired(Pairing &P, const Settings &S) {
 static void noteResult(Subject &S, const SideResult &Found) {
   if (Found.Error)
     S.Result.Error = Found.Error;
-  if (Found.ByPositionNs && !S.Result.warned(WarningKind::Layout))
-    S.Result.Warnings.push_back(
-        {WarningKind::Layout,
-         "takes from " + formatDuration(Found.ByPositionNs->Low) + " to " +
-             formatDuration(Found.ByPositionNs->High) +
-             " by its position in a cache line alone",
-         "its ratio covers every position, but its time only one; "
-         "-falign-loops=64 pins a hot loop"});
+  for (const Warning &W : Found.Warnings)
+    if (!S.Result.warned(W.Kind))
+      S.Result.Warnings.push_back(W);
 }
 
 static void compareGroup(ArrayRef<Pairing *> Group, const Settings &S,
-                         size_t Total, Launcher &Launch) {
+                         size_t Total, Launcher &Launch,
+                         ContentionMonitor &Core) {
   auto Enter = [&](Subject *Who, const std::vector<double> &Thresholds) {
-    return Side{[&Launch, Who](const ProcessLayout &Where) {
-                  return Launch.start(*Who, Where);
-                },
-                Who->Known.value_or(Plan()), Thresholds};
+    return Side{Launch.startable(*Who), Who->Known.value_or(Plan()),
+                Thresholds};
   };
   std::vector<Side> Sides{Enter(Group.front()->Baseline, {})};
   for (Pairing *P : Group)
     Sides.push_back(Enter(P->Own, P->Thresholds));
+  Core.ensure(waitingBudgetNs(S, 1) / 2);
   std::vector<SideResult> Results =
-      compareInTurns(Sides, S, Total, Launch.monitor());
+      compareInTurns(Sides, S, Total, Core, Launch.monitor());
 
   noteResult(*Group.front()->Baseline, Results.front());
   std::vector<Pairing *> Survivors;
@@ -87,11 +83,29 @@ static void compareGroup(ArrayRef<Pairing *> Group, const Settings &S,
   }
   // One failure ends the contest for all.
   if (!Survivors.empty() && Survivors.size() < Group.size())
-    compareGroup(Survivors, S, Total, Launch);
+    compareGroup(Survivors, S, Total, Launch, Core);
+}
+
+/// A paired ratio is better known than the quotient of two times, so the times
+/// follow it. Where ratios form a circle, the first ones decide.
+static void alignTimes(ArrayRef<Pairing> Pairings) {
+  DenseSet<const Subject *> Fixed;
+  for (const Pairing &P : Pairings) {
+    if (!P.Outcome || !P.Baseline || !P.Own->measured() ||
+        !P.Baseline->measured() || !P.Own->Replicated ||
+        !P.Baseline->Replicated)
+      continue;
+    if (Fixed.insert(P.Own).second) {
+      Fixed.insert(P.Baseline);
+      P.Own->Result.moveTo(P.Baseline->Result.TimeNs * P.Outcome->Ratio);
+    } else if (Fixed.insert(P.Baseline).second) {
+      P.Baseline->Result.moveTo(P.Own->Result.TimeNs / P.Outcome->Ratio);
+    }
+  }
 }
 
 void compare(MutableArrayRef<Pairing> Pairings, const Settings &S,
-             Launcher &Launch) {
+             Launcher &Launch, ContentionMonitor &Core) {
   MapVector<Subject *, std::vector<Pairing *>> ByBaseline;
   size_t Total = 0;
   for (Pairing &P : Pairings) {
@@ -116,9 +130,10 @@ void compare(MutableArrayRef<Pairing> Pairings, const Settings &S,
   for (const std::vector<Pairing *> &All : make_second_range(ByBaseline))
     for (size_t First = 0;
          First < All.size() && !Launch.monitor().Interrupted();
-         First += MaxAlive - 1)
-      compareGroup(ArrayRef(All).drop_front(First).take_front(MaxAlive - 1), S,
-                   Total, Launch);
+         First += MaxSides - 1)
+      compareGroup(ArrayRef(All).drop_front(First).take_front(MaxSides - 1), S,
+                   Total, Launch, Core);
+  alignTimes(Pairings);
 }
 
 } // namespace jitbench

@@ -1,5 +1,6 @@
 #include "Launcher.h"
 #include "Google.h"
+#include <future>
 
 using namespace llvm;
 
@@ -24,25 +25,76 @@ private:
 };
 } // namespace
 
+Launcher::Linked *Launcher::findLink(const Build &B, const ProcessLayout &Where,
+                                     bool CountAllocations) {
+  auto Known = find_if(Recent, [&](const Linked &L) {
+    return L.From == &B && L.Where.CodeShift == Where.CodeShift &&
+           L.Where.Scatter == Where.Scatter &&
+           L.CountAllocations == CountAllocations;
+  });
+  if (Known == Recent.end())
+    return nullptr;
+  Recent.splice(Recent.end(), Recent, Known);
+  return &*Known;
+}
+
+ExecutorOptions Launcher::executorOptions(const ProcessLayout &Where,
+                                          bool CountAllocations) const {
+  return {Shop.Around.Prefix + "/libexec/jitbench/jitbench-executor",
+          Asked.Action == Command::Once ? Streams::Inherited
+          : Asked.ShowOutput            ? Streams::Shown
+                                        : Streams::Silent,
+          Where.CodeShift, Where.Scatter, CountAllocations};
+}
+
+void Launcher::remember(Linked New) {
+  if (Recent.size() == std::max(MaxLinks, MaxSides * Offsets))
+    Recent.pop_front();
+  Recent.push_back(std::move(New));
+}
+
 Expected<std::shared_ptr<Executor>>
 Launcher::executorFor(const Build &B, const ProcessLayout &Where,
                       bool CountAllocations) {
-  for (const Linked &Known : Recent)
-    if (Known.From == &B && Known.Where == Where &&
-        Known.CountAllocations == CountAllocations)
-      return Known.Process;
-  Streams Output = Asked.Action == Command::Once ? Streams::Inherited
-                   : Asked.ShowOutput            ? Streams::Shown
-                                                 : Streams::Silent;
-  auto Started = Executor::start(
-      B.Linked, {Shop.Around.Prefix + "/libexec/jitbench/jitbench-executor",
-                 Output, Where.CodeShift, Where.Seed, CountAllocations});
-  if (!Started)
-    return Started.takeError();
-  if (Recent.size() == MaxAlive)
-    Recent.pop_front();
-  Recent.push_back({&B, Where, CountAllocations, *Started});
+  if (Linked *Known = findLink(B, Where, CountAllocations))
+    return Known->Process;
+  auto Started =
+      Executor::start(B.Linked, executorOptions(Where, CountAllocations));
+  if (Started)
+    remember({&B, Where, CountAllocations, *Started});
   return Started;
+}
+
+/// Links on all CPUs. What fails here fails again in start(), which reports it.
+void Launcher::prepare(const Subject &S,
+                       std::span<const ProcessLayout> Layouts) {
+  std::vector<std::pair<ProcessLayout, std::future<std::shared_ptr<Executor>>>>
+      Links;
+  std::optional<OnAllCpus> Unpinned;
+  for (const ProcessLayout &Where : Layouts) {
+    if (findLink(*S.From, Where, false))
+      continue;
+    if (!Unpinned)
+      Unpinned.emplace();
+    Links.emplace_back(
+        Where, std::async(std::launch::async, [&, this] {
+          return expectedToOptional(
+                     Executor::start(S.From->Linked,
+                                     executorOptions(Where, false)))
+              .value_or(nullptr);
+        }));
+  }
+  for (auto &[Where, Link] : Links)
+    if (std::shared_ptr<Executor> Process = Link.get())
+      remember({S.From, Where, false, Process});
+  for (const ProcessLayout &Where : Layouts)
+    if (Linked *Known = S.Hosted ? findLink(*S.From, Where, false) : nullptr)
+      optionsFor(S, *Known->Process);
+}
+
+size_t Launcher::linksFor(const Subject &S) const {
+  constexpr double SlowMainNs = 30e6;
+  return S.Hosted && TemplateNs > SlowMainNs ? Offsets : MaxLinks;
 }
 
 static protocol::Entries entriesOf(const Subject &S, const Executor &Parent,
@@ -69,11 +121,14 @@ Worker *Launcher::templateFor(const Executor &Parent, WorkerOptions Options) {
       Recent, [&](const Linked &L) { return L.Process.get() == &Parent; });
   if (!Known->Template) {
     Options.Harness.IsTemplate = true;
-    Options.Shuffle = Known->Where.Seed >> 1;
+    Options.StackShift = Known->Where.StackShift;
+    Options.HeapShift = Known->Where.HeapShift;
+    double BeforeNs = steadyNowNs();
     auto &Made = Known->Template.emplace(
         std::make_unique<Worker>(Known->Process, Options));
     if (!Made->prepareTemplate())
       Made.reset();
+    TemplateNs = std::max(TemplateNs, steadyNowNs() - BeforeNs);
   }
   return Known->Template->get();
 }
@@ -84,7 +139,8 @@ WorkerOptions Launcher::optionsFor(const Subject &S, const Executor &Parent) {
   WorkerOptions Chosen{
       .Harness = entriesOf(S, Parent, Once && S.Found.Symbol == "main"),
       .Name = S.source().Path.str(),
-      .Cpu = Cpu,
+      .Cpu = [this] { return Claim ? Claim->cpu() : -1; },
+      .ReadsOutside = S.Hosted || S.From->ReadsOutside,
       .TimeoutNs =
           Once ? Asked.TimeoutNs : Asked.TimeoutNs.value_or(DefaultTimeoutNs),
       // Making inputs stretches a batch many times.
@@ -106,17 +162,29 @@ std::unique_ptr<Runner> Launcher::start(Subject &S,
   if (!Parent)
     return std::make_unique<FailedRunner>(Parent.takeError());
   WorkerOptions Chosen = optionsFor(S, **Parent);
-  Chosen.Shuffle = Where.Seed >> 1;
+  Chosen.StackShift = Where.StackShift;
+  Chosen.HeapShift = Where.HeapShift;
   if (S.Hosted)
     return std::make_unique<GoogleWorker>(*Parent, Chosen, S);
   return std::make_unique<Worker>(*Parent, Chosen);
+}
+
+Startable Launcher::startable(Subject &S) {
+  return {[this, &S](const ProcessLayout &Where) { return start(S, Where); },
+          [this, &S](std::span<const ProcessLayout> Layouts) {
+            prepare(S, Layouts);
+          }};
 }
 
 Monitor Launcher::monitor() const {
   return {[&Display = Shop.Display](double Fraction) {
             Display.progress(Fraction);
           },
-          Shop.Around.Interrupted};
+          Shop.Around.Interrupted, steadyNowNs,
+          [this] {
+            if (Claim)
+              Claim->moveOn();
+          }};
 }
 
 } // namespace jitbench

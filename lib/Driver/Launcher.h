@@ -4,9 +4,10 @@
 #define JITBENCH_LIB_DRIVER_LAUNCHER_H
 
 #include "Subject.h"
+#include "jitbench/JIT/Cpu.h"
 #include "jitbench/JIT/Worker.h"
 #include "jitbench/Measure/Paired.h"
-#include <deque>
+#include <list>
 
 namespace jitbench {
 
@@ -20,12 +21,14 @@ public:
               bool CountAllocations = false);
   WorkerOptions optionsFor(const Subject &S, const Executor &Parent);
   /// A failure to start becomes the runner's error.
-  std::unique_ptr<Runner> start(Subject &S, const ProcessLayout &Where = {});
+  Startable startable(Subject &S);
+  /// How many links of its program are worth their cost.
+  size_t linksFor(const Subject &S) const;
 
   Monitor monitor() const;
 
-  /// The CPU that workers time on, or -1.
-  int Cpu = -1;
+  /// Where workers time, if that is settled.
+  CpuClaim *Claim = nullptr;
 
 private:
   struct Linked {
@@ -37,11 +40,21 @@ private:
     std::optional<std::unique_ptr<Worker>> Template;
   };
 
+  Linked *findLink(const Build &B, const ProcessLayout &Where,
+                   bool CountAllocations);
+  ExecutorOptions executorOptions(const ProcessLayout &Where,
+                                  bool CountAllocations) const;
+  void remember(Linked New);
+  void prepare(const Subject &S, std::span<const ProcessLayout> Layouts);
+  std::unique_ptr<Runner> start(Subject &S, const ProcessLayout &Where);
   Worker *templateFor(const Executor &Parent, WorkerOptions Options);
 
   const Options &Asked;
   Workshop &Shop;
-  std::deque<Linked> Recent;
+  /// The one that was used last is at the back.
+  std::list<Linked> Recent;
+  /// The longest that a Google Benchmark program has spent in its main.
+  double TemplateNs = 0;
 };
 
 } // namespace jitbench

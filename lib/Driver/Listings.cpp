@@ -8,15 +8,23 @@ namespace jitbench {
 
 void checkForWork(Subject &S) {
   // Handing out an object's address is all that such a function has to do.
-  if (S.Hosted || S.Found.ReturnsReference || !S.From->Code ||
-      S.From->Code->copiesDoWork(S.loop(Loop::Few), S.loop(Loop::Many)))
-    return;
-  // With nothing to time, other doubts say nothing more.
-  S.Result.Warnings = {
-      {WarningKind::NoWork,
-       "does no work: the optimizer left nothing, or only a constant",
-       "return what it computes, and take its inputs as default arguments or "
-       "from non-const variables"}};
+  bool NoWork =
+      !S.Hosted && !S.Found.ReturnsReference && S.From->Code &&
+      !S.From->Code->copiesDoWork(S.loop(Loop::Few), S.loop(Loop::Many));
+  // With nothing to time, other warnings say nothing more.
+  if (NoWork)
+    S.Result.Warnings = {
+        {WarningKind::NoWork,
+         "does no work: the optimizer left nothing, or only a constant",
+         "return what it computes, and take its inputs as default arguments or "
+         "from non-const variables"}};
+  if (!S.Found.LazyResult.empty())
+    S.Result.Warnings.push_back(
+        {WarningKind::LazyResult,
+         "returns " + S.Found.LazyResult +
+             ", whose work is never done or timed",
+         "use the result within the benchmark: walk a view, call .eval() on "
+         "Eigen's expression, or run a coroutine to its end"});
 }
 
 static std::string sourceOf(const Subject &S) {

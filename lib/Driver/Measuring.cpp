@@ -1,5 +1,6 @@
 #include "Measuring.h"
 #include "Explain.h"
+#include "jitbench/Measure/Schedule.h"
 #include "jitbench/Stats/Complexity.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -10,68 +11,41 @@ namespace jitbench {
 /// Where a comparison is the question, a time by itself is worth no more.
 constexpr double ComparedLimitNs = 100e6;
 
-/// Processes are the independent unit, so the interval comes from their
-/// results.
-static BenchmarkResult combine(ArrayRef<BenchmarkResult> Repetitions,
-                               const Settings &S) {
-  BenchmarkResult All = Repetitions.front();
-  if (Repetitions.size() == 1)
-    return All;
-  std::vector<double> Cycles;
-  All.Activity.clear();
-  for (const BenchmarkResult &One : Repetitions) {
-    if (One.Error)
-      return One;
-    All.RepetitionsNs.push_back(One.TimeNs);
-    Cycles.push_back(One.Cycles);
-    append_range(All.Activity, One.Activity);
-    copy_if(One.Warnings, std::back_inserter(All.Warnings),
-            [&](const Warning &W) { return !All.warned(W.Kind); });
-  }
-  Estimate Time = estimate(All.RepetitionsNs, S.Reported, S.Confidence),
-           InCycles = estimate(Cycles, S.Reported, S.Confidence);
-  All.CpuNs = All.TimeNs ? All.CpuNs / All.TimeNs * Time.Value : Time.Value;
-  All.RawNs = Time.Value + All.Overhead.SubtractedNs;
-  All.TimeNs = Time.Value;
-  All.IntervalNs = Time.Bounds;
-  All.RelativeMargin = Time.relativeMargin();
-  All.Cycles = InCycles.Value;
-  All.IntervalCycles = InCycles.Bounds;
-  return All;
-}
-
 void measure(MutableArrayRef<Subject> Subjects, const Questions &Posed,
-             const Options &Asked, Launcher &Launch) {
+             const Options &Asked, Launcher &Launch, ContentionMonitor &Core) {
   DenseSet<const Subject *> Paired;
   for (const Pairing &P : Posed.Pairings)
     if (P.Baseline)
       Paired.insert_range(std::array{P.Own, P.Baseline});
 
-  std::vector<std::vector<BenchmarkResult>> Results;
   std::vector<Task> Tasks;
-  Results.reserve(Subjects.size());
   for (Subject &S : Subjects) {
-    Task Each{[&] { return Launch.start(S); }, S.Experiment,
-              sufficiencyFor(S, Posed)};
+    Task Each{.Benchmark = Launch.startable(S),
+              .Experiment = S.Experiment,
+              .Enough = sufficiencyFor(S, Posed),
+              .Links = Launch.linksFor(S),
+              .Blank = S.Result};
     if (Paired.contains(&S) && !Each.Enough && !Asked.TimeLimitGiven &&
         !S.Experiment.MinTimeNs && S.Experiment.Preset == Experiment::Auto)
       Each.Experiment.BriefLimitNs = ComparedLimitNs;
-    for (BenchmarkResult &One : Results.emplace_back(S.Repetitions, S.Result))
-      Tasks.emplace_back(Each).Result = &One;
+    if (!S.Repetitions)
+      Tasks.push_back(Each);
+    for (unsigned Number = 0; Number < S.Repetitions; ++Number)
+      Tasks.emplace_back(Each).OnlyLayout = Number;
   }
 
-  std::vector<std::optional<Plan>> Plans =
-      measureInTurns(Tasks, Launch.monitor());
-  auto Next = Plans.begin();
-  for (auto [S, Repetitions] : zip(Subjects, Results)) {
+  std::vector<std::optional<Sampled>> All =
+      sampleAll(Tasks, Core, Launch.monitor());
+  for (auto Next = All.begin(); Subject &S : Subjects) {
     std::vector<BenchmarkResult> Finished;
-    for (BenchmarkResult &One : Repetitions)
-      if (const std::optional<Plan> &Used = *Next++) {
-        S.Known = Used;
-        Finished.push_back(std::move(One));
+    for (unsigned Left = std::max(S.Repetitions, 1U); Left; --Left)
+      if (std::optional<Sampled> &One = *Next++) {
+        S.Known = One->Used;
+        S.Replicated = One->Replicated;
+        Finished.push_back(std::move(One->Result));
       }
     if (S.Known)
-      S.Result = combine(Finished, S.Experiment);
+      S.Result = combineRepetitions(Finished, S.Experiment);
     if (S.measured())
       checkForWork(S);
   }

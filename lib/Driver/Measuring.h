@@ -9,7 +9,7 @@ namespace jitbench {
 
 /// Fills in Result and Known, but for those that an interruption leaves out.
 void measure(llvm::MutableArrayRef<Subject> Subjects, const Questions &Posed,
-             const Options &Asked, Launcher &Launch);
+             const Options &Asked, Launcher &Launch, ContentionMonitor &Core);
 
 /// The complexity of each numeric sweep.
 std::vector<Scaling> findScalings(llvm::ArrayRef<Subject> Subjects);

@@ -42,7 +42,7 @@ llvm::Expected<Questions> poseQuestions(llvm::MutableArrayRef<Subject> Subjects,
 
 /// Fills in each outcome that can be had. The subjects have been measured.
 void compare(llvm::MutableArrayRef<Pairing> Pairings, const Settings &S,
-             Launcher &Launch);
+             Launcher &Launch, ContentionMonitor &Core);
 
 /// Lets a subject be sampled until the limits set on it are decided.
 Sufficiency sufficiencyFor(const Subject &S, const Questions &Posed);

@@ -5,6 +5,8 @@
 #include "Observe.h"
 #include "Versions.h"
 #include "jitbench/JIT/Cpu.h"
+#include "jitbench/Measure/Schedule.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -74,11 +76,14 @@ static Error measureAll(MutableArrayRef<Subject> Subjects, const Options &Asked,
   {
     Shop.Display.enter("waiting for a CPU");
     CpuClaim Claim(Shop.Around.Interrupted);
-    Launch.Cpu = Claim.cpu();
+    Launch.Claim = &Claim;
+    scope_exit Release([&] { Launch.Claim = nullptr; });
+    ContentionMonitor Core(Launch.monitor(),
+                           waitingBudgetNs(Asked.Experiment, Subjects.size()));
     Shop.Display.enter("measuring");
-    measure(Subjects, *Posed, Asked, Launch);
+    measure(Subjects, *Posed, Asked, Launch, Core);
     Shop.Display.enter("comparing");
-    compare(Posed->Pairings, Asked.Experiment, Launch);
+    compare(Posed->Pairings, Asked.Experiment, Launch, Core);
     Shop.Display.enter("counting");
     addEvidence(Subjects, Asked, Launch, Shop, Results.Notes);
     Results.Gates = decideGates(*Posed, Asked, Launch);

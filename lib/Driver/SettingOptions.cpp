@@ -1,5 +1,6 @@
 #include "SettingOptions.h"
 #include "jitbench/Core/Units.h"
+#include <random>
 
 using namespace llvm;
 using namespace jitbench::option;
@@ -92,7 +93,10 @@ static Error apply(const GivenOption &Given, Settings &S) {
   case OPT_min_samples:
   case OPT_max_samples:
     return applyCount(Given, S);
+  case OPT_seed:
+    return readCount(Text, 0, UINT32_MAX).moveInto(S.Seed);
   case OPT_margin:
+    S.LoosestMargin.reset();
     return readProperFraction(Text).moveInto(S.Margin);
   case OPT_confidence:
     return readProperFraction(Text).moveInto(S.Confidence);
@@ -137,6 +141,9 @@ Expected<Settings> readSettings(ArrayRef<GivenOption> Given) {
                 : Error::success())
       return E;
   Settings S = presetSettings(Preset);
+  // One for the whole run, however often its options are read.
+  static const uint32_t Seed = std::random_device()();
+  S.Seed = Seed;
   for (const GivenOption &Option : Given)
     if (Error E = blame(Option, apply(Option, S)))
       return E;

@@ -129,8 +129,7 @@ findSubjects(const Builds &All, const Options &Asked, Launcher &Launch) {
         continue;
       }
       S.Result.Variant = B->From->How.Label;
-      S.Repetitions =
-          std::max(S.Repetitions ? S.Repetitions : Asked.Repetitions, 1U);
+      S.Repetitions = S.Repetitions ? S.Repetitions : Asked.Repetitions;
       // Registered benchmarks keep their order, and may repeat a name.
       std::vector<Subject> &Namesakes =
           Families[S.Hosted ? S.Result.Name + "\n" +

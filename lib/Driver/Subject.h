@@ -23,6 +23,7 @@ struct Subject {
   /// The swept values that apply to it.
   SweepPoint Point;
   Settings Experiment;
+  /// Zero leaves the number of processes to the experiment.
   unsigned Repetitions = 0;
   /// For a Google Benchmark benchmark that asks for its complexity.
   std::optional<double> ComplexityN;
@@ -30,6 +31,8 @@ struct Subject {
   BenchmarkResult Result;
   /// Set once it has been measured, or has failed.
   std::optional<Plan> Known;
+  /// Whether its time is over several layouts, as a ratio is.
+  bool Replicated = false;
   /// Why it declined to run.
   std::optional<std::string> Skipped;
 

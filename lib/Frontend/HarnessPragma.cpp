@@ -1,5 +1,6 @@
 #include "HarnessPragma.h"
 #include "Describe.h"
+#include "LazyResult.h"
 #include "Settables.h"
 #include "TokenLog.h"
 #include "clang/AST/ASTContext.h"
@@ -52,6 +53,7 @@ HarnessPragma::describeBenchmarks(const Discovery &Found) {
     B.Harness = S.Prefix = harness::Prefix + std::to_string(Signatures.size());
     B.Mode = S.Chained ? CallMode::Latency : CallMode::Throughput;
     B.ReturnsReference = S.Result == Signature::Reference;
+    B.LazyResult = describeLazyResult(*F);
   }
   return Signatures;
 }

@@ -16,8 +16,8 @@ inline auto fields(Location &R) {
   return std::tie(A, B, C);
 }
 inline auto fields(FoundBenchmark &R) {
-  auto &[A, B, C, D, E, F, G, H] = R;
-  return std::tie(A, B, C, D, E, F, G, H);
+  auto &[A, B, C, D, E, F, G, H, I] = R;
+  return std::tie(A, B, C, D, E, F, G, H, I);
 }
 inline auto fields(PassedOver &R) {
   auto &[A, B, C] = R;

@@ -1,9 +1,12 @@
 #include "jitbench/JIT/Cpu.h"
 #include "jitbench/JIT/PerfEvent.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <cerrno>
 #include <cstdio>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <utility>
+#include <vector>
 
 namespace jitbench {
 
@@ -33,24 +36,54 @@ static bool tryLock(int FD, int Cpu) {
          errno != EADDRINUSE;
 }
 
-CpuClaim::CpuClaim(llvm::function_ref<bool()> GiveUp)
-    : LockFD(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+bool CpuClaim::tryToClaim(int Candidate) {
+  int FD = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  bool Free = tryLock(FD, Candidate);
+  close(Free ? std::exchange(LockFD, FD) : FD);
+  if (!Free)
+    return false;
+  Cpu = Candidate;
+  cpu_set_t One;
+  CPU_ZERO(&One);
+  CPU_SET(Cpu, &One);
+  runOn(One);
+  return true;
+}
+
+/// The allowed CPUs, in a circle from \p First.
+static std::vector<int> cpusFrom(int First) {
+  std::vector<int> Cpus;
+  for (int Step = 0; Step < CPU_SETSIZE; ++Step)
+    if (int Cpu = (First + Step) % CPU_SETSIZE; CPU_ISSET(Cpu, &allowedCpus()))
+      Cpus.push_back(Cpu);
+  return Cpus;
+}
+
+CpuClaim::CpuClaim(llvm::function_ref<bool()> GiveUp) {
   constexpr useconds_t RetryUs = 20'000;
-  const cpu_set_t &Allowed = allowedCpus();
-  for (; !GiveUp(); usleep(RetryUs)) {
-    // The scheduler put this process where there was room, so start there.
-    for (int Step = 0, First = sched_getcpu(); Step < CPU_SETSIZE; ++Step) {
-      int Candidate = (First + Step) % CPU_SETSIZE;
-      if (!CPU_ISSET(Candidate, &Allowed) || !tryLock(LockFD, Candidate))
-        continue;
-      Cpu = Candidate;
-      cpu_set_t One;
-      CPU_ZERO(&One);
-      CPU_SET(Cpu, &One);
-      runOn(One);
+  // The scheduler put this process where there was room, so start there.
+  for (; !GiveUp(); usleep(RetryUs))
+    for (int Candidate : cpusFrom(sched_getcpu()))
+      if (tryToClaim(Candidate))
+        return;
+}
+
+/// The two kinds of core in a hybrid processor differ in their second caches.
+static std::string cachesOf(int Cpu) {
+  std::string Text;
+  for (const char *Name : {"index2/size", "index3/shared_cpu_list"})
+    if (auto File = llvm::MemoryBuffer::getFileAsStream(
+            "/sys/devices/system/cpu/cpu" + llvm::Twine(Cpu) + "/cache/" +
+            Name))
+      Text += (*File)->getBuffer();
+  return Text;
+}
+
+void CpuClaim::moveOn() {
+  std::string Own = cachesOf(Cpu);
+  for (int Candidate : cpusFrom(Cpu + 1))
+    if (Candidate != Cpu && cachesOf(Candidate) == Own && tryToClaim(Candidate))
       return;
-    }
-  }
 }
 
 CpuClaim::~CpuClaim() {

@@ -191,7 +191,10 @@ Error Loader::load(const ExecutorOptions &Options) {
                 .FiniArray = L.FiniArray,
                 .ThreadLocals = L.ThreadLocalValues,
                 .Exports = storeExports(),
-                .DebugObjects = storeDebugObjects()};
+                .DebugObjects = storeDebugObjects(),
+                .Variables = {L.Data.Start, L.Whole.end() - L.Data.Start},
+                .ThreadLocalSize = L.ThreadLocals.Size};
+  Target.DataBytes = L.Constants.Size + L.Data.Size - L.SpareData.Size;
 
   if (Error E = relaxThreadLocals())
     return E;

@@ -26,10 +26,11 @@ Worker::Worker(std::shared_ptr<Executor> ParentExecutor, WorkerOptions Given)
   Box = new (&Parent->Process->Mailboxes[Index]) Mailbox();
   Box->Harness = Options.Harness;
   Options.Name.copy(Box->ProgramName, sizeof(Box->ProgramName) - 1);
-  Box->Cpu = Options.Cpu;
+  Box->Cpu = Options.Cpu();
   Box->CaptureErrors = Parent->Output == Streams::Silent;
   Box->AllowDebugger = Options.AllowDebugger;
-  Box->Shuffle = Options.Shuffle;
+  Box->StackShift = Options.StackShift;
+  Box->HeapShift = Options.HeapShift;
   Box->Observe = Options.Observe;
   Box->MaxSteps = Options.MaxSteps;
   Box->EventCount = Options.Events.size();
@@ -102,6 +103,7 @@ void Worker::abortForMemory() {
 bool Worker::takeTurn(std::span<const Batch> Batches) {
   if (!Failure.empty())
     return false;
+  Box->Cpu = Options.Cpu();
   Box->BatchCount = Batches.size();
   llvm::copy(Batches, Box->Batches);
   if (std::exchange(Stopped, false))
@@ -172,14 +174,39 @@ void Worker::endTurn() {
     kill(-Pid, SIGSTOP);
 }
 
-uint64_t Worker::residentBytes() const {
-  auto Figures =
-      MemoryBuffer::getFileAsStream("/proc/" + Twine(Pid) + "/statm");
-  uint64_t Pages = 0;
-  if (Figures)
-    to_integer((*Figures)->getBuffer().split(' ').second.split(' ').first,
-               Pages);
-  return Pages * getpagesize();
+namespace {
+struct MemoryUse {
+  explicit MemoryUse(int Pid) {
+    // The file gives the size, the resident pages, and those of them that files
+    // back.
+    auto Text = MemoryBuffer::getFileAsStream("/proc/" + Twine(Pid) + "/statm");
+    SmallVector<StringRef> Figures;
+    SplitString(Text ? (*Text)->getBuffer() : "", Figures);
+    uint64_t Pages = 0, OfFiles = 0;
+    if (Figures.size() > 2 && to_integer(Figures[1], Pages) &&
+        to_integer(Figures[2], OfFiles)) {
+      Resident = Pages * getpagesize();
+      Anonymous = Resident - OfFiles * getpagesize();
+    }
+  }
+
+  uint64_t Resident = 0, Anonymous = 0;
+};
+} // namespace
+
+uint64_t Worker::residentBytes() const { return MemoryUse(Pid).Resident; }
+
+uint64_t Worker::dataBytes() const {
+  uint64_t Inherited = MemoryUse(Parent->Process->Pid).Anonymous;
+  return Parent->DataBytes + std::max(MemoryUse(Pid).Anonymous, Inherited) -
+         Inherited;
+}
+
+std::optional<uint64_t> Worker::stateHash() {
+  if (Options.ReadsOutside || Box->HasThreads ||
+      !run({{Batch{Loop::State, 1}}}) || !Box->StateHash)
+    return std::nullopt;
+  return Box->StateHash;
 }
 
 } // namespace jitbench

@@ -8,9 +8,9 @@ namespace jitbench {
 constexpr Batch TimerBatch{Loop::Timer, 32};
 constexpr Batch ClockBatch{Loop::Clock, 80};
 constexpr Batch EmptyBatch{Loop::Empty, 2000};
-/// Above this the loop around one copy costs under 1%, and further copies only
-/// crowd the instruction cache and the branch predictor.
-constexpr double MaxCyclesForCopies = 200;
+/// Above this the loop around one copy costs about 1% at most, and further
+/// copies only crowd the instruction cache and the branch predictor.
+constexpr double MaxCyclesForCopies = 100;
 /// Making inputs may stretch a batch's wall time this many times.
 constexpr double MaxStretch = 40;
 /// A longer call refills the caches in a negligible part of its time.
@@ -29,8 +29,7 @@ void Plan::resize(double NewBatchNs, double NewCallNs, double NewCallWallNs) {
       CallNs >= BatchNs ? 1 : Slack * BatchNs / std::max(CallNs, ShortestNs);
   Wanted =
       std::min(Wanted, MaxStretch * BatchNs / std::max(CallWallNs, ShortestNs));
-  unsigned Step = Copies ? ManyCopies : 1;
-  Calls = std::clamp(std::ceil(Wanted / Step), 1.0, MaxCalls) * Step;
+  Calls = std::clamp(std::ceil(Wanted), 1.0, MaxCalls);
 }
 
 std::optional<std::vector<Timing>>
@@ -112,33 +111,59 @@ bool BatchTimer::calibrate(const Settings &S) {
   }
 }
 
+static std::array<double, 2> probesOf(const Timing &Before,
+                                      const Timing &After) {
+  double CycleNs = cycleNs(Before, After, 0);
+  return {Before.ProbeNs / CycleNs, After.ProbeNs / CycleNs};
+}
+
+std::optional<std::array<double, 2>> BatchTimer::probe() {
+  auto Timings = Source.run({{ClockBatch, ClockBatch}});
+  return Timings ? std::optional(probesOf(Timings->front(), Timings->back()))
+                 : std::nullopt;
+}
+
+/// What the loop adds to \p SingleNs, where a further copy adds \p MarginalNs.
+/// That is between nothing and what an empty loop costs. If the copies say
+/// otherwise, they have changed what the processor does with memory or
+/// branches, and say nothing about the loop.
+static std::optional<double> loopOverheadNs(double SingleNs, double MarginalNs,
+                                            double EmptyNs) {
+  // The empty loop may lie at a better offset than the other.
+  constexpr double MaxEmptyLoops = 2.5, MaxExcess = 0.1;
+  double SavedNs = SingleNs - MarginalNs;
+  if (SavedNs > MaxEmptyLoops * EmptyNs || -SavedNs > MaxExcess * SingleNs)
+    return std::nullopt;
+  return std::clamp(SavedNs, 0.0, EmptyNs);
+}
+
 std::optional<Reading> BatchTimer::read(bool Cold) {
-  Loop Main = Current.Copies ? Loop::Many : Loop::Single;
-  uint64_t Iterations = Current.Calls / callsPerIteration(Main);
-
-  // Untimed calls bring back the caches and predictors after a switch.
-  constexpr uint64_t LeadInShare = 16;
-  uint64_t LeadIn = Iterations / LeadInShare;
-  if (Cold && Current.CallWallNs < MaxLeadInNs)
-    LeadIn = 1 + 2 * LeadIn;
-  if (Current.Fixed)
-    LeadIn = 0;
-
   std::vector<Batch> Batches{EmptyBatch, ClockBatch};
-  auto AddTimed = [&](Loop Kind) {
-    if (LeadIn)
+  auto AddTimed = [&](Loop Kind, uint64_t Iterations) {
+    // Untimed calls bring back the caches and predictors after a switch.
+    constexpr uint64_t LeadInShare = 16;
+    uint64_t LeadIn = Iterations / LeadInShare;
+    if (Cold && Current.CallWallNs < MaxLeadInNs)
+      LeadIn = 1 + 2 * LeadIn;
+    if (LeadIn && !Current.Fixed)
       Batches.push_back({Kind, LeadIn});
     Batches.push_back({Kind, Iterations});
     return Batches.size() - 1;
   };
-  size_t FewAt = Current.Copies ? AddTimed(Loop::Few) : 0;
-  size_t MainAt = AddTimed(Main);
+  // Copies that keep disagreeing would only disturb the predictors.
+  constexpr unsigned MaxDisagreements = 3, CopiesShare = 4;
+  bool Copies = Current.Copies && Disagreements < MaxDisagreements;
+  uint64_t Passes = 1 + Current.Calls / CopiesShare / ManyCopies;
+  size_t FewAt = Copies ? AddTimed(Loop::Few, Passes) : 0;
+  size_t ManyAt = Copies ? AddTimed(Loop::Many, Passes) : 0;
+  size_t SingleAt = AddTimed(Loop::Single, Current.Calls);
   Batches.push_back(ClockBatch);
   auto Timings = run(Batches);
   if (!Timings)
     return std::nullopt;
 
-  const Timing &Timed = (*Timings)[MainAt];
+  constexpr double MinCpuShare = 0.97, MostlyAsleep = 0.5;
+  const Timing &Timed = (*Timings)[SingleAt];
   double Calls = Current.Calls, TimerNs = Current.TimerNs;
   Reading R;
   R.RawNs = Timed.Ns / Calls;
@@ -148,6 +173,10 @@ std::optional<Reading> BatchTimer::read(bool Cold) {
   R.CycleNs = cycleNs((*Timings)[1], Timings->back(), TimerNs);
   R.CallWallNs = Timed.WallNs / Calls;
   R.Preempted = Timed.Preempted;
+  R.LostTime = Timed.Preempted && Timed.CpuNs < MinCpuShare * Timed.WallNs;
+  // A call that sleeps does not feel what else its core does.
+  if (!Timed.Slept || Timed.CpuNs > MostlyAsleep * Timed.WallNs)
+    R.Probes = probesOf((*Timings)[1], Timings->back());
   // Reading the CPU clock is a system call, too slow to bracket each section.
   if (Timed.Sections == 1 && Timed.WallNs > 0)
     R.CpuShare = std::min(Timed.CpuNs / Timed.WallNs, 1.0);
@@ -157,16 +186,18 @@ std::optional<Reading> BatchTimer::read(bool Cold) {
     R.TimeNs -= R.TimerNs;
   if (Current.Method == Compensation::Subtract)
     R.TimeNs -= R.EmptyNs;
-  if (Current.Copies) {
-    const Timing &Few = (*Timings)[FewAt];
-    double MarginalNs = (netNs(Timed, TimerNs) - netNs(Few, TimerNs)) /
-                        (Iterations * (ManyCopies - FewCopies));
-    // The loop costs between nothing and what an empty one does. A difference
-    // that says otherwise comes from an interrupt or from the branch predictor,
-    // and would double their effect.
-    R.TimeNs =
-        std::clamp(MarginalNs, R.TimeNs - R.EmptyNs / ManyCopies, R.TimeNs);
-    R.Preempted |= Few.Preempted;
+  if (Copies) {
+    double FewNs = netNs((*Timings)[FewAt], TimerNs) / Passes,
+           ManyNs = netNs((*Timings)[ManyAt], TimerNs) / Passes;
+    // The difference doubles a disturbance of either loop, and the longer one
+    // alone is wrong by no more than its own overhead.
+    double MarginalNs =
+        std::clamp((ManyNs - FewNs) / (ManyCopies - FewCopies),
+                   (ManyNs - R.EmptyNs) / ManyCopies, ManyNs / ManyCopies);
+    std::optional<double> LoopNs =
+        loopOverheadNs(R.TimeNs, MarginalNs, R.EmptyNs);
+    R.TimeNs -= LoopNs.value_or(0);
+    Disagreements = LoopNs ? 0 : Disagreements + 1;
   }
   R.TimeNs = std::max(R.TimeNs, 0.0);
   return R;

@@ -1,25 +1,27 @@
 // A session times the whole group in one set of new processes, with one
-// arrangement. A replicate is a session at each offset, and is the independent
+// layout. A replicate is a session at each offset, and is the independent
 // unit from which intervals come.
 
 #include "jitbench/Measure/Paired.h"
 #include "Sessions.h"
+#include "Warnings.h"
+#include "jitbench/Core/Units.h"
 #include <algorithm>
 #include <cmath>
-#include <random>
 
 namespace jitbench {
 
-constexpr unsigned Offsets = 4, OffsetStep = 16;
 constexpr double DefaultBudgetNs = 5e9;
 
 namespace {
 class PairedSampler {
 public:
   PairedSampler(std::span<const Side> Group, const Settings &S,
-                size_t Comparisons, const Monitor &Watcher)
-      : Group(Group), S(S), Comparisons(Comparisons), Watcher(Watcher),
-        Results(Group.size()), Sessions(Group.size()) {}
+                size_t Comparisons, ContentionMonitor &Core,
+                const Monitor &Watcher)
+      : Group(Group), S(S), Comparisons(Comparisons), Core(Core),
+        Watcher(Watcher), Results(Group.size()), Sessions(Group.size()),
+        Filters(Group.size(), ReadingFilter(Core)) {}
   std::vector<SideResult> run();
 
 private:
@@ -34,17 +36,19 @@ private:
   Ratio ratioOf(size_t Index) const;
   bool decided(size_t Index) const;
   std::optional<Interval> byPosition(size_t Index) const;
+  void conclude(size_t Index);
 
   std::span<const Side> Group;
   const Settings &S;
   size_t Comparisons;
+  ContentionMonitor &Core;
   const Monitor &Watcher;
   std::vector<SideResult> Results;
   /// For each side. Session N is at offset N % Offsets.
-  std::vector<std::vector<Finding>> Sessions;
+  std::vector<std::vector<SessionResult>> Sessions;
+  std::vector<ReadingFilter> Filters;
   size_t SessionsPerReplicate = Offsets;
   bool Backwards = false;
-  std::mt19937 Seeds;
 };
 } // namespace
 
@@ -72,37 +76,38 @@ bool PairedSampler::fail(const SideProcess &Own) {
 }
 
 bool PairedSampler::startSession(Session &New, size_t Number) {
-  // Code with less alignment than OffsetStep meets the offsets in between.
-  constexpr unsigned Stride = 7;
-  ProcessLayout Where{
-      static_cast<unsigned>(Number % Offsets * OffsetStep +
-                            Number / Offsets * Stride % OffsetStep),
-      static_cast<uint32_t>(Seeds()) | 1};
+  std::vector<ProcessLayout> Replicate;
+  for (size_t N = Number; Number % Offsets == 0 && N < Number + Offsets; ++N)
+    Replicate.push_back(layoutFor(N, S.Seed));
   for (size_t I = 0; I < Group.size(); ++I) {
-    SideProcess &Own = New.emplace_back(I, Group[I].Start(Where));
-    if (!Own.Reader.adopt(planFor(I)))
+    const Startable &Benchmark = Group[I].Benchmark;
+    Benchmark.Prepare(Replicate);
+    SideProcess &Own = New.emplace_back(
+        I, Benchmark.Start(layoutFor(Number, S.Seed)), Filters[I]);
+    if (!beginSide(Own, planFor(I)))
       return fail(Own);
-    Own.Source->endTurn();
   }
   return true;
 }
 
 /// What an offset costs depends on what else uses the core at that moment, so
-/// the sessions of a replicate share their rounds if they can.
+/// the sessions of a replicate share their rounds, unless they would push each
+/// other's data out of the caches.
 bool PairedSampler::holdSessions() {
   std::vector<Session> Together;
   size_t Next = Sessions[0].size();
   do {
     if (!startSession(Together.emplace_back(), Next++))
       return false;
-  } while (Next % SessionsPerReplicate && leavesRoom(Together.back()));
+  } while (Next % SessionsPerReplicate &&
+           std::ranges::none_of(Together.back(), &SideProcess::Large));
 
   Backwards = !Backwards;
   if (const SideProcess *Failed =
-          takeTurns(Together, Backwards, Watcher.Interrupted))
+          takeTurns(Together, Backwards, Core, Watcher.Interrupted))
     return fail(*Failed);
   for (const Session &Processes : Together) {
-    std::vector<Finding> Found = findingsOf(Processes, S.Reported);
+    std::vector<SessionResult> Found = resultsOf(Processes, S.Reported);
     for (size_t I = 0; I < Group.size(); ++I)
       Sessions[I].push_back(Found[I]);
   }
@@ -155,7 +160,7 @@ std::optional<Interval> PairedSampler::byPosition(size_t Index) const {
     return std::nullopt;
   std::vector<std::vector<double>> Cycles(Offsets);
   std::vector<double> CycleNs;
-  for (const Finding &F : Sessions[Index]) {
+  for (const SessionResult &F : Sessions[Index]) {
     Cycles[CycleNs.size() % Offsets].push_back(F.Cycles);
     CycleNs.push_back(F.TimeNs / F.Cycles);
   }
@@ -174,13 +179,29 @@ std::optional<Interval> PairedSampler::byPosition(size_t Index) const {
                   median(Worst) * median(CycleNs)};
 }
 
+void PairedSampler::conclude(size_t Index) {
+  SideResult &Own = Results[Index];
+  if (Index && replicates() > 1)
+    Own.Relative = ratioOf(Index);
+  if ((Own.ByPositionNs = byPosition(Index)))
+    Own.Warnings.push_back(
+        layoutWarning("takes from " + formatDuration(Own.ByPositionNs->Low) +
+                      " to " + formatDuration(Own.ByPositionNs->High) +
+                      " by its position in a cache line alone"));
+  // A few such sessions widen the interval by themselves.
+  size_t Contended =
+      std::ranges::count_if(Sessions[Index], &SessionResult::Contended);
+  if (Index && 4 * Contended > Sessions[Index].size())
+    Own.Warnings.push_back(neverQuiet());
+}
+
 std::vector<SideResult> PairedSampler::run() {
   double BudgetNs =
       S.TimeLimitNs.value_or(DefaultBudgetNs) * (Group.size() - 1);
-  double StartNs = Watcher.NowNs();
+  double StartNs = Watcher.NowNs() - Core.spentNs();
   while (holdSessions()) {
     size_t Done = Sessions[0].size();
-    double SpentNs = Watcher.NowNs() - StartNs;
+    double SpentNs = Watcher.NowNs() - Core.spentNs() - StartNs;
     Watcher.Progress(std::min(SpentNs / BudgetNs, 1.0));
     // Where sessions are slow, each is a replicate, and the offsets count as
     // noise. The interval is wider for it.
@@ -194,18 +215,16 @@ std::vector<SideResult> PairedSampler::run() {
     if (Settled || SpentNs + SpentNs / replicates() > BudgetNs)
       break;
   }
-  for (size_t I = 0; I < Group.size(); ++I) {
-    if (I && replicates() > 1)
-      Results[I].Relative = ratioOf(I);
-    Results[I].ByPositionNs = byPosition(I);
-  }
+  for (size_t I = 0; I < Group.size(); ++I)
+    conclude(I);
   return Results;
 }
 
 std::vector<SideResult> compareInTurns(std::span<const Side> Group,
                                        const Settings &S, size_t Comparisons,
+                                       ContentionMonitor &Core,
                                        const Monitor &Watcher) {
-  return PairedSampler(Group, S, Comparisons, Watcher).run();
+  return PairedSampler(Group, S, Comparisons, Core, Watcher).run();
 }
 
 } // namespace jitbench

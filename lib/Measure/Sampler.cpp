@@ -1,184 +1,328 @@
 #include "jitbench/Measure/Sampler.h"
+#include "Readings.h"
+#include "StoppingRule.h"
+#include "WarmUp.h"
 #include "Warnings.h"
-#include "jitbench/Core/Run.h"
 #include "jitbench/Stats/Series.h"
-#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace jitbench {
 
-constexpr double TurnNs = 1e6;
+/// For the shares of a time limit, where there is none.
+constexpr double DefaultLimitNs = 1e9;
+constexpr double WarmUpShare = 0.15, WatchShare = 0.1;
 
-template <typename Projection>
-static std::vector<double> column(const std::vector<Reading> &Readings,
-                                  Projection Figure) {
-  std::vector<double> Values;
-  Values.reserve(Readings.size());
-  for (const Reading &R : Readings)
-    Values.push_back(std::invoke(Figure, R));
-  return Values;
+namespace {
+/// Each step gives false once the benchmark has failed or is interrupted.
+class Sampler {
+public:
+  Sampler(const Task &Work, ContentionMonitor &Core, const Monitor &Watcher)
+      : Work(Work), S(Work.Experiment), Core(Core), Watcher(Watcher),
+        Filter(Core), Rule(S, Work.Enough, Log) {}
+  std::optional<Sampled> run();
+
+private:
+  bool isAuto() const { return S.Preset == Experiment::Auto; }
+  double limitNs() const { return S.TimeLimitNs.value_or(DefaultLimitNs); }
+  double usedNs() const { return EarlierNs + Timer->spentNs() - LeftOutNs; }
+  double readingNs() const;
+
+  bool startProcess(const Plan *Known);
+  std::optional<Reading> read(Objective Purpose);
+  bool warmUpFor(double MinNs, double MaxNs);
+  bool warmUpAgain();
+  bool waitForQuiet();
+  bool takeSample();
+  bool takeSamples(size_t Count);
+  size_t samplesPerProcess() const;
+  bool growBatchOverSpikes();
+  bool findSteadyState();
+  bool sampleInOneProcess();
+  bool sampleInManyProcesses();
+  Sampled conclude(bool Failed);
+
+  const Task &Work;
+  Settings S;
+  ContentionMonitor &Core;
+  const Monitor &Watcher;
+  ReadingFilter Filter;
+  SampleLog Log;
+  StoppingRule Rule;
+
+  std::unique_ptr<Runner> Source;
+  std::optional<BatchTimer> Timer;
+  unsigned Process = 0;
+  /// What it took to start this process and to end the one before.
+  double StartUpNs = 0;
+  /// Spent on earlier processes, and on readings that were left out.
+  double EarlierNs = 0, LeftOutNs = 0;
+  double LastReadingNs = 0;
+  bool Cold = false;
+  SamplingFindings Found;
+  std::optional<StopReason> Stop;
+};
+} // namespace
+
+double Sampler::readingNs() const {
+  const Plan &P = Timer->plan();
+  return std::max(P.Calls * P.CallWallNs, S.BatchNs);
 }
 
-Sampler::Sampler(Runner &Source, const Settings &S, Sufficiency Enough)
-    : Source(Source), S(S), Enough(std::move(Enough)), Meter(Source) {}
-
-std::optional<Reading> Sampler::measure(Objective Purpose, bool Cold) {
-  std::optional<Reading> R = Meter.read(Cold);
-  if (R)
-    Activity.push_back({Purpose, R->TimeNs, R->cycles(), timestampNow()});
-  return R;
-}
-
-bool Sampler::warmUp() {
-  if (S.Warmups) {
-    for (unsigned I = 0; I < *S.Warmups; ++I)
-      if (!measure(Objective::Warmup, false))
-        return false;
-    return true;
+bool Sampler::startProcess(const Plan *Known) {
+  if (Known && (Process == 1 || Process % Offsets == 0)) {
+    std::vector<ProcessLayout> Next;
+    for (size_t N = Process; Next.empty() || N % Offsets; ++N)
+      Next.push_back(layoutFor(N, S.Seed, Work.Links));
+    Work.Benchmark.Prepare(Next);
   }
-
-  // Steady means that several batches in a row have not beaten the best one.
-  constexpr unsigned SteadyRun = 3, MaxWarmups = 50;
-  constexpr double Improvement = 0.98, ShareOfLimit = 0.15;
-  double BudgetNs = ShareOfLimit * S.TimeLimitNs.value_or(1e9);
-  std::optional<Reading> Best;
-  for (unsigned Run = 0; Run < SteadyRun && Activity.size() < MaxWarmups &&
-                         Meter.spentNs() < BudgetNs;
-       ++Run) {
-    std::optional<Reading> R = measure(Objective::Warmup, false);
-    if (!R)
-      return false;
-    if (!Best || R->RawNs < Best->RawNs * Improvement) {
-      Best = R;
-      Run = 0;
-    }
-  }
-  if (Best)
-    Meter.resize(S.BatchNs, Best->RawNs, Best->CallWallNs);
+  double BeforeNs = Watcher.NowNs();
+  EarlierNs += Timer ? Timer->spentNs() : 0;
+  Source.reset();
+  Source = Work.Benchmark.Start(
+      layoutFor(Work.OnlyLayout.value_or(Process), S.Seed, Work.Links));
+  Timer.emplace(*Source);
+  if (!(Known ? Timer->adopt(*Known) : Timer->calibrate(S)))
+    return false;
+  StartUpNs = std::max(Watcher.NowNs() - BeforeNs - Timer->spentNs(), 0.0);
+  // A limit is on what jitbench chooses to do, and one start it must make.
+  EarlierNs += Known ? StartUpNs : 0;
   return true;
 }
 
-void Sampler::takeTurn() {
-  bool Cold = Started;
-  if (!std::exchange(Started, true)) {
-    Failed = !Meter.calibrate(S) || !warmUp();
-    SamplingStartNs = Meter.spentNs();
+std::optional<Reading> Sampler::read(Objective Purpose) {
+  double BeforeNs = Timer->spentNs();
+  std::optional<Reading> R = Watcher.Interrupted()
+                                 ? std::nullopt
+                                 : Timer->read(std::exchange(Cold, false));
+  if (!R)
+    return R;
+  LastReadingNs = Timer->spentNs() - BeforeNs;
+  bool Clean = !isAuto() || Filter.accept(*R);
+  if (Purpose == Objective::Sample && !Clean && !Found.Contended)
+    Purpose = Objective::Contended;
+  Log.add({*R, Purpose, Clean, Process, Timer->spentNs(), timestampNow()});
+  Watcher.Progress(std::min(usedNs() / limitNs(), 1.0));
+  return R;
+}
+
+bool Sampler::warmUpFor(double MinNs, double MaxNs) {
+  auto Read = [this] { return read(Objective::Warmup); };
+  if (!S.Warmups)
+    return warmUp(*Timer, Read, MinNs, MaxNs, /*Resize=*/true);
+  for (unsigned I = 0; I < *S.Warmups; ++I)
+    if (!Read())
+      return false;
+  return true;
+}
+
+/// Once the steady state is known.
+bool Sampler::warmUpAgain() {
+  constexpr double MaxNs = 10e6, Agreement = 0.02;
+  auto Read = [this] { return read(Objective::Warmup); };
+  size_t Before = Log.entries().size();
+  if (!regainSteadyState(*Timer, Read))
+    return false;
+  bool WarmAtOnce = Log.entries().size() == Before + 1 &&
+                    Log.entries().back().Taken.cycles() <=
+                        (1 + Agreement) * Timer->plan().SteadyCycles;
+  // A long call warms itself up.
+  return WarmAtOnce || readingNs() > MaxNs ||
+         warmUp(*Timer, Read, 0, Timer->spentNs() + MaxNs, /*Resize=*/false);
+}
+
+bool Sampler::waitForQuiet() {
+  double BeforeNs = Core.spentNs();
+  Cold = true;
+  if (!Filter.wait(*Timer))
+    return false;
+  // Caches and predictors do not keep their contents through a longer wait.
+  if (Core.spentNs() - BeforeNs < ContentionMonitor::PatienceNs)
+    return true;
+  BeforeNs = Timer->spentNs();
+  bool Ok = S.Warmups || warmUpAgain();
+  LeftOutNs += Timer->spentNs() - BeforeNs;
+  Core.charge(Timer->spentNs() - BeforeNs);
+  return Ok;
+}
+
+/// Takes none, and sets Stop, where waiting has to end and there are enough.
+bool Sampler::takeSample() {
+  while (read(Objective::Sample)) {
+    if (Log.entries().back().Purpose == Objective::Sample)
+      return true;
+    LeftOutNs += LastReadingNs;
+    Core.charge(LastReadingNs);
+    if (Core.exhausted() && S.Margin &&
+        Log.samples().size() >= std::max<size_t>(S.MinSamples, Offsets) &&
+        (!Found.Replicated || Log.processes() > 1)) {
+      Stop = Rule.reasonToEnd(usedNs());
+      Found.WaitedInVain = true;
+      return true;
+    }
+    Found.Contended = Core.exhausted();
+    if (Found.Contended || Log.entries().back().Taken.LostTime)
+      continue;
+    if (!waitForQuiet())
+      return false;
   }
-  for (double EndNs = Meter.spentNs() + TurnNs;
-       !done() && Meter.spentNs() < EndNs; Cold = false) {
-    std::optional<Reading> R = measure(Objective::Sample, Cold);
-    Failed = !R;
-    if (!R)
-      break;
-    Readings.push_back(*R);
-    if (Readings.size() == S.TrustedSamples)
-      growBatchOverSpikes();
-    Stop = reasonToStop();
-  }
-  Source.endTurn();
+  return false;
+}
+
+bool Sampler::takeSamples(size_t Count) {
+  for (; Count && !Stop && Log.samples().size() < S.MaxSamples; --Count)
+    if (!takeSample())
+      return false;
+  return true;
+}
+
+/// Enough to outvote an interrupt, and more where a process is dear.
+size_t Sampler::samplesPerProcess() const {
+  constexpr double Usual = 6, UsualNs = 10e6, Most = 1000;
+  double WantedNs = std::max({std::min(Usual * readingNs(), UsualNs),
+                              (StartUpNs + Timer->plan().WarmUpNs / 2) / 8,
+                              S.MinTimeNs / Offsets});
+  return std::clamp(std::round(WantedNs / readingNs()), 1.0, Most);
 }
 
 /// A cost that recurs less often than once a batch would slip past the median,
 /// so sampling starts again with batches long enough to hold it.
-void Sampler::growBatchOverSpikes() {
+bool Sampler::growBatchOverSpikes() {
   constexpr double Growth = 4, MaxBatchNs = 3e6;
-  if (!S.AdaptBatch || S.FixedCalls || !S.Margin || S.BatchNs > MaxBatchNs)
-    return;
+  if (!S.AdaptBatch || S.FixedCalls || S.BatchNs > MaxBatchNs)
+    return false;
   std::vector<double> Undisturbed;
-  for (const Reading &R : Readings)
+  for (const Reading &R : Log.samples())
     if (!R.Preempted)
       Undisturbed.push_back(R.RawNs / R.CycleNs);
-  double CallNs = mean(column(Readings, &Reading::RawNs));
-  double RestartNs = (Meter.spentNs() - SamplingStartNs) * Growth;
-  bool Affordable =
-      !S.TimeLimitNs || Meter.spentNs() + RestartNs < *S.TimeLimitNs;
-  if (CallNs > S.BatchNs || !Affordable || !hasRecurringSpikes(Undisturbed))
-    return;
-
+  double CallNs = mean(column(Log.samples(), &Reading::RawNs));
+  double RestartNs = Log.samples().size() * readingNs() * Growth;
+  if (CallNs > S.BatchNs ||
+      (S.TimeLimitNs && usedNs() + RestartNs > limitNs()) ||
+      !hasRecurringSpikes(Undisturbed))
+    return false;
   S.BatchNs *= Growth;
-  Meter.resize(S.BatchNs, CallNs, mean(column(Readings, &Reading::CallWallNs)));
-  if (S.Warmups)
-    Activity.resize(*S.Warmups);
-  for (Measurement &M : Activity)
-    M.Purpose = Objective::Warmup;
-  Readings.clear();
-  SamplingStartNs = Meter.spentNs();
+  Timer->resize(S.BatchNs, CallNs,
+                mean(column(Log.samples(), &Reading::CallWallNs)));
+  Log.discardSamples(S.Warmups.has_value());
+  return true;
 }
 
-bool Sampler::marginMet() const {
-  Estimate E =
-      estimate(column(Readings, &Reading::TimeNs), S.Reported, S.Confidence);
-  return S.Margin &&
-         (E.relativeMargin() <= *S.Margin || E.Margin <= S.MarginFloorNs);
-}
+/// Warms the first process up, and takes its first samples. A benchmark that
+/// could change is watched for longer, and again if it changed late.
+bool Sampler::findSteadyState() {
+  std::optional<uint64_t> State = Source->stateHash();
+  double FillNs = cacheFillNs(Source->dataBytes());
+  if (!Core.wait(*Timer, /*MaxNs=*/300e3) ||
+      !warmUpFor(FillNs, WarmUpShare * limitNs()))
+    return false;
+  Found.MayChange = !State || State != Source->stateHash();
+  bool Watches = Found.Watched = Found.MayChange && !S.Warmups;
 
-std::optional<StopReason> Sampler::reasonToStop() {
-  size_t Count = Readings.size();
-  if (Count < S.MinSamples)
-    return std::nullopt;
-
-  // The timeit preset's limit is on its samples alone.
-  double SamplingNs = Meter.spentNs() - SamplingStartNs;
-  double UsedNs = S.Preset == Experiment::Timeit ? SamplingNs : Meter.spentNs();
-  bool OutOfTime =
-      S.TimeLimitNs && UsedNs + SamplingNs / Count > *S.TimeLimitNs;
-  OutOfTime |=
-      S.BriefLimitNs && Count >= S.TrustedSamples && UsedNs > *S.BriefLimitNs;
-  bool Last = OutOfTime || Count >= S.MaxSamples;
-
-  if (S.Margin &&
-      (Last || Count >= std::max<size_t>(S.TrustedSamples, NextCheck))) {
-    // A check takes time in proportion to the count, so long runs skip some.
-    constexpr size_t CheckAllUpTo = 256, Spacing = 32;
-    NextCheck = Count < CheckAllUpTo ? 0 : Count + Count / Spacing;
-    if (marginMet()) {
-      BenchmarkResult SoFar;
-      if (Enough)
-        summarize(SoFar);
-      if (Last || (SamplingNs >= S.MinTimeNs && (!Enough || Enough(SoFar))))
-        return StopReason::Margin;
+  size_t Comparable = 0;
+  for (double WatchNs = WatchShare * limitNs();;
+       WatchNs = 2 * Timer->spentNs()) {
+    if (Watches && !warmUpFor(WatchNs, WatchNs))
+      return false;
+    if (!S.Margin)
+      return true;
+    Timer->setSteadyState(
+        Log.entries().empty() ? 0 : Log.entries().back().Taken.cycles(),
+        FillNs);
+    for (bool Grown = true; Grown;) {
+      bool MaySpike = Found.MayChange && readingNs() < 2 * S.BatchNs &&
+                      S.TrustedSamples * readingNs() < WarmUpShare * limitNs();
+      if (!takeSamples(MaySpike ? S.TrustedSamples : samplesPerProcess()))
+        return false;
+      if ((Grown = !Stop && growBatchOverSpikes()))
+        Comparable = Log.entries().size();
     }
+    Settling When = findSettling(std::span(Log.entries()).subspan(Comparable),
+                                 Log.samples());
+    Timer->setSteadyState(median(column(Log.samples(), cyclesOf)),
+                          2 * When.AtNs + FillNs);
+    if (!Watches || Stop || When.OtherLevelNs < Timer->spentNs() / 2)
+      return true;
+    if (2 * usedNs() > limitNs() / 2) {
+      Found.Unsettled = true;
+      return true;
+    }
+    Log.discardSamples(false);
   }
-  if (Count >= S.MaxSamples)
-    return S.Margin ? StopReason::MaxSamples : StopReason::Count;
-  if (OutOfTime)
-    return StopReason::TimeLimit;
-  return std::nullopt;
 }
 
-double Sampler::progress() const {
-  double ByCount = static_cast<double>(Readings.size()) / S.MaxSamples;
-  double ByTime = S.TimeLimitNs ? Meter.spentNs() / *S.TimeLimitNs : 0;
-  return done() ? 1 : std::min(std::max(ByCount, ByTime), 1.0);
+bool Sampler::sampleInOneProcess() {
+  while (!Stop && !(Stop = Rule.afterSample(usedNs(), LastReadingNs)))
+    if (!takeSample())
+      return false;
+  return true;
 }
 
-void Sampler::summarize(BenchmarkResult &Result) const {
-  auto Summary = [&](auto Figure) {
-    return estimate(column(Readings, Figure), S.Reported, S.Confidence);
-  };
-  Estimate Time = Summary(&Reading::TimeNs), Cycles = Summary(&Reading::cycles);
-  Result.TimeNs = Time.Value;
-  Result.IntervalNs = Time.Bounds;
-  Result.RelativeMargin = Time.relativeMargin();
-  Result.Cycles = Cycles.Value;
-  Result.IntervalCycles = Cycles.Bounds;
-  Result.RawNs = Summary(&Reading::RawNs).Value;
-  Result.Overhead = {plan().TimerNs,
-                     median(column(Readings, &Reading::EmptyNs)),
-                     std::max(Result.RawNs - Result.TimeNs, 0.0)};
-  Result.CpuNs = Time.Value * median(column(Readings, &Reading::CpuShare));
-  Result.Iterations = plan().Calls;
+bool Sampler::sampleInManyProcesses() {
+  size_t MinProcesses = Found.MayChange ? 2 * Offsets : Offsets;
+  Plan Known = Timer->plan();
+  for (double ProcessNs = 0; !Stop;) {
+    if ((Stop = Rule.afterProcess(usedNs(), ProcessNs, MinProcesses,
+                                  Found.Contended)))
+      break;
+    double BeforeNs = usedNs();
+    ++Process;
+    if (!startProcess(&Known) ||
+        !(S.Warmups ? warmUpFor(0, 0) : warmUpAgain()) ||
+        !takeSamples(samplesPerProcess()))
+      return false;
+    ProcessNs = usedNs() - BeforeNs;
+  }
+  return true;
 }
 
-void Sampler::report(BenchmarkResult &Result) const {
-  Result.Activity = Activity;
+Sampled Sampler::conclude(bool Failed) {
+  Sampled Done{Work.Blank, Timer->plan(), Found.Replicated};
+  BenchmarkResult &Result = Done.Result;
+  Result.Activity = Log.activity();
   if (Failed) {
-    Result.Error = Source.error();
-    return;
+    Result.Error = Source->error();
+  } else {
+    for (const SampleLog::Entry &E : Log.entries())
+      if (isAuto() && E.Purpose == Objective::Sample && !Found.Contended &&
+          !Filter.insensitive() &&
+          E.Taken.cycles() >= ReadingFilter::NothingCycles)
+        Done.QuietProbe = std::max(Done.QuietProbe, E.Taken.probe());
+    Rule.summarize(Result, Filter.insensitive() ? ReadingFilter::Tolerance : 0);
+    Result.Overhead.TimerNs = Done.Used.TimerNs;
+    Result.Iterations = Done.Used.Calls;
+    Result.Stop = Stop.value_or(StopReason::Interrupted);
+    Found.ProcessNs = StartUpNs + Done.Used.WarmUpNs / 2 + readingNs();
+    addWarnings(Result, S, Done.Used, Log, Found);
   }
-  summarize(Result);
-  Result.Stop = Stop.value_or(StopReason::Interrupted);
-  addWarnings(Result, S, plan(), median(column(Readings, &Reading::TimerNs)));
+  Source->conclude(Result);
+  return Done;
+}
+
+std::optional<Sampled> Sampler::run() {
+  bool Ok =
+      startProcess(nullptr) && (isAuto() ? findSteadyState() : warmUpFor(0, 0));
+  if (Ok) {
+    // The timeit preset's limit is on its samples alone.
+    if (S.Preset == Experiment::Timeit)
+      EarlierNs = -Timer->spentNs();
+    Rule.beginSampling(usedNs());
+    Found.Replicated = isAuto() && S.Margin && !Work.OnlyLayout &&
+                       S.MaxSamples >= Settings().TrustedSamples &&
+                       !Found.Unsettled && !Stop;
+    double ProcessNs = StartUpNs + samplesPerProcess() * readingNs();
+    Ok = Found.Replicated && usedNs() + 2 * ProcessNs < limitNs()
+             ? sampleInManyProcesses()
+             : sampleInOneProcess();
+  }
+  if (!Ok && Watcher.Interrupted() && Log.samples().empty())
+    return std::nullopt;
+  return conclude(!Ok && !Watcher.Interrupted());
+}
+
+std::optional<Sampled> sample(const Task &Work, ContentionMonitor &Core,
+                              const Monitor &Watcher) {
+  return Sampler(Work, Core, Watcher).run();
 }
 
 } // namespace jitbench

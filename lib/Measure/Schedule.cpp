@@ -1,67 +1,91 @@
 #include "jitbench/Measure/Schedule.h"
-#include <list>
+#include "Warnings.h"
+#include "jitbench/Stats/Summary.h"
 
 namespace jitbench {
 
-namespace {
-struct Active {
-  Active(size_t Index, const Task &T)
-      : Index(Index), Source(T.Start()), Work(*Source, T.Experiment, T.Enough) {
-  }
-
-  size_t Index;
-  std::unique_ptr<Runner> Source;
-  Sampler Work;
-};
-} // namespace
-
-static bool hasRoom(const std::list<Active> &Alive) {
-  if (Alive.size() >= MaxAlive)
-    return false;
-  uint64_t Bytes = 0;
-  for (const Active &A : Alive)
-    Bytes += A.Source->residentBytes();
-  return Bytes < MaxResidentBytes;
+double waitingBudgetNs(const Settings &S, size_t Benchmarks) {
+  // Contention lasts for seconds, so one benchmark may use up others' shares.
+  constexpr size_t MaxShares = 8;
+  return S.TimeLimitNs.value_or(1e9) * std::min(Benchmarks, MaxShares);
 }
 
-std::vector<std::optional<Plan>> measureInTurns(std::span<const Task> Tasks,
-                                                const Monitor &Watcher) {
-  std::vector<std::optional<Plan>> Plans(Tasks.size());
-  auto Finish = [&](const Active &A) {
-    A.Work.report(*Tasks[A.Index].Result);
-    A.Source->conclude(*Tasks[A.Index].Result);
-    Plans[A.Index] = A.Work.plan();
+std::vector<std::optional<Sampled>> sampleAll(std::span<const Task> Tasks,
+                                              ContentionMonitor &Core,
+                                              const Monitor &Watcher) {
+  std::vector<std::optional<Sampled>> All(Tasks.size());
+  auto Sample = [&](size_t Index) {
+    constexpr double LeastShare = 0.02;
+    Core.ensure(LeastShare * waitingBudgetNs(Tasks[Index].Experiment, 1));
+    Monitor Own = Watcher;
+    Own.Progress = [&](double Part) {
+      Watcher.Progress((Index + Part) / Tasks.size());
+    };
+    return sample(Tasks[Index], Core, Own);
   };
+  for (size_t I = 0; I < Tasks.size() && !Watcher.Interrupted(); ++I)
+    All[I] = Sample(I);
 
-  // The queue's front has the turn. A newcomer goes first, so that its memory
-  // is known before the next one is let in.
-  std::list<Active> Alive;
-  for (size_t Next = 0; Next < Tasks.size() || !Alive.empty();) {
-    if (Next < Tasks.size() && hasRoom(Alive)) {
-      Alive.emplace_front(Next, Tasks[Next]);
-      ++Next;
-    }
-    Active &Current = Alive.front();
-    Current.Work.takeTurn();
-    if (Watcher.Interrupted())
+  // A sibling that is busy steadily passes for a narrower core, until it stops.
+  for (size_t I = 0; I < Tasks.size() && !Watcher.Interrupted(); ++I) {
+    constexpr double Clearly = 1.07;
+    if (!All[I] || Core.isQuiet(All[I]->QuietProbe / Clearly))
+      continue;
+    std::optional<Sampled> Again = Sample(I);
+    if (!Again)
       break;
-    if (Current.Work.done()) {
-      Finish(Current);
-      Alive.pop_front();
-    } else {
-      Alive.splice(Alive.end(), Alive, Alive.begin());
-    }
-
-    double Done = Next - Alive.size();
-    for (const Active &A : Alive)
-      Done += A.Work.progress();
-    Watcher.Progress(Done / Tasks.size());
+    std::vector<Measurement> &Earlier = All[I]->Result.Activity,
+                             &Later = Again->Result.Activity;
+    for (Measurement &M : Earlier)
+      M.Purpose = Objective::Contended;
+    Later.insert(Later.begin(), Earlier.begin(), Earlier.end());
+    All[I] = std::move(Again);
   }
+  return All;
+}
 
-  for (const Active &A : Alive)
-    if (!A.Work.failed() && A.Work.hasSamples())
-      Finish(A);
-  return Plans;
+/// Processes are the independent unit, so the interval comes from their
+/// results.
+BenchmarkResult combineRepetitions(std::span<const BenchmarkResult> Each,
+                                   const Settings &S) {
+  BenchmarkResult All = Each.front();
+  if (Each.size() == 1)
+    return All;
+  std::vector<double> Cycles;
+  std::map<std::string, std::vector<double>> Counters;
+  All.Activity.clear();
+  for (const BenchmarkResult &One : Each) {
+    if (One.Error)
+      return One;
+    for (Measurement M : One.Activity) {
+      M.Process = All.RepetitionsNs.size();
+      All.Activity.push_back(M);
+    }
+    All.RepetitionsNs.push_back(One.TimeNs);
+    Cycles.push_back(One.Cycles);
+    for (const auto &[Name, Value] : One.Counters)
+      Counters[Name].push_back(Value);
+    // The one that fell short is the one to tell of.
+    if (One.Stop != StopReason::Margin && One.Stop != StopReason::Count)
+      All.Stop = One.Stop;
+    for (const Warning &W : One.Warnings)
+      if (!All.warned(W.Kind))
+        All.Warnings.push_back(W);
+  }
+  for (const auto &[Name, Values] : Counters)
+    All.Counters[Name] =
+        S.Reported == Statistic::Mean ? mean(Values) : median(Values);
+  Estimate Time = estimate(All.RepetitionsNs, S.Reported, S.Confidence),
+           InCycles = estimate(Cycles, S.Reported, S.Confidence);
+  All.CpuNs = All.TimeNs ? All.CpuNs / All.TimeNs * Time.Value : Time.Value;
+  All.RawNs = Time.Value + All.Overhead.SubtractedNs;
+  All.TimeNs = Time.Value;
+  All.IntervalNs = Time.Bounds;
+  All.RelativeMargin = Time.relativeMargin();
+  All.Cycles = InCycles.Value;
+  All.IntervalCycles = InCycles.Bounds;
+  addModes(All);
+  return All;
 }
 
 } // namespace jitbench

@@ -1,62 +1,115 @@
 #include "Sessions.h"
-#include "jitbench/Stats/Summary.h"
-#include <algorithm>
+#include "WarmUp.h"
 
 namespace jitbench {
 
-bool leavesRoom(const Session &Processes) {
-  constexpr uint64_t MaxBytes = 6 << 20;
-  return std::ranges::all_of(Processes, [](const SideProcess &Own) {
-    return Own.Source->residentBytes() <= MaxBytes;
-  });
+static bool regain(SideProcess &Own) {
+  return regainSteadyState(Own.Timer, [&] { return Own.Timer.read(false); });
+}
+
+bool beginSide(SideProcess &Own, const Plan &Known) {
+  if (!Own.Timer.adopt(Known))
+    return false;
+  Own.Large = Own.Source->dataBytes() > SmallDataBytes;
+  // For a side that is soon warm, the calls that lead in to a batch suffice.
+  bool Ok = Own.Large || Known.WarmUpNs < 4 * Known.BatchNs || regain(Own);
+  Own.Source->endTurn();
+  return Ok;
+}
+
+/// The indices of the readings at which the core was quiet for both.
+static std::vector<size_t> cleanPairs(const SideProcess &Own,
+                                      const SideProcess &Baseline) {
+  std::vector<size_t> Found;
+  for (size_t I = 0; I < Own.Clean.size(); ++I)
+    if (Own.Clean[I] && Baseline.Clean[I])
+      Found.push_back(I);
+  return Found;
+}
+
+static bool takeTurn(SideProcess &Own, unsigned Readings) {
+  // Ratios need times above zero.
+  constexpr double LeastNs = 1e-3;
+  if (!Own.Clean.empty() && !Own.Clean.back() &&
+      !Own.Readings.back().LostTime && !Own.Filter->wait(Own.Timer))
+    return false;
+  if (Own.Large && !regain(Own))
+    return false;
+  for (unsigned I = 0; I < Readings; ++I) {
+    std::optional<Reading> R = Own.Timer.read(/*Cold=*/!I);
+    if (!R)
+      return false;
+    Own.Clean.push_back(Own.Filter->accept(*R));
+    R->TimeNs = std::max(R->TimeNs, LeastNs);
+    Own.Readings.push_back(*R);
+  }
+  Own.Source->endTurn();
+  return true;
 }
 
 const SideProcess *takeTurns(std::span<Session> Together, bool Backwards,
+                             ContentionMonitor &Core,
                              const std::function<bool()> &Interrupted) {
-  constexpr unsigned MaxRounds = 12;
+  constexpr unsigned MaxReadings = 12, LongTurn = 4;
   constexpr double EnoughNs = 10e6;
-  // Ratios need times above zero.
-  constexpr double LeastNs = 1e-3;
-  const BatchTimer &Baseline = Together[0][0].Reader;
+  const BatchTimer &Baseline = Together[0][0].Timer;
   size_t Count = Together[0].size(), Turns = Together.size() * Count;
+  // A turn that has to fetch its data again should be worth that.
+  double ReadingNs = Baseline.plan().Calls * Baseline.plan().CallWallNs;
+  bool Large = std::ranges::any_of(Together[0], &SideProcess::Large);
+  unsigned PerTurn = Large && LongTurn * ReadingNs < EnoughNs ? LongTurn : 1;
+
   // Going by the time spent, a stall would end the rounds that outvote it.
   double QuickestNs = EnoughNs;
-  for (unsigned Round = 0;
-       Round < MaxRounds && (Round % 2 || Round * QuickestNs < EnoughNs);
-       ++Round) {
+  size_t Planned = 0;
+  auto LacksQuiet = [&](const Session &Processes) {
+    return std::ranges::any_of(Processes, [&](const SideProcess &Own) {
+      return 2 * cleanPairs(Own, Processes[0]).size() < Planned;
+    });
+  };
+  for (unsigned Round = 0;; ++Round) {
+    if (!Planned && Round % 2 == 0 &&
+        (Round * PerTurn >= MaxReadings || Round * QuickestNs >= EnoughNs))
+      Planned = Round * PerTurn;
+    if (Planned &&
+        (Core.exhausted() || std::ranges::none_of(Together, LacksQuiet)))
+      return nullptr;
     double BeforeNs = Baseline.spentNs();
     for (size_t Turn = 0; Turn < Turns; ++Turn) {
       // Forwards and then backwards, so that a trend favours nobody.
       size_t At = (Round + Backwards) % 2 ? Turns - 1 - Turn : Turn;
       SideProcess &Own = Together[At / Count][At % Count];
-      std::optional<Reading> R = Own.Reader.read(/*Cold=*/true);
-      Own.Source->endTurn();
-      if (!R || Interrupted())
+      double OwnBeforeNs = Own.Timer.spentNs();
+      if (!takeTurn(Own, PerTurn) || Interrupted())
         return &Own;
-      R->TimeNs = std::max(R->TimeNs, LeastNs);
-      Own.Readings.push_back(*R);
+      if (Planned)
+        Core.charge(Own.Timer.spentNs() - OwnBeforeNs);
     }
     QuickestNs = std::min(QuickestNs, Baseline.spentNs() - BeforeNs);
   }
-  return nullptr;
 }
 
-std::vector<Finding> findingsOf(const Session &Processes, Statistic Reported) {
-  std::vector<Finding> Found;
+std::vector<SessionResult> resultsOf(const Session &Processes,
+                                     Statistic Reported) {
+  std::vector<SessionResult> Found;
   for (const SideProcess &Own : Processes) {
-    std::vector<double> Cycles, Times, Ratios;
-    for (size_t Round = 0; Round < Own.Readings.size(); ++Round) {
-      Cycles.push_back(Own.Readings[Round].cycles());
-      Times.push_back(Own.Readings[Round].TimeNs);
-      Ratios.push_back(Times.back() / Processes[0].Readings[Round].TimeNs);
+    std::vector<size_t> Used = cleanPairs(Own, Processes[0]);
+    bool Contended = Used.empty();
+    for (size_t I = 0; Contended && I < Own.Readings.size(); ++I)
+      Used.push_back(I);
+    std::vector<double> Cycles, Times, BaselineTimes, Ratios;
+    for (size_t I : Used) {
+      Cycles.push_back(Own.Readings[I].cycles());
+      Times.push_back(Own.Readings[I].TimeNs);
+      BaselineTimes.push_back(Processes[0].Readings[I].TimeNs);
+      Ratios.push_back(Times.back() / BaselineTimes.back());
     }
-    double TimeNs = Reported == Statistic::Mean  ? mean(Times)
-                    : Reported == Statistic::Min ? std::ranges::min(Times)
-                                                 : median(Times);
-    double Ratio = Reported == Statistic::Median || Found.empty()
-                       ? median(Ratios)
-                       : TimeNs / Found[0].TimeNs;
-    Found.push_back({median(Cycles), TimeNs, Ratio});
+    double TimeNs = statisticOf(Times, Reported);
+    Found.push_back({median(Cycles), TimeNs,
+                     Reported == Statistic::Median
+                         ? median(Ratios)
+                         : TimeNs / statisticOf(BaselineTimes, Reported),
+                     Contended});
   }
   return Found;
 }

@@ -3,45 +3,54 @@
 #ifndef JITBENCH_LIB_MEASURE_SESSIONS_H
 #define JITBENCH_LIB_MEASURE_SESSIONS_H
 
-#include "jitbench/Measure/BatchTimer.h"
-#include <functional>
+#include "jitbench/Measure/Contention.h"
 #include <memory>
 
 namespace jitbench {
 
 /// One side's process in a session.
 struct SideProcess {
-  SideProcess(size_t Index, std::unique_ptr<Runner> Started)
-      : Index(Index), Source(std::move(Started)), Reader(*Source) {}
+  SideProcess(size_t Index, std::unique_ptr<Runner> Started,
+              ReadingFilter &Filter)
+      : Index(Index), Source(std::move(Started)), Timer(*Source),
+        Filter(&Filter) {}
 
   /// Which side.
   size_t Index;
   std::unique_ptr<Runner> Source;
-  BatchTimer Reader;
+  BatchTimer Timer;
+  ReadingFilter *Filter;
+  /// Whether it has more data than stays in the caches between turns.
+  bool Large = false;
   std::vector<Reading> Readings;
+  /// For each reading, whether the core was quiet.
+  std::vector<bool> Clean;
 };
 
-/// A process for each side, all with one arrangement. The baseline is
-/// first.
+/// A process for each side, all with one layout. The baseline is first.
 using Session = std::vector<SideProcess>;
 
-/// Whether further sessions would leave this one's data in the caches.
-bool leavesRoom(const Session &Processes);
+/// Makes the first call, and warms up. False if the benchmark fails.
+bool beginSide(SideProcess &Own, const Plan &Known);
 
-/// Gives every seat the same number of readings, in turns. On a failure or an
-/// interruption, gives the seat that had the turn.
+/// Gives every process the same number of readings, in turns. On a failure or
+/// an interruption, gives the one that had the turn.
 const SideProcess *takeTurns(std::span<Session> Together, bool Backwards,
+                             ContentionMonitor &Core,
                              const std::function<bool()> &Interrupted);
 
 /// What one session found for one side.
-struct Finding {
+struct SessionResult {
   double Cycles;
   double TimeNs;
   /// Its time over the baseline's.
   double Ratio;
+  /// Whether it had to make do with readings on a shared core.
+  bool Contended;
 };
 
-std::vector<Finding> findingsOf(const Session &Processes, Statistic Reported);
+std::vector<SessionResult> resultsOf(const Session &Processes,
+                                     Statistic Reported);
 
 } // namespace jitbench
 

@@ -3,14 +3,33 @@
 #ifndef JITBENCH_LIB_MEASURE_WARNINGS_H
 #define JITBENCH_LIB_MEASURE_WARNINGS_H
 
-#include "jitbench/Core/Result.h"
-#include "jitbench/Measure/BatchTimer.h"
+#include "SampleLog.h"
 
 namespace jitbench {
 
-/// \p TimerPerCallNs is the timer's part of the raw time of a call.
+/// What the sampler came across, beyond the samples.
+struct SamplingFindings {
+  /// It meant to use several processes, and one of them costs this much.
+  bool Replicated = false;
+  double ProcessNs = 0;
+  /// Whether one call could make the next differ, and warm-up allowed for it.
+  bool MayChange = true, Watched = false;
+  /// The level was still moving when the warm-up had to end.
+  bool Unsettled = false;
+  /// Waiting ran out: with enough quiet samples, or so that others were taken.
+  bool WaitedInVain = false, Contended = false;
+};
+
 void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,
-                 double TimerPerCallNs);
+                 const SampleLog &Log, const SamplingFindings &Found);
+
+Warning neverQuiet();
+Warning layoutWarning(std::string Message);
+
+/// Fills in the two modes of the samples, if they have two, and warns of them.
+/// \p ByOffset holds the cycles of each process, if it is known.
+void addModes(BenchmarkResult &Result,
+              std::span<const std::vector<double>> ByOffset = {});
 
 } // namespace jitbench
 

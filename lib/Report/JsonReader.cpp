@@ -18,6 +18,11 @@ struct Reader {
     if (Ok)
       Ok = Found ? read(*Found, Value, At) : refuse(At, "missing value");
   }
+  template <typename T> void optional(StringRef Key, T &Value, T Absent) {
+    Value = std::move(Absent);
+    if (From.get(Key))
+      (*this)(Key, Value);
+  }
   template <typename T> void derived(StringRef, const T &) {}
 
   static bool refuse(json::Path At, StringLiteral Why) {

@@ -14,6 +14,9 @@ struct Writer {
     write(Value);
     Json.attributeEnd();
   }
+  template <typename T> void optional(StringRef Key, T &Value, const T &) {
+    (*this)(Key, Value);
+  }
   template <typename T> void derived(StringRef Key, T Value) {
     (*this)(Key, Value);
   }

@@ -107,14 +107,15 @@ void plotDistribution(const BenchmarkResult &B, raw_ostream &Out) {
 
 void plotTimeline(const BenchmarkResult &B, raw_ostream &Out) {
   constexpr size_t MaxDots = 500;
-  size_t Count = B.Activity.size(), Stride = divideCeil(Count, MaxDots);
+  size_t Count = B.Activity.size(), Stride = divideCeil(Count, MaxDots),
+         SampleStride = divideCeil(B.samples().size(), MaxDots);
   Frame Plot("Measurements in order", 150,
              {{0, static_cast<double>(Count)}, formatWhole},
              {rangeOf(B.samples()), formatDuration}, Out);
   for (auto [Index, M] : enumerate(B.Activity))
-    if (bool Warmup = M.Purpose == Objective::Warmup;
-        Warmup || Index % Stride == 0)
-      Plot.dot(Warmup ? "warmup s1" : "s0", Index + 1, M.TimeNs, 2);
+    if (bool IsSample = M.Purpose == Objective::Sample;
+        Index % (IsSample ? SampleStride : Stride) == 0)
+      Plot.dot(IsSample ? "s0" : "warmup s1", Index + 1, M.TimeNs, 2);
   Plot.line("mark", Left, Plot.y(B.TimeNs), Right, Plot.y(B.TimeNs));
 }
 

@@ -1,6 +1,6 @@
 // The members of each record in a results file, for writing and reading alike.
 // docs/results.md describes them. A member added within a version has to be
-// optional.
+// optional, with the value that stands for it where a file lacks it.
 
 #ifndef JITBENCH_LIB_REPORT_SCHEMA_H
 #define JITBENCH_LIB_REPORT_SCHEMA_H
@@ -36,6 +36,8 @@ template <typename IO> void members(IO &Io, Settings &S) {
   Io("min_time_ns", S.MinTimeNs);
   Io("fixed_calls", S.FixedCalls);
   Io("noise_threshold", S.NoiseThreshold);
+  Io.optional("loosest_margin", S.LoosestMargin, {});
+  Io.optional("seed", S.Seed, {});
 }
 
 struct Timer {
@@ -86,6 +88,12 @@ template <typename IO> void members(IO &Io, Measurement &M) {
   Io("time_ns", M.TimeNs);
   Io("cycles", M.Cycles);
   Io("timestamp", Time{M.Timestamp});
+  Io.optional("process", M.Process, {});
+}
+
+template <typename IO> void members(IO &Io, TimeMode &M) {
+  Io("time_ns", M.TimeNs);
+  Io("share", M.Share);
 }
 
 template <typename IO> void members(IO &Io, Listing &L) {
@@ -115,6 +123,7 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
     Io("relative_margin", B.RelativeMargin);
     Io("stop", B.Stop);
     Io("repetitions_ns", B.RepetitionsNs);
+    Io.optional("modes", B.Modes, {});
   }
   Io("label", B.Label);
   Io("time_unit", B.TimeUnit);

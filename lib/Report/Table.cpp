@@ -138,17 +138,17 @@ void writeTable(const RunResults &Results, const View &Options,
 
 void writeActivity(const RunResults &Results, raw_ostream &Out) {
   Grid Cells{{{"name", "outcome", "time", "objective", "timestamp", "host",
-               "platform", "version", "run"}},
-             std::vector(9, true)};
+               "platform", "version", "run", "process"}},
+             std::vector(10, true)};
   Cells.IsText[2] = false;
   for (const BenchmarkResult &B : Results.Benchmarks) {
     const Context &Run = Results.contextOf(B.RunId);
     for (const Measurement &M : B.Activity)
-      Cells.Rows.push_back({displayName(B.Name, B.Variant),
-                            B.Error ? "failed" : "ok", formatDuration(M.TimeNs),
-                            std::string(nameOf(M.Purpose)),
-                            formatTimestamp(M.Timestamp), Run.Host,
-                            Run.Platform, Run.Version, Run.RunId});
+      Cells.Rows.push_back(
+          {displayName(B.Name, B.Variant), B.Error ? "failed" : "ok",
+           formatDuration(M.TimeNs), std::string(nameOf(M.Purpose)),
+           formatTimestamp(M.Timestamp), Run.Host, Run.Platform, Run.Version,
+           Run.RunId, std::to_string(M.Process)});
   }
   writeAligned(Cells, Out);
 }

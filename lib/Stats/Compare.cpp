@@ -4,11 +4,20 @@
 
 namespace jitbench {
 
+size_t lookAfter(size_t Count) { return Count + Count / 2; }
+
 bool isLook(size_t Count) {
   size_t Look = FirstLook;
   while (Look < Count)
-    Look += Look / 2;
+    Look = lookAfter(Look);
   return Look == Count;
+}
+
+double confidenceAtEachLook(double Confidence, size_t Intervals) {
+  // Looks are strongly correlated, so a dozen cost as much as this many
+  // independent ones. Simulations in the unit tests hold it to that.
+  constexpr double EffectiveLooks = 6;
+  return 1 - (1 - Confidence) / EffectiveLooks / Intervals;
 }
 
 static Ratio fromLogarithm(double Centre, double Margin) {
@@ -20,14 +29,12 @@ static Ratio fromLogarithm(double Centre, double Margin) {
 }
 
 Ratio sequentialRatio(Samples Ratios, double Confidence, size_t Comparisons) {
-  // Looks are strongly correlated, so a dozen cost as much as this many
-  // independent ones. A simulation in the unit tests holds it to that.
-  constexpr double EffectiveLooks = 6;
   std::vector<double> Logarithms;
   for (double Value : Ratios)
     Logarithms.push_back(std::log(Value));
-  double Risk = (1 - Confidence) / EffectiveLooks / Comparisons;
-  return fromLogarithm(mean(Logarithms), marginOfMean(Logarithms, 1 - Risk));
+  return fromLogarithm(
+      mean(Logarithms),
+      marginOfMean(Logarithms, confidenceAtEachLook(Confidence, Comparisons)));
 }
 
 Ratio unpairedRatio(const BenchmarkResult &Subject,

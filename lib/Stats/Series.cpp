@@ -4,8 +4,14 @@
 
 namespace jitbench {
 
+constexpr size_t Parts = 6;
+
+Drift endsOf(Samples Series) {
+  size_t Count = (Series.size() + Parts - 1) / Parts;
+  return {median(Series.first(Count)), median(Series.last(Count))};
+}
+
 std::optional<Drift> findDrift(Samples Series) {
-  constexpr size_t Parts = 6;
   constexpr double MinStep = 1.015, MinTotal = 1.25;
   if (Series.size() < Parts)
     return std::nullopt;
@@ -49,6 +55,40 @@ bool hasRecurringSpikes(Samples Series) {
   Rest.erase(std::ranges::max_element(Rest));
   double Mean = mean(Rest);
   return std::abs(Mean - median(Rest)) > MinBias * Mean;
+}
+
+std::optional<TwoModes> findModes(Samples Values) {
+  constexpr size_t MinCount = 16;
+  constexpr double MinShare = 0.2, MinRatio = 1.15, OverSpread = 1.5;
+  // A few values may lie in between.
+  constexpr double StrayShare = 0.04;
+  if (Values.size() < MinCount)
+    return std::nullopt;
+  std::vector<double> Sorted(Values.begin(), Values.end());
+  std::ranges::sort(Sorted);
+  size_t Count = Sorted.size(), Least = std::ceil(Count * MinShare),
+         Strays = Count * StrayShare;
+  auto GapAt = [&](size_t Split) {
+    return Sorted[Split + Strays] - Sorted[Split - 1 - Strays];
+  };
+  size_t Widest = Least;
+  for (size_t Split = Least; Split <= Count - Least; ++Split)
+    Widest = GapAt(Split) > GapAt(Widest) ? Split : Widest;
+  double Gap = GapAt(Widest), Middle = Sorted[Widest + Strays] - Gap / 2;
+
+  size_t Split = std::ranges::lower_bound(Sorted, Middle) - Sorted.begin();
+  if (Split < Least || Count - Split < Least)
+    return std::nullopt;
+  Samples Low = Samples(Sorted).first(Split),
+          High = Samples(Sorted).subspan(Split);
+  TwoModes Found{median(Low), median(High), static_cast<double>(Split) / Count};
+  auto Spread = [](Samples Part) {
+    return quantile(Part, 0.75) - quantile(Part, 0.25);
+  };
+  if (Found.High < MinRatio * Found.Low || Gap < (Found.High - Found.Low) / 2 ||
+      Gap < OverSpread * std::max(Spread(Low), Spread(High)))
+    return std::nullopt;
+  return Found;
 }
 
 } // namespace jitbench

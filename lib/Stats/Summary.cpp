@@ -3,6 +3,7 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace jitbench {
@@ -42,6 +43,12 @@ double quantile(Samples Values, double Share) {
 
 double median(Samples Values) { return quantile(Values, 0.5); }
 
+double statisticOf(Samples Values, Statistic Which) {
+  return Which == Statistic::Mean  ? mean(Values)
+         : Which == Statistic::Min ? std::ranges::min(Values)
+                                   : median(Values);
+}
+
 double studentT(double Confidence, size_t DegreesOfFreedom) {
   return boost::math::quantile(boost::math::complement(
       boost::math::students_t(DegreesOfFreedom), (1 - Confidence) / 2));
@@ -80,6 +87,14 @@ double Estimate::relativeMargin() const {
   return Margin > 0 ? 1 : 0;
 }
 
+Estimate Estimate::widenedTo(double Share) const {
+  double Least = Share * Value;
+  return {Value,
+          {std::min(Bounds.Low, Value - Least),
+           std::max(Bounds.High, Value + Least)},
+          std::max(Margin, Least)};
+}
+
 Estimate estimate(Samples Values, Statistic Which, double Confidence) {
   Estimate E;
   if (Values.size() == 1) {
@@ -99,6 +114,61 @@ Estimate estimate(Samples Values, Statistic Which, double Confidence) {
   E.Margin = std::max(E.Value - E.Bounds.Low, E.Bounds.High - E.Value);
   E.Bounds.Low = std::max(E.Bounds.Low, 0.0);
   return E;
+}
+
+namespace {
+/// A mean without the ends, and its variance by Tukey and McLaughlin.
+struct TrimmedMean {
+  TrimmedMean(std::vector<double> Values, double ShareOfEachEnd) {
+    std::ranges::sort(Values);
+    size_t Count = Values.size(), Cut = Count * ShareOfEachEnd;
+    Samples Middle = Samples(Values).subspan(Cut, Count - 2 * Cut);
+    Value = mean(Middle);
+    Freedom = Middle.size() - 1;
+    for (double &One : Values)
+      One = std::clamp(One, Middle.front(), Middle.back());
+    if (Freedom)
+      Variance = std::pow(standardDeviation(Values), 2) * (Count - 1) /
+                 (Middle.size() * Freedom);
+  }
+
+  double Value, Variance = 0;
+  size_t Freedom;
+};
+} // namespace
+
+Estimate predictRerun(std::span<const std::vector<double>> Groups,
+                      Statistic Which, double Confidence) {
+  std::vector<double> All, Centres;
+  double Variance = 0;
+  size_t Freedom = 0;
+  bool AllRepeated = true;
+  for (const std::vector<double> &Group : Groups) {
+    if (Group.empty())
+      continue;
+    All.insert(All.end(), Group.begin(), Group.end());
+    TrimmedMean Own(Group, Which == Statistic::Median ? 0.25 : 0);
+    Centres.push_back(Own.Value);
+    Variance += Own.Variance;
+    Freedom += Own.Freedom;
+    AllRepeated &= Own.Freedom > 0;
+  }
+  if (Which == Statistic::Min) {
+    // Another run may find a lower one, or miss this one.
+    Estimate E = estimate(All, Which, Confidence);
+    E.Bounds.High = median(All);
+    E.Margin = std::max(E.Margin, E.Bounds.High - E.Value);
+    return E;
+  }
+
+  // Until each group has been drawn twice, what tells them apart is noise too.
+  double Margin = AllRepeated ? studentT(Confidence, Freedom) *
+                                    std::sqrt(Variance) / Centres.size()
+                              : marginOfMean(All, Confidence);
+  // The other run has as large an error as this one.
+  Margin *= std::numbers::sqrt2;
+  double Value = geometricMean(Centres);
+  return {Value, {std::max(Value - Margin, 0.0), Value + Margin}, Margin};
 }
 
 } // namespace jitbench

@@ -103,12 +103,13 @@ Timed detail::measure(const Loops &Harness, void *Callable, Experiment Preset,
                       const TimeitOptions &Options) {
   Timed Result;
   Result.Experiment = settingsFor(Preset, Options);
-  InProcessRunner Source(Harness, Callable);
-  Sampler Work(Source, Result.Experiment);
-  while (!Work.done())
-    Work.takeTurn();
-  Result.Details.Name = Options.Name;
-  Work.report(Result.Details);
+  Task Work{.Benchmark = {[&](const ProcessLayout &) {
+              return std::make_unique<InProcessRunner>(Harness, Callable);
+            }},
+            .Experiment = Result.Experiment,
+            .Blank = {.Name = Options.Name}};
+  ContentionMonitor Unused({}, 0);
+  Result.Details = sample(Work, Unused, {})->Result;
 
   Result.Seconds = Result.Details.TimeNs / 1e9;
   for (double Ns : Result.Details.samples())

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,20 @@ def wrap_for_google(snippet: Path, names: list[str], program: Path) -> list[obje
         + "BENCHMARK_MAIN();\n"
     )
     return [*COMPILE, source, "-lbenchmark", "-o", program]
+
+
+def under_load() -> Iterator[str]:
+    """Gives "idle", and then "busy" while a process spins on each CPU."""
+    yield "idle"
+    loops = [
+        subprocess.Popen(["taskset", "-c", str(cpu), "sh", "-c", "while :; do :; done"])
+        for cpu in os.sched_getaffinity(0)
+    ]
+    try:
+        yield "busy"
+    finally:
+        for loop in loops:
+            loop.kill()
 
 
 def row(*cells: object) -> None:

@@ -5,15 +5,13 @@ Google Benchmark's side is compare.py's U test at 5% on nine repetitions.
 """
 
 import json
-import os
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from common import measure, row, run, wrap_for_google
+from common import measure, row, run, under_load, wrap_for_google
 
 RUNS, PEER_RUNS = 40, 10
 SNIPPET = r"""
@@ -88,13 +86,5 @@ with tempfile.TemporaryDirectory() as folder:
     source.write_text(SNIPPET)
     run(*wrap_for_google(source, ["here", "moved", "before", "after"], program))
     row("", "False verdicts on moved code", "1% found", "Intervals that cover")
-    report("idle", source, program)
-    loops = [
-        subprocess.Popen(["taskset", "-c", str(cpu), "sh", "-c", "while :; do :; done"])
-        for cpu in os.sched_getaffinity(0)
-    ]
-    try:
-        report("busy", source, program)
-    finally:
-        for loop in loops:
-            loop.kill()
+    for state in under_load():
+        report(state, source, program)

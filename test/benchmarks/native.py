@@ -1,13 +1,11 @@
 #!/usr/bin/env python3
-"""The same kernels under jitbench and in a native program.
+"""The same code under jitbench and in a native program.
 
-The native side uses <jitbench/timeit.h>, so that only the linking differs. Both
-sides run at each position: every offset of the code in a cache line, with every
-offset of the heap. Load comes and goes, so they run in pairs on one CPU. A figure
-is the median at one position, and then the geometric mean over the positions.
+Give `linking` or `loops` to print one table only.
 """
 
 import os
+import sys
 import tempfile
 from collections import defaultdict
 from itertools import product
@@ -18,7 +16,8 @@ from common import COMPILE, HERE, JITBENCH, by_name, measure, row, run
 
 ROUNDS = 11
 SKIPS = 0, 16, 32, 48
-KERNELS = HERE / "kernels.cpp"
+KERNELS, SMALL = HERE / "kernels.cpp", HERE / "small.cpp"
+PLAIN_LOOP = HERE / "plain-loop.cpp"
 OFFSETS = [
     ["-falign-functions=64", f"-fpatchable-function-entry={skip},{skip}"]
     for skip in SKIPS
@@ -36,35 +35,64 @@ template <class F> void report(F call) {
 int main(int, char **argv) { %s }
 """
 
-names = run(JITBENCH, "--list", KERNELS).split()
-built = Path(JITBENCH).parents[1] / "lib"
-parts = ("Timeit", "Measure", "Stats", "Core")
-libraries = [built / f"libjitbench{part}.a" for part in parts]
-pairs: dict[str, dict[object, list[tuple[float, float]]]]
-pairs = {name: defaultdict(list) for name in names}
-with tempfile.TemporaryDirectory() as folder:
-    source = Path(folder, "native.cpp")
+
+def linking(folder: Path) -> None:
+    """The native side uses <jitbench/timeit.h>, so that only the linking differs.
+
+    Both sides run at every offset of the code in a cache line, with every offset
+    of the heap. Load comes and goes, so they run in pairs on one CPU.
+    """
+    names = run(JITBENCH, "--list", KERNELS).split()
+    built = Path(JITBENCH).parents[1] / "lib"
+    parts = ("Timeit", "Measure", "Stats", "Core")
+    libraries = [built / f"libjitbench{part}.a" for part in parts]
+    pairs: dict[str, dict[object, list[tuple[float, float]]]]
+    pairs = {name: defaultdict(list) for name in names}
+    source = folder / "native.cpp"
     calls = "".join(
         f'if (!std::strcmp(argv[1], "{name}")) report([] {{ return {name}(); }});'
         for name in names
     )
     source.write_text(PROGRAM % (KERNELS, calls))
     include = HERE.parents[1] / "include"
-    programs = [Path(folder, str(index)) for index in range(len(OFFSETS))]
-    for flags, program in zip(OFFSETS, programs):
+    builds = [(flags, folder / str(index)) for index, flags in enumerate(OFFSETS)]
+    for flags, program in builds:
         run(*COMPILE, *flags, "-I", include, source, *libraries, EAGER, "-o", program)
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    builds = list(zip(OFFSETS, programs))
     for _, (flags, program), skip, name in product(range(ROUNDS), builds, SKIPS, names):
         os.environ["HEAP_SKIP"] = f"{skip:02}"
         report = measure(KERNELS, *flags, "--samples=24", f"--filter=^{name}$")
         ours = by_name(report["benchmarks"], "cycles")[name]
         pairs[name][program, skip].append((float(run(program, name)), ours))
 
-row("Kernel", "Native cycles", "Ratio", "Within target")
-for name in names:
-    positions = pairs[name].values()
-    native = geometric_mean(median(old for old, _ in at) for at in positions)
-    ratio = geometric_mean(median(new / old for old, new in at) for at in positions)
-    within = abs(ratio - 1) <= max(0.03, 1 / native)
-    row(name, f"{native:.1f}", f"{ratio:.3f}", "yes" if within else "no")
+    row("Kernel", "Native cycles", "Ratio", "Within target")
+    for name in names:
+        positions = pairs[name].values()
+        native = geometric_mean(median(old for old, _ in at) for at in positions)
+        ratio = geometric_mean(median(new / old for old, new in at) for at in positions)
+        within = abs(ratio - 1) <= max(0.03, 1 / native)
+        row(name, f"{native:.1f}", f"{ratio:.3f}", "yes" if within else "no")
+
+
+def loops(folder: Path) -> None:
+    """A default run beside a plain loop at each offset in a cache line."""
+    runs = [by_name(measure(SMALL)["benchmarks"], "cycles") for _ in range(5)]
+    row("Body", "Native cycles", "jitbench", "Within target")
+    for name in runs[0]:
+        natives = []
+        for flags in OFFSETS:
+            program = folder / "loop"
+            run(*COMPILE, *flags, f"-DBODY={name}", PLAIN_LOOP, "-o", program)
+            natives.append(min(float(run(program)) for _ in range(3)))
+        low, high = min(natives), max(natives)
+        ours, slack = median(one[name] for one in runs), max(0.05 * low, 0.5)
+        verdict = "yes" if abs(ours - median(natives)) <= slack else "no"
+        if high - low > slack:
+            verdict = "native loops disagree"
+        row(name, f"{low:.2f} … {high:.2f}", f"{ours:.2f}", verdict)
+
+
+with tempfile.TemporaryDirectory() as made:
+    for table in loops, linking:
+        if table.__name__ in sys.argv or len(sys.argv) == 1:
+            table(Path(made))

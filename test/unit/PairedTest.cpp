@@ -1,39 +1,23 @@
-#include "jitbench/Measure/Paired.h"
 #include "ScriptedRunner.h"
 #include <gtest/gtest.h>
-#include <random>
 
 using namespace jitbench;
 
 namespace {
-/// Each process has a speed of its own, and each reading has noise on top.
-struct Simulation {
-  /// A process whose batches move the simulated clock on.
-  std::unique_ptr<ScriptedRunner> process(auto CallNs) {
-    auto Source = std::make_unique<ScriptedRunner>(CallNs);
-    Source->Clock = &NowNs;
-    return Source;
-  }
-  Side side(double Ns, double ProcessSpread, unsigned SlowShift = 64) {
+struct Simulation : ScriptedMachine {
+  Side side(const Script &Make) {
     return {
-        [=, this](const ProcessLayout &Where) {
-          double Own = Ns *
-                       std::lognormal_distribution(0.0, ProcessSpread)(Random) *
-                       (Where.CodeShift / 16 == SlowShift / 16 ? 2 : 1);
-          NowNs += 2e6;
-          return process([=, this] {
-            return Own * std::lognormal_distribution(0.0, 0.004)(Random);
-          });
-        },
-        {.Calls = 1000, .CallWallNs = Ns, .TimerNs = ScriptedRunner::TimerNs}};
+        startable(Make),
+        {.Calls = 1000, .CallWallNs = 100, .TimerNs = ScriptedRunner::TimerNs}};
   }
-  std::vector<SideResult> compare(const std::vector<Side> &Group) {
-    return compareInTurns(Group, {}, Group.size() - 1,
-                          {.NowNs = [this] { return NowNs; }});
+  /// Each process has a speed of its own, and each reading has noise on top.
+  Side side(double Ns, double ProcessSpread, unsigned SlowShift = 64) {
+    return side([=, this](const ProcessLayout &Where) {
+      double Own = Ns * noise(ProcessSpread) *
+                   (Where.CodeShift / 16 == SlowShift / 16 ? 2 : 1);
+      return ScriptedRunner([=, this] { return Own * noise(0.004); });
+    });
   }
-
-  std::mt19937 Random{7};
-  double NowNs = 0;
 };
 } // namespace
 
@@ -82,14 +66,12 @@ TEST(Paired, MeetsEveryOffsetUnderTheSameLoad) {
   // One offset is slow only while something else shares the core.
   Simulation World;
   auto Sensitive = [&](unsigned SlowShift) {
-    Side Made = World.side(100, 0.001);
-    Made.Start = [&World, SlowShift](const ProcessLayout &Where) {
-      return World.process([=, &World] {
+    return World.side([&World, SlowShift](const ProcessLayout &Where) {
+      return ScriptedRunner([=, &World] {
         bool Shared = std::fmod(World.NowNs, 170e6) < 85e6;
         return Shared && Where.CodeShift / 16 == SlowShift / 16 ? 200 : 100;
       });
-    };
-    return Made;
+    });
   };
   for (int Run = 0; Run < 20; ++Run)
     EXPECT_NEAR(ratioIn(World.compare({Sensitive(0), Sensitive(48)})[1]).Value,
@@ -99,15 +81,14 @@ TEST(Paired, MeetsEveryOffsetUnderTheSameLoad) {
 TEST(Paired, ExposesBothSidesToInterruptionsAlike) {
   Simulation World;
   auto Interrupted = [&](double BatchNs) {
-    Side Made = World.side(100, 0.001);
-    Made.Known.resize(BatchNs, 100, 100);
-    Made.Start = [&World](const ProcessLayout &) {
-      auto Source = World.process(100);
-      Source->Extra = [&World](double Ns) {
+    Side Made = World.side([&World](const ProcessLayout &) {
+      ScriptedRunner Source(100);
+      Source.Extra = [&World](double Ns) {
         return 100e3 * std::poisson_distribution(Ns / 1e6)(World.Random);
       };
       return Source;
-    };
+    });
+    Made.Known.resize(BatchNs, 100, 100);
     return Made;
   };
   Ratio R = ratioIn(World.compare({Interrupted(125e3), Interrupted(2e6)})[1]);
@@ -117,32 +98,64 @@ TEST(Paired, ExposesBothSidesToInterruptionsAlike) {
 
 TEST(Paired, OutvotesAStall) {
   Simulation World;
-  Side Stalled = World.side(100, 0.001);
-  Stalled.Start = [&World, First = true](const ProcessLayout &) mutable {
-    auto Source = World.process(100);
-    if (std::exchange(First, false))
-      Source->Extra = [Own = Source.get()](double) {
-        return Own->Runs == 2 ? 20e6 : 0;
-      };
+  int Batches = 0;
+  Side Stalled = World.side([&](const ProcessLayout &) {
+    ScriptedRunner Source(100);
+    Source.Extra = [&](double) { return ++Batches == 6 ? 20e6 : 0; };
     return Source;
-  };
+  });
   Ratio R = ratioIn(World.compare({Stalled, World.side(101, 0.001)})[1]);
   EXPECT_EQ(judge(R.Bounds, 0.005), Verdict::Slower);
 }
 
 TEST(Paired, KeepsFewLargeProcessesAlive) {
-  for (auto [Bytes, Expected] : {std::pair(1 << 20, 8), {1 << 30, 2}}) {
+  for (auto [Bytes, Expected] : {std::pair(1 << 10, 8), {1 << 20, 2}}) {
+    Simulation World;
     auto Token = std::make_shared<int>();
     long Most = 0;
-    Side Counted{[&](const ProcessLayout &) {
-      auto Source = std::make_unique<ScriptedRunner>([Token] { return 100; });
-      Source->Bytes = Bytes;
-      Most = std::max(Most, Token.use_count() - 1);
+    Side Counted = World.side([&](const ProcessLayout &) {
+      Most = std::max(Most, Token.use_count());
+      ScriptedRunner Source([Token] { return 100; });
+      Source.Bytes = Bytes;
       return Source;
-    }};
-    Simulation().compare({Counted, Counted});
+    });
+    World.compare({Counted, Counted});
     EXPECT_EQ(Most, Expected);
   }
+}
+
+TEST(Paired, LetsASideFetchItsDataAgain) {
+  Simulation World;
+  double OtherRanNs = 0;
+  Side Small = World.side([&](const ProcessLayout &) {
+    return ScriptedRunner([&] {
+      OtherRanNs = World.NowNs;
+      return 100;
+    });
+  });
+  Side Large = World.side([&](const ProcessLayout &) {
+    ScriptedRunner Source(
+        [&] { return World.NowNs - OtherRanNs < 4e6 ? 900 : 300; });
+    Source.Bytes = 3 << 20;
+    return Source;
+  });
+  Large.Known.SteadyCycles = 300 / ScriptedRunner::CycleNs;
+  Large.Known.WarmUpNs = 8e6;
+  EXPECT_NEAR(ratioIn(World.compare({Small, Large})[1]).Value, 3, 0.01);
+}
+
+TEST(Paired, ComparesOnAQuietCore) {
+  Simulation World;
+  World.Load = [&] {
+    return std::fmod(World.NowNs, 30e6) < 20e6 ? 2 * World.noise(0.1) : 1;
+  };
+  Side Chain = World.side([](const ProcessLayout &) {
+    ScriptedRunner Source(100);
+    Source.FeelsLoad = false;
+    return Source;
+  });
+  EXPECT_NEAR(ratioIn(World.compare({Chain, World.side(100, 0.001)})[1]).Value,
+              1, 0.01);
 }
 
 TEST(Paired, KeepsToItsTimeWhenUndecided) {
@@ -155,11 +168,11 @@ TEST(Paired, KeepsToItsTimeWhenUndecided) {
 
 TEST(Paired, BlamesTheOneThatFails) {
   Simulation World;
-  Side Broken{[](const ProcessLayout &) {
-    auto Source = std::make_unique<ScriptedRunner>(100);
-    Source->FailAfter = 2;
+  Side Broken = World.side([](const ProcessLayout &) {
+    ScriptedRunner Source(100);
+    Source.FailAfter = 2;
     return Source;
-  }};
+  });
   std::vector<SideResult> Found =
       World.compare({World.side(100, 0.001), Broken});
   EXPECT_FALSE(Found[0].Error);

@@ -1,14 +1,12 @@
 #include "ScriptedRunner.h"
-#include "jitbench/Measure/Schedule.h"
 #include "jitbench/Stats/Summary.h"
 #include <gtest/gtest.h>
-#include <random>
 
 using namespace jitbench;
 
 static std::function<double()> noisy(double Ns, double Spread) {
-  return [=, Random = std::mt19937(1)]() mutable {
-    return Ns * std::uniform_real_distribution(1 - Spread, 1 + Spread)(Random);
+  return [=, Random = std::make_shared<std::mt19937>(1)] {
+    return Ns * std::uniform_real_distribution(1 - Spread, 1 + Spread)(*Random);
   };
 }
 
@@ -16,14 +14,12 @@ static std::function<double()> noisy(double Ns, double Spread) {
 /// all.
 static BenchmarkResult replay(const std::vector<double> &Seconds,
                               const Settings &S) {
-  ScriptedRunner Steady(Seconds.front() * 1e9);
-  sample(Steady, S);
-  size_t Before = Steady.Runs - S.MinSamples;
-  ScriptedRunner Source(0);
-  Source.CallNs = [&] {
-    return 1e9 *
-           Seconds.at(Source.Runs <= Before ? 0 : Source.Runs - Before - 1);
-  };
+  size_t Draws = 0, Before = SIZE_MAX;
+  ScriptedRunner Source([&] {
+    return 1e9 * Seconds.at(++Draws <= Before ? 0 : Draws - Before - 1);
+  });
+  sample(Source, S);
+  Before = std::exchange(Draws, 0) - S.MinSamples;
   return sample(Source, S);
 }
 
@@ -74,11 +70,24 @@ TEST(Sampler, TimeitTakesElevenSamplesOrWhatFitsFifteenSeconds) {
 }
 
 TEST(Sampler, RunsOutOfTimeOnNoise) {
-  ScriptedRunner Source(noisy(5e6, 0.8));
-  BenchmarkResult R = sample(Source, {});
+  BenchmarkResult R = sample(ScriptedRunner(noisy(5e6, 0.8)));
   EXPECT_EQ(R.Stop, StopReason::TimeLimit);
   EXPECT_TRUE(R.warned(WarningKind::Unconverged));
   EXPECT_TRUE(R.warned(WarningKind::Noisy));
+}
+
+TEST(Sampler, StaysWithinALoopOfOneCopy) {
+  for (double Ns : {1.0, 2.0, 3.0, 20.0})
+    for (double CopyCost : {0.1, 0.5, 0.9, 1.0, 1.05, 2.5, 8.0}) {
+      ScriptedRunner Source(Ns);
+      Source.CopyCost = CopyCost;
+      double Single = std::max(Ns, ScriptedRunner::LoopNs),
+             Found = sample(Source).TimeNs;
+      EXPECT_LE(Found, Single + 1e-3) << Ns << " " << CopyCost;
+      EXPECT_GE(Found, Single - ScriptedRunner::LoopNs - 1e-3);
+      if (CopyCost == 1)
+        EXPECT_NEAR(Found, Ns, 0.01);
+    }
 }
 
 TEST(Sampler, RemovesOnlyTheOverheadThatWasPaid) {
@@ -102,24 +111,17 @@ TEST(Sampler, RemovesOnlyTheOverheadThatWasPaid) {
 }
 
 TEST(Sampler, AnInterruptNeverMakesASampleShorter) {
-  struct Disturbed : ScriptedRunner {
-    using ScriptedRunner::ScriptedRunner;
-    std::optional<std::vector<Timing>>
-    run(std::span<const Batch> Batches) override {
-      std::vector<Timing> Timings =
-          ScriptedRunner::run(Batches).value_or(std::vector<Timing>());
-      for (size_t I = 0; I < Timings.size(); ++I)
-        Timings[I].Ns +=
-            Batches[I].Kind == Loop::Few && Runs % 5 == 0 ? 1e5 : 0;
-      return Timings;
-    }
-  } Source(10);
+  ScriptedRunner Source(10);
+  Source.Extra = [Batches = 0](double) mutable {
+    return ++Batches % 7 ? 0 : 1e5;
+  };
   EXPECT_NEAR(sample(Source, {.Reported = Statistic::Min}).TimeNs, 10, 0.2);
 }
 
 TEST(Sampler, CountsARecurringCostButNotPreemption) {
   for (auto [Preemption, Expected] : {std::pair(false, 120), {true, 100}}) {
     ScriptedRunner Source(100);
+    Source.Stateful = true;
     Source.ExtraIsPreemption = Preemption;
     Source.Extra = [Phase = 0.0](double Ns) mutable {
       Phase += Ns / 500e3;
@@ -145,43 +147,35 @@ TEST(Sampler, IgnoresASlowFirstCall) {
   EXPECT_GT(R.Iterations, 1000U);
 }
 
-TEST(Sampler, WarnsOfDrift) {
-  ScriptedRunner Source([Ns = 1000.0]() mutable { return Ns += 10; });
-  EXPECT_TRUE(sample(Source, {}).warned(WarningKind::Drift));
-}
-
-TEST(Sampler, GoesOnUntilAGateIsSatisfied) {
-  ScriptedRunner Source(1000);
-  EXPECT_EQ(sample(Source, {},
-                   [Asked = 0](const BenchmarkResult &) mutable {
-                     return ++Asked > 10;
-                   })
-                .samples()
-                .size(),
-            34U);
-}
-
 TEST(Sampler, ReportsAFailureAtAnyPoint) {
-  for (size_t After : {0, 1, 2, 5, 20}) {
+  for (size_t After : {0, 1, 2, 5, 15}) {
     ScriptedRunner Source(1000);
     Source.FailAfter = After;
-    EXPECT_EQ(sample(Source, {}).Error, "scripted failure");
+    EXPECT_EQ(sample(Source).Error, "scripted failure");
   }
 }
 
-TEST(Schedule, KeepsFewAliveAndFinishesAll) {
-  static size_t Alive, Most;
-  struct Counted : ScriptedRunner {
-    Counted() : ScriptedRunner(1000) { Most = std::max(Most, ++Alive); }
-    ~Counted() override { --Alive; }
-  };
-  std::vector<BenchmarkResult> Results(40);
-  std::vector<Task> Tasks;
-  for (BenchmarkResult &R : Results)
-    Tasks.push_back(
-        {.Start = [] { return std::make_unique<Counted>(); }, .Result = &R});
-  measureInTurns(Tasks, {});
-  EXPECT_EQ(Most, MaxAlive);
-  for (const BenchmarkResult &R : Results)
+TEST(Schedule, NeverHasTwoBenchmarksAlive) {
+  ScriptedMachine Machine;
+  auto Token = std::make_shared<int>();
+  long Most = 0;
+  Task Counted{Machine.startable([&](const ProcessLayout &) {
+    Most = std::max(Most, Token.use_count());
+    return ScriptedRunner([Token] { return 1000; });
+  })};
+  for (const BenchmarkResult &R : Machine.sampleAll({10, Counted}))
     EXPECT_NEAR(R.TimeNs, 1000, 1);
+  EXPECT_EQ(Most, 1);
+}
+
+TEST(Schedule, RepetitionsAllHaveASay) {
+  std::vector<BenchmarkResult> Each(3, sample(ScriptedRunner(100)));
+  Each[0].Counters["items"] = 1;
+  Each[1].Counters["items"] = 2;
+  Each[2].Counters["items"] = 9;
+  Each[1].Stop = StopReason::TimeLimit;
+  BenchmarkResult All = combineRepetitions(Each, {});
+  EXPECT_EQ(All.Counters["items"], 2);
+  EXPECT_EQ(All.Stop, StopReason::TimeLimit);
+  EXPECT_EQ(All.Activity.back().Process, 2U);
 }

@@ -104,6 +104,22 @@ TEST(Series, NoiseAndStepsAreNotDrift) {
   }
 }
 
+TEST(Series, SkewAndOutliersAreNotModes) {
+  std::mt19937 Random(6);
+  int Mistaken = 0;
+  for (int Run = 0; Run < 200; ++Run) {
+    Mistaken += findModes(draw(Random, 48, 0.3)).has_value();
+    std::vector<double> Values = draw(Random, 48, 0.02);
+    for (size_t I = 0; I < Values.size(); I += 12)
+      Values[I] *= 3;
+    EXPECT_FALSE(findModes(Values));
+    for (size_t I = 1; I < Values.size(); I += 3)
+      Values[I] *= 1.4;
+    EXPECT_TRUE(findModes(Values));
+  }
+  EXPECT_LE(Mistaken, 2);
+}
+
 TEST(Complexity, RecognizesEachCurveThroughNoise) {
   std::mt19937 Random(5);
   const std::pair<const char *, double (*)(double)> Curves[] = {

@@ -73,6 +73,13 @@ using LoopFunction = void(void **Shared, char *Slots, uint64_t Iterations);
 char *reserveSlots(size_t Size, size_t Alignment);
 Timing timeWithFreshInputs(Mailbox &Box, const Batch &Work, void **Shared);
 
+// State.cpp
+
+/// The stack that the harness keeps them on.
+extern Range SharedInputs;
+/// Of those, the variables and the heap. Zero if they are too large to read.
+uint64_t hashState();
+
 // Turns.cpp
 
 /// Waits for jitbench's first request.

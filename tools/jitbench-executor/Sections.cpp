@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/single_threaded.h>
 
 namespace jitbench::executor {
 
@@ -65,11 +66,15 @@ static void observe(bool On) {
   if (Observe != Observation::None)
     return observe(true);
   SectionStartNs = nowNs();
+  // A short body would otherwise hide behind the rest of the clock's own code.
+  drainPipeline();
 }
 
 [[gnu::noinline]] double endSection() {
-  if (Observe == Observation::None)
+  if (Observe == Observation::None) {
+    drainPipeline();
     return nowNs() - SectionStartNs;
+  }
   observe(false);
   return 0;
 }
@@ -116,6 +121,12 @@ Timing timeReference(const Batch &Work) {
   Timing T = timeChain(Work.Iterations, Counted);
   if (Counted > CountedEmpty)
     T.Cycles = Counted - CountedEmpty;
+  // A program's own threads may be what the core is shared with.
+  if (__libc_single_threaded) {
+    beginSection();
+    fillPipeline();
+    T.ProbeNs = endSection();
+  }
   return T;
 }
 

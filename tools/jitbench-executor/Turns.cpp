@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/single_threaded.h>
+#include <utility>
 
 namespace jitbench::executor {
 
@@ -15,19 +16,21 @@ static double BatchStartNs, BatchStartCpuNs;
 static rusage UsageBefore;
 
 static cpu_set_t AllCpus;
-static bool Pinned, FirstRequestDone;
+/// Negative while it may run anywhere.
+static int PinnedTo;
+static bool FirstRequestDone;
 
 static void release() { sched_setaffinity(0, sizeof(AllCpus), &AllCpus); }
 
 static void setPinned(bool Pin) {
-  if (Box->Cpu < 0 || Pinned == Pin)
+  int Wanted = Pin ? Box->Cpu : -1;
+  if (std::exchange(PinnedTo, Wanted) == Wanted)
     return;
-  Pinned = Pin;
-  if (!Pin)
+  if (Wanted < 0)
     return release();
   cpu_set_t One;
   CPU_ZERO(&One);
-  CPU_SET(Box->Cpu, &One);
+  CPU_SET(Wanted, &One);
   sched_setaffinity(0, sizeof(One), &One);
 }
 
@@ -48,7 +51,8 @@ static void awaitTurn(bool First) {
 void beginTurns(Mailbox &Own) {
   Box = &Own;
   WorkerPid = getpid();
-  Pinned = FirstRequestDone = false;
+  PinnedTo = -1;
+  FirstRequestDone = false;
   sched_getaffinity(0, sizeof(AllCpus), &AllCpus);
   pthread_atfork(nullptr, nullptr, release);
   prepareSections(Own);
@@ -68,12 +72,13 @@ static void freeLaterThreads() {
 
 /// A hypervisor takes the processor without a context switch. That shows as
 /// time in which the thread neither ran nor slept.
-static bool wasPreempted(double CpuShare) {
+static void noteSwitches(Timing &T, double CpuShare) {
   constexpr double MinShare = 0.9;
   rusage Usage;
   getrusage(RUSAGE_THREAD, &Usage);
-  return Usage.ru_nivcsw != UsageBefore.ru_nivcsw ||
-         (Usage.ru_nvcsw == UsageBefore.ru_nvcsw && CpuShare < MinShare);
+  T.Slept = Usage.ru_nvcsw != UsageBefore.ru_nvcsw;
+  T.Preempted = Usage.ru_nivcsw != UsageBefore.ru_nivcsw ||
+                (!T.Slept && CpuShare < MinShare);
 }
 
 static double cpuNs() {
@@ -107,10 +112,14 @@ bool nextBatch(Batch *Next) {
     BatchStartCpuNs = cpuNs();
     BatchStartNs = nowNs();
     // A hosted program starts and stops the timer in its own way.
-    if (Next->Kind != Loop::Clock &&
-        (Next->Kind != Loop::Timer || Box->Harness.Hosted))
+    if (Next->Kind < Loop::Timer ||
+        (Next->Kind == Loop::Timer && Box->Harness.Hosted))
       return true;
-    Timing Reference = timeReference(*Next);
+    Timing Reference;
+    if (Next->Kind == Loop::State)
+      Box->StateHash = hashState();
+    else
+      Reference = timeReference(*Next);
     finishBatch(&Reference);
   }
   return false;
@@ -123,7 +132,7 @@ void finishBatch(const Timing *Result, double SetUpNs) {
   T = *Result;
   T.WallNs = EndNs - BatchStartNs - SetUpNs;
   T.CpuNs = EndCpuNs - BatchStartCpuNs;
-  T.Preempted = wasPreempted(T.CpuNs / (EndNs - BatchStartNs));
+  noteSwitches(T, T.CpuNs / (EndNs - BatchStartNs));
   collectCounts(Box->Counts[BatchIndex++]);
   ++Box->Progress;
 }

@@ -13,6 +13,8 @@ static Mailbox *Box;
 /// The harness calls this with the shared inputs, which live until it returns.
 static void serve(void **Shared, size_t SlotSize, size_t SlotAlignment) {
   char *Slots = SlotSize ? reserveSlots(SlotSize, SlotAlignment) : nullptr;
+  uint64_t Frame = addressOf(__builtin_frame_address(0));
+  SharedInputs = {Frame, SharedInputs.Start - Frame};
   Box->HasCopies = Box->Harness.Loops[static_cast<int>(Loop::Many)];
 
   for (Batch Work; nextBatch(&Work);) {
@@ -54,14 +56,11 @@ void runWorker(Mailbox &Own) {
   takeMailbox(Own);
 
   // Workers of one executor would otherwise share every address.
-  constexpr uint32_t Unit = 16, UnitsInPage = 256;
-  void *StackPadding = alloca(Own.Shuffle % UnitsInPage * Unit);
+  void *StackPadding = alloca(Own.StackShift);
   asm volatile("" : : "r"(StackPadding) : "memory");
-  if (size_t Units = Own.Shuffle / UnitsInPage % UnitsInPage) {
-    static void *volatile HeapPadding;
-    HeapPadding = std::malloc(Units * Unit);
-    (void)HeapPadding;
-  }
+  static void *volatile HeapPadding;
+  HeapPadding = Own.HeapShift ? std::malloc(Own.HeapShift) : nullptr;
+  (void)HeapPadding;
 
   char *Argv[] = {Own.ProgramName, nullptr};
   errno = 0;
@@ -72,6 +71,7 @@ void runWorker(Mailbox &Own) {
     std::exit(pointerTo<int(int, char **, char **)>(Own.Harness.Main)(1, Argv,
                                                                       environ));
   }
+  SharedInputs.Start = addressOf(StackPadding);
   pointerTo<void(decltype(serve) *)>(Own.Harness.Enter)(serve);
   std::exit(0);
 }

@@ -29,11 +29,16 @@ enum class WarningKind {
   Drift,
   Noisy,
   Layout,
-  FirstCall
+  FirstCall,
+  Contended,
+  Bimodal,
+  OneProcess,
+  LazyResult
 };
 constexpr auto namesOf(WarningKind) {
   return words("no-work", "too-fast", "unconverged", "drift", "noisy", "layout",
-               "first-call");
+               "first-call", "contended", "bimodal", "one-process",
+               "lazy-result");
 }
 
 /// A reason to doubt a result. It applies at the benchmark's location.
@@ -43,8 +48,11 @@ struct Warning {
   std::string Remedy;
 };
 
-enum class Objective { Warmup, Sample };
-constexpr auto namesOf(Objective) { return words("warmup", "sample"); }
+/// Contended was to be a sample, but something else used the core meanwhile.
+enum class Objective { Warmup, Sample, Contended };
+constexpr auto namesOf(Objective) {
+  return words("warmup", "sample", "contended");
+}
 
 /// One timed batch. Figures are per call and compensated.
 struct Measurement {
@@ -53,6 +61,14 @@ struct Measurement {
   double Cycles = 0;
   /// Microseconds since the Unix epoch.
   int64_t Timestamp = 0;
+  /// Counts the benchmark's processes from zero.
+  unsigned Process = 0;
+};
+
+/// A time around which a share of the samples gather.
+struct TimeMode {
+  double TimeNs = 0;
+  double Share = 0;
 };
 
 enum class StopReason { Margin, MaxSamples, TimeLimit, Count, Interrupted };
@@ -109,14 +125,19 @@ struct BenchmarkResult {
   std::string Label;
   std::string TimeUnit = "ns";
   unsigned Threads = 1;
-  /// Where it was measured in several processes, the time in each.
+  /// Where repetitions were asked for, the time of each.
   std::vector<double> RepetitionsNs;
 
   std::map<std::string, double> Counters;
   std::vector<Warning> Warnings;
   std::vector<Measurement> Activity;
   std::vector<Listing> Listings;
+  /// Two, or none where the samples have just one.
+  std::vector<TimeMode> Modes;
 
+  /// Takes a better estimate of TimeNs. The intervals then hold what they held,
+  /// and as much around the new figures.
+  void moveTo(double NewNs);
   bool warned(WarningKind Kind) const;
   /// One figure of each sample, in order, without the warm-up.
   std::vector<double>

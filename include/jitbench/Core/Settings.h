@@ -51,6 +51,10 @@ struct Settings {
   std::optional<uint64_t> FixedCalls;
   /// In a comparison, a smaller relative difference counts as none.
   double NoiseThreshold = 0.005;
+  /// What Margin gives way to, little by little, where it is slow to be met.
+  std::optional<double> LoosestMargin = 0.05;
+  /// Decides the layout of every process.
+  uint32_t Seed = 0;
 };
 
 Settings presetSettings(Experiment Preset);

@@ -44,6 +44,8 @@ struct FoundBenchmark {
   std::string Harness;
   CallMode Mode = CallMode::Throughput;
   bool ReturnsReference = false;
+  /// What it returns, if that puts its work off.
+  std::string LazyResult;
   /// With CompileJob::KeepIR.
   std::string IR;
 };

@@ -20,8 +20,13 @@ public:
   CpuClaim &operator=(const CpuClaim &) = delete;
 
   int cpu() const { return Cpu; }
+  /// Changes to the next free CPU that is of the same kind and shares the last
+  /// level of cache, if there is one.
+  void moveOn();
 
 private:
+  bool tryToClaim(int Candidate);
+
   int Cpu = -1;
   int LockFD = -1;
 };

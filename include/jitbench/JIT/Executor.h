@@ -74,6 +74,8 @@ private:
   std::vector<std::string> Placed;
   /// Indices into Functions, for each object.
   std::vector<llvm::StringMap<size_t>> ByName;
+  /// Of the constants and variables that the image brings.
+  uint64_t DataBytes = 0;
   std::bitset<protocol::MailboxCount> BusyMailboxes;
 };
 

@@ -109,6 +109,10 @@ struct Startup {
   uint64_t UnwindIndex;
   /// Of Range, each an object file for debuggers.
   Range DebugObjects;
+  /// All of the image that can be written.
+  Range Variables;
+  /// Of one thread's variables, with those that start as zeros.
+  uint64_t ThreadLocalSize;
 };
 
 /// The addresses of a benchmark's harness; see docs/architecture.md.
@@ -177,8 +181,8 @@ struct alignas(4096) Mailbox {
   int Cpu;
   bool CaptureErrors;
   bool AllowDebugger;
-  /// Moves the stack and the heap by an amount that follows from it.
-  uint32_t Shuffle;
+  /// Padding, in bytes.
+  uint32_t StackShift, HeapShift;
   Observation Observe;
   uint64_t MaxSteps;
   uint32_t EventCount;
@@ -189,6 +193,8 @@ struct alignas(4096) Mailbox {
   Batch Batches[MaxBatches];
   Timing Timings[MaxBatches];
   uint64_t Counts[MaxBatches][MaxCounts];
+  /// From Loop::State; zero where it cannot be had.
+  uint64_t StateHash;
   /// Set once start-up code and shared inputs have run.
   bool Started;
   bool HasCopies;

@@ -16,7 +16,10 @@ struct WorkerOptions {
   Worker *Template = nullptr;
   /// The program's argv[0].
   std::string Name;
-  int Cpu = -1;
+  /// The CPU to time on at the moment, or -1.
+  std::function<int()> Cpu = [] { return -1; };
+  /// Whether its calls can depend on more than its own memory.
+  bool ReadsOutside = true;
   /// For start-up code, and for any one batch.
   std::optional<double> TimeoutNs;
   /// How much longer than the timeout a batch of many calls may take.
@@ -26,7 +29,7 @@ struct WorkerOptions {
   bool PerfMap = false;
   bool AllowDebugger = false;
   /// See protocol::Mailbox for these.
-  uint32_t Shuffle = 0;
+  uint32_t StackShift = 0, HeapShift = 0;
   protocol::Observation Observe = protocol::Observation::None;
   uint64_t MaxSteps = 0;
   std::vector<protocol::Event> Events;
@@ -44,7 +47,8 @@ public:
   std::string error() const override { return Failure; }
   bool hasCopies() const override { return Box->HasCopies; }
   void endTurn() override;
-  uint64_t residentBytes() const override;
+  uint64_t dataBytes() const override;
+  std::optional<uint64_t> stateHash() override;
 
   /// Lets the program run to its end, and gives its exit status; nothing if it
   /// crashed or had failed.
@@ -59,6 +63,7 @@ public:
   const protocol::Mailbox &mailbox() const { return *Box; }
 
 private:
+  uint64_t residentBytes() const;
   int forkWorker(unsigned MailboxIndex);
   bool takeTurn(std::span<const Batch> Batches);
   bool waitForEnd(double LimitNs);

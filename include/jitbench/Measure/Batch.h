@@ -18,13 +18,16 @@ enum class Loop : uint32_t {
   Empty,
   /// Each iteration is a timed section with nothing in it.
   Timer,
-  /// A chain of known length in cycles, which gives the clock rate.
-  Clock
+  /// A chain of known length in cycles, which gives the clock rate, and then
+  /// the throughput probe.
+  Clock,
+  /// Times nothing, but hashes the program's memory.
+  State
 };
 
 constexpr unsigned FewCopies = 8;
 constexpr unsigned ManyCopies = 16;
-constexpr unsigned MaxBatches = 8;
+constexpr unsigned MaxBatches = 10;
 
 constexpr unsigned callsPerIteration(Loop Kind) {
   return Kind == Loop::Few ? FewCopies : Kind == Loop::Many ? ManyCopies : 1;
@@ -51,6 +54,11 @@ struct Timing {
   bool Preempted = false;
   /// Iterations that ran, over those asked for. Ns and Sections allow for it.
   double Overrun = 1;
+  /// Whether the thread gave the processor up by itself.
+  bool Slept = false;
+  /// For Loop::Clock, the time of the throughput probe; zero where it says
+  /// nothing about the benchmark.
+  double ProbeNs = 0;
 };
 
 } // namespace jitbench

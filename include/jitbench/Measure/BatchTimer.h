@@ -5,15 +5,17 @@
 
 #include "jitbench/Core/Settings.h"
 #include "jitbench/Measure/Runner.h"
+#include <algorithm>
 
 namespace jitbench {
 
 /// How a benchmark is to be timed. It carries over between its processes.
 struct Plan {
   Compensation Method = Compensation::Marginal;
-  /// Whether a reading is the difference of Loop::Many and Loop::Few.
+  /// Whether Loop::Many and Loop::Few tell how much of Loop::Single is the
+  /// loop.
   bool Copies = false;
-  /// Calls in the batch; a multiple of ManyCopies with Copies.
+  /// Calls in the batch.
   uint64_t Calls = 1;
   /// Whether no batch of any other size may be run.
   bool Fixed = false;
@@ -22,6 +24,9 @@ struct Plan {
   double TimerNs = 0;
   /// What Calls was worked out from.
   double BatchNs = 0, CallNs = 0;
+  /// The cost of a call once it is warm, and the longest that a process may
+  /// take to get there.
+  double SteadyCycles = 0, WarmUpNs = 0;
 
   /// Sizes batches to last \p NewBatchNs, as far as making inputs allows.
   void resize(double NewBatchNs, double NewCallNs, double NewCallWallNs);
@@ -40,7 +45,12 @@ struct Reading {
   double CallWallNs = 0;
   double CpuShare = 1;
   bool Preempted = false;
+  /// Whether preemption took enough of the batch to matter.
+  bool LostTime = false;
+  /// The throughput probe before and after, in cycles; zero if there is none.
+  std::array<double, 2> Probes = {};
 
+  double probe() const { return std::max(Probes[0], Probes[1]); }
   double cycles() const { return TimeNs / CycleNs; }
 };
 
@@ -56,11 +66,17 @@ public:
   void resize(double BatchNs, double CallNs, double CallWallNs) {
     Current.resize(BatchNs, CallNs, CallWallNs);
   }
+  void setSteadyState(double Cycles, double WarmUpNs) {
+    Current.SteadyCycles = Cycles;
+    Current.WarmUpNs = WarmUpNs;
+  }
+  /// Times only the probes, which leaves the caches as they are.
+  std::optional<std::array<double, 2>> probe();
   /// \p Cold says that something else has run since the last reading.
   std::optional<Reading> read(bool Cold);
 
   const Plan &plan() const { return Current; }
-  /// Wall time of everything run so far, but for the first call.
+  /// Wall time of calibration and readings so far.
   double spentNs() const { return SpentNs; }
 
 private:
@@ -70,6 +86,8 @@ private:
   Runner &Source;
   Plan Current;
   double SpentNs = 0;
+  /// Readings in a row in which the copies behaved unlike the one call.
+  unsigned Disagreements = 0;
 };
 
 } // namespace jitbench

@@ -26,7 +26,11 @@ public:
   virtual bool hasCopies() const = 0;
   /// Another benchmark is about to be timed: stay out of its way.
   virtual void endTurn() {}
-  virtual uint64_t residentBytes() const { return 0; }
+  /// About how much data the program holds.
+  virtual uint64_t dataBytes() const { return 0; }
+  /// Of all that a call could leave for the next one. Nothing if that cannot be
+  /// known, as for a program that reads a clock.
+  virtual std::optional<uint64_t> stateHash() { return std::nullopt; }
   /// Measuring is over: add what only the benchmark itself knows.
   virtual void conclude(BenchmarkResult &) {}
 };

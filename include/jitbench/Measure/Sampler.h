@@ -1,57 +1,53 @@
-// Takes one benchmark from calibration to a result, a turn at a time.
+// Takes one benchmark from calibration to a result.
 
 #ifndef JITBENCH_MEASURE_SAMPLER_H
 #define JITBENCH_MEASURE_SAMPLER_H
 
-#include "jitbench/Core/Result.h"
-#include "jitbench/Measure/BatchTimer.h"
-#include <functional>
+#include "jitbench/Measure/Contention.h"
+#include "jitbench/Measure/ProcessLayout.h"
+#include <memory>
 
 namespace jitbench {
 
 /// Says whether a result settles every question that was asked of it.
 using Sufficiency = std::function<bool(const BenchmarkResult &)>;
 
-class Sampler {
-public:
-  /// Sampling goes on past the margin for as long as \p Enough refuses.
-  Sampler(Runner &Source, const Settings &S, Sufficiency Enough = {});
+/// Links are kept for all benchmarks of a program, which bounds their number.
+constexpr size_t MaxLinks = 16;
 
-  /// Runs for about a millisecond, or one measurement if that is longer. The
-  /// first turn also calibrates and warms up.
-  void takeTurn();
-  bool done() const { return Failed || Stop; }
-  bool failed() const { return Failed; }
-  bool hasSamples() const { return !Readings.empty(); }
-  /// A guess, from 0 to 1, at how much of the work is behind.
-  double progress() const;
-  const Plan &plan() const { return Meter.plan(); }
-
-  /// Fills in the figures, activity and warnings, or the error. Needs
-  /// failed() or hasSamples().
-  void report(BenchmarkResult &Result) const;
-
-private:
-  bool warmUp();
-  std::optional<Reading> measure(Objective Purpose, bool Cold);
-  void growBatchOverSpikes();
-  std::optional<StopReason> reasonToStop();
-  bool marginMet() const;
-  void summarize(BenchmarkResult &Result) const;
-
-  Runner &Source;
-  Settings S;
-  Sufficiency Enough;
-  BatchTimer Meter;
-  std::vector<Measurement> Activity;
-  /// The samples among Activity.
-  std::vector<Reading> Readings;
-  double SamplingStartNs = 0;
-  size_t NextCheck = 0;
-  bool Started = false;
-  bool Failed = false;
-  std::optional<StopReason> Stop;
+/// A benchmark that can be started any number of times.
+struct Startable {
+  std::function<std::unique_ptr<Runner>(const ProcessLayout &)> Start;
+  /// Does what Start would have to, and other benchmarks can use too. No
+  /// benchmark is charged for it.
+  std::function<void(std::span<const ProcessLayout>)> Prepare = [](auto) {};
 };
+
+struct Task {
+  Startable Benchmark;
+  Settings Experiment;
+  /// Sampling goes on past the margin for as long as this refuses.
+  Sufficiency Enough;
+  /// If set, there is one process, with the layout of this number.
+  std::optional<size_t> OnlyLayout;
+  size_t Links = MaxLinks;
+  /// What is known of it beforehand.
+  BenchmarkResult Blank;
+};
+
+struct Sampled {
+  /// With the figures, activity and warnings, or the error.
+  BenchmarkResult Result;
+  Plan Used;
+  /// Whether the experiment itself chose how many processes to use.
+  bool Replicated = false;
+  /// The slowest probe that passed for quiet.
+  double QuietProbe = 0;
+};
+
+/// Gives nothing if it is interrupted before the first sample.
+std::optional<Sampled> sample(const Task &Work, ContentionMonitor &Core,
+                              const Monitor &Watcher);
 
 } // namespace jitbench
 

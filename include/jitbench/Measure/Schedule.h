@@ -1,38 +1,24 @@
-// Measures many benchmarks in turns, with few of them alive at once.
+// Measures the benchmarks of a run, one after the other, so that none has to
+// share the caches.
 
 #ifndef JITBENCH_MEASURE_SCHEDULE_H
 #define JITBENCH_MEASURE_SCHEDULE_H
 
-#include "jitbench/Core/Run.h"
 #include "jitbench/Measure/Sampler.h"
-#include <memory>
 
 namespace jitbench {
 
-constexpr size_t MaxAlive = 8;
-/// No further benchmark starts while those alive hold this much memory.
-constexpr uint64_t MaxResidentBytes = 512 << 20;
+/// How long a run of so many benchmarks may wait for a quiet core.
+double waitingBudgetNs(const Settings &S, size_t Benchmarks);
 
-/// How measuring keeps in touch with its user.
-struct Monitor {
-  std::function<void(double Fraction)> Progress = [](double) {};
-  std::function<bool()> Interrupted = [] { return false; };
-  /// A steady clock, which tests replace.
-  std::function<double()> NowNs = steadyNowNs;
-};
+/// Gives nothing for a task that an interruption left without a result.
+std::vector<std::optional<Sampled>> sampleAll(std::span<const Task> Tasks,
+                                              ContentionMonitor &Core,
+                                              const Monitor &Watcher);
 
-struct Task {
-  std::function<std::unique_ptr<Runner>()> Start;
-  Settings Experiment;
-  Sufficiency Enough;
-  /// Receives the figures.
-  BenchmarkResult *Result = nullptr;
-};
-
-/// Gives the plan that each task ended with, or nothing for a task that an
-/// interruption left without a result.
-std::vector<std::optional<Plan>> measureInTurns(std::span<const Task> Tasks,
-                                                const Monitor &Watcher);
+/// The result of several processes that were each sampled by themselves.
+BenchmarkResult combineRepetitions(std::span<const BenchmarkResult> Each,
+                                   const Settings &S);
 
 } // namespace jitbench
 

@@ -16,6 +16,11 @@ struct Ratio {
 /// A sequential test looks at its replicates only at these counts: 4, 6, 9...
 constexpr size_t FirstLook = 4;
 bool isLook(size_t Count);
+/// The count at which to look next.
+size_t lookAfter(size_t Count);
+/// What each look needs, for \p Confidence to hold at all looks together, and
+/// for \p Intervals such intervals.
+double confidenceAtEachLook(double Confidence, size_t Intervals = 1);
 
 /// The geometric mean of at least two independent ratios. The interval keeps
 /// its confidence though sampling stops at whichever look pleases it, and holds

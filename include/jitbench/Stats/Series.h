@@ -13,6 +13,9 @@ struct Drift {
   double To;
 };
 
+/// \p Series must not be empty.
+Drift endsOf(Samples Series);
+
 /// Finds a level that moves one way through the whole series. A single step,
 /// such as another program starting, is not drift.
 std::optional<Drift> findDrift(Samples Series);
@@ -20,6 +23,16 @@ std::optional<Drift> findDrift(Samples Series);
 /// Whether spikes come again and again, and weigh enough that the median
 /// misstates the average cost.
 bool hasRecurringSpikes(Samples Series);
+
+struct TwoModes {
+  /// The median of each.
+  double Low, High;
+  double LowShare;
+};
+
+/// Finds two groups, of at least a fifth of the values each, with a gap between
+/// them that is wide beside either.
+std::optional<TwoModes> findModes(Samples Values);
 
 } // namespace jitbench
 

@@ -18,6 +18,7 @@ double standardDeviation(Samples Values);
 /// Interpolates between neighbours; \p Share runs from 0 to 1.
 double quantile(Samples Values, double Share);
 double median(Samples Values);
+double statisticOf(Samples Values, Statistic Which);
 
 /// The two-sided quantile of Student's t distribution.
 double studentT(double Confidence, size_t DegreesOfFreedom);
@@ -32,11 +33,19 @@ struct Estimate {
   double Margin = 0;
 
   double relativeMargin() const;
+  /// With bounds at least \p Share of Value away from it.
+  Estimate widenedTo(double Share) const;
 };
 
 /// Estimates a statistic of non-negative samples. One sample says nothing
 /// about spread, so its margin is 100%.
 Estimate estimate(Samples Values, Statistic Which, double Confidence);
+
+/// From the figures of at least two processes, in groups that every run draws
+/// from equally. The value is the geometric mean over the groups, and the
+/// interval is where another such run would find it.
+Estimate predictRerun(std::span<const std::vector<double>> Groups,
+                      Statistic Which, double Confidence);
 
 } // namespace jitbench
 

@@ -5,11 +5,22 @@ comparisons."""
 import json
 import sys
 
+
+def contains(whole, part):
+    """Objects may have gained members."""
+    if isinstance(part, dict):
+        return all(key in whole and contains(whole[key], part[key]) for key in part)
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(contains, whole, part))
+    return whole == part
+
+
 top = json.load(sys.stdin)
 scope = {
     "top": top,
     "b": {one["name"]: one for one in top.get("benchmarks", [])},
     "c": {one["name"]: one for one in top.get("comparisons", [])},
+    "holds": lambda whole, path: contains(whole, json.load(open(path))),
     "near": lambda value, truth, share: abs(value - truth) <= share * truth,
 }
 scope["kinds"] = lambda name: [w["kind"] for w in scope["b"][name]["warnings"]]

@@ -1,0 +1,102 @@
+// What a result says about the next run.
+
+#include "ScriptedRunner.h"
+#include <gtest/gtest.h>
+#include <set>
+
+using namespace jitbench;
+
+/// Each process has a speed of its own around 100 ns.
+static Script varying(ScriptedMachine &Machine, double Spread) {
+  return [=, &Machine](const ProcessLayout &) {
+    return ScriptedRunner([&Machine, Own = 100 * Machine.noise(Spread)] {
+      return Own * Machine.noise(0.002);
+    });
+  };
+}
+
+TEST(Rerun, FallsWithinTheInterval) {
+  constexpr int Runs = 200;
+  for (double Spread : {0.003, 0.02, 0.06}) {
+    ScriptedMachine Machine;
+    BenchmarkResult Before = Machine.sample(varying(Machine, Spread));
+    int Covered = 0;
+    for (int Run = 0; Run < Runs; ++Run) {
+      BenchmarkResult R = Machine.sample(varying(Machine, Spread));
+      Covered += Before.IntervalNs.Low <= R.TimeNs &&
+                 R.TimeNs <= Before.IntervalNs.High;
+      EXPECT_LE(R.RelativeMargin, 0.05);
+      Before = R;
+    }
+    EXPECT_GE(Covered, 0.88 * Runs) << Spread;
+  }
+}
+
+TEST(Rerun, AGateKeepsItsErrorRateAtItsThreshold) {
+  constexpr int Runs = 200;
+  auto Decided = [](const BenchmarkResult &R) {
+    return R.IntervalNs.High < 100 || R.IntervalNs.Low > 100;
+  };
+  ScriptedMachine Machine;
+  Script OneProcess = [&](const ProcessLayout &) {
+    return ScriptedRunner([&] { return 100 * Machine.noise(0.02); });
+  };
+  int AmongProcesses = 0, WithinOne = 0;
+  for (int Run = 0; Run < Runs; ++Run) {
+    Settings S{.TimeLimitNs = 200e6};
+    AmongProcesses +=
+        Decided(Machine.sample(varying(Machine, 0.01), S, Decided));
+    WithinOne += Decided(
+        Machine.sampleAll({{Machine.startable(OneProcess), S, Decided, 0}})[0]);
+  }
+  EXPECT_LE(AmongProcesses, 0.05 * Runs);
+  EXPECT_LE(WithinOne, 0.05 * Runs);
+}
+
+TEST(Rerun, AGateIsSampledUntilItIsDecided) {
+  ScriptedMachine Machine;
+  auto Holds = [](const BenchmarkResult &R) { return R.IntervalNs.High < 101; };
+  EXPECT_FALSE(Holds(Machine.sample(varying(Machine, 0.02))));
+  EXPECT_TRUE(Holds(Machine.sample(varying(Machine, 0.02), {}, Holds)));
+}
+
+TEST(Rerun, TwoModesAreReportedAsTwo) {
+  ScriptedMachine Machine;
+  BenchmarkResult R = Machine.sample([&](const ProcessLayout &) {
+    return ScriptedRunner(Machine.Random() % 2 ? 100 : 150);
+  });
+  EXPECT_TRUE(R.warned(WarningKind::Bimodal));
+  ASSERT_EQ(R.Modes.size(), 2U);
+  EXPECT_NEAR(R.Modes[0].TimeNs, 100, 1);
+  EXPECT_NEAR(R.Modes[1].TimeNs, 150, 1);
+  EXPECT_TRUE(Machine.sample(varying(Machine, 0.05)).Modes.empty());
+}
+
+TEST(Rerun, PositionIsAveragedAndNamed) {
+  ScriptedMachine Machine;
+  BenchmarkResult R = Machine.sample([](const ProcessLayout &Where) {
+    return ScriptedRunner(Where.CodeShift < 32 ? 100 : 400);
+  });
+  EXPECT_NEAR(R.TimeNs, 200, 1);
+  EXPECT_TRUE(R.warned(WarningKind::Layout));
+}
+
+TEST(Rerun, SaysSoWhereOneProcessHadToDo) {
+  ScriptedMachine Machine;
+  Machine.StartNs = 2e9;
+  EXPECT_TRUE(
+      Machine.sample(ScriptedRunner(100)).warned(WarningKind::OneProcess));
+}
+
+TEST(Rerun, LayoutsFollowTheSeedAndMeetEveryOffset) {
+  std::set<unsigned> Code, Heap;
+  for (size_t Number = Offsets; Number < size_t(2) * Offsets; ++Number) {
+    ProcessLayout Where = layoutFor(Number, 1);
+    Code.insert(Where.CodeShift / 16);
+    Heap.insert(Where.HeapShift % 64);
+    EXPECT_EQ(Where.Scatter, layoutFor(Number, 1).Scatter);
+    EXPECT_NE(Where.Scatter, layoutFor(Number, 2).Scatter);
+  }
+  EXPECT_EQ(Code.size(), Offsets);
+  EXPECT_EQ(Heap.size(), Offsets);
+}

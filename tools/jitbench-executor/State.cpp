@@ -1,0 +1,45 @@
+// Tells whether calls leave anything behind in the program's memory.
+
+#include "Executor.h"
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <dlfcn.h>
+#include <malloc.h>
+
+namespace jitbench::executor {
+
+Range SharedInputs;
+
+/// More would take a noticeable time, and push the data out of the caches.
+constexpr uint64_t MaxBytes = 1 << 20;
+
+static uint64_t hashOf(Range Memory, uint64_t Hash) {
+  constexpr uint64_t Odd = 0x9e3779b97f4a7c15;
+  for (uint64_t At = 0, Word = 0; At < Memory.Size; At += sizeof(Word)) {
+    std::memcpy(&Word, pointerTo<void>(Memory.Start + At),
+                std::min(sizeof(Word), Memory.Size - At));
+    Hash = std::rotl(Hash ^ Word, 23) * Odd;
+  }
+  return Hash;
+}
+
+uint64_t hashState() {
+  struct mallinfo2 Heap = mallinfo2();
+  if (Heap.hblkhd || Heap.arena + Program.Variables.Size + SharedInputs.Size +
+                             Program.ThreadLocalSize >
+                         MaxBytes)
+    return 0;
+  uint64_t ThreadLocals =
+      Program.ThreadLocalSize
+          ? addressOf(dlsym(RTLD_DEFAULT, ThreadLocalAnchor))
+          : 0;
+  uint64_t Hash = 1;
+  for (Range Memory : {Program.Variables, SharedInputs,
+                       Range{addressOf(sbrk(0)) - Heap.arena, Heap.arena},
+                       Range{ThreadLocals, Program.ThreadLocalSize}})
+    Hash = hashOf(Memory, Hash);
+  return Hash | 1;
+}
+
+} // namespace jitbench::executor
