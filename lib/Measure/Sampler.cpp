@@ -178,7 +178,7 @@ bool Sampler::takeSamples(size_t Count) {
 
 /// Enough to outvote an interrupt, and more where a process is dear.
 size_t Sampler::samplesPerProcess() const {
-  constexpr double Usual = 6, UsualNs = 10e6, Most = 1000;
+  constexpr double Usual = 7, UsualNs = 10e6, Most = 1000;
   double WantedNs = std::max({std::min(Usual * readingNs(), UsualNs),
                               (StartUpNs + Timer->plan().WarmUpNs / 2) / 8,
                               S.MinTimeNs / Offsets});

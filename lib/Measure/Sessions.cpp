@@ -89,6 +89,30 @@ const SideProcess *takeTurns(std::span<Session> Together, bool Backwards,
   }
 }
 
+/// An interrupt only ever lengthens a batch, so the quick ones show the spread.
+/// A reading beyond this has met one.
+static double fenceNs(const SideProcess &Own, std::span<const size_t> Used) {
+  constexpr double LeastShare = 0.03, OverSpread = 5;
+  std::vector<double> Times;
+  for (size_t I : Used)
+    Times.push_back(Own.Readings[I].TimeNs);
+  double Quartile = quantile(Times, 0.25);
+  return Quartile + std::max(LeastShare * Quartile,
+                             OverSpread * (Quartile - quantile(Times, 0)));
+}
+
+/// The median of a few pairs is easily moved, since either side can spoil one.
+static void dropInterrupted(std::vector<size_t> &Used, const SideProcess &Own,
+                            const SideProcess &Baseline) {
+  double OwnNs = fenceNs(Own, Used), BaselineNs = fenceNs(Baseline, Used);
+  auto Interrupted = [&](size_t I) {
+    return Own.Readings[I].TimeNs > OwnNs ||
+           Baseline.Readings[I].TimeNs > BaselineNs;
+  };
+  if (!std::ranges::all_of(Used, Interrupted))
+    std::erase_if(Used, Interrupted);
+}
+
 std::vector<SessionResult> resultsOf(const Session &Processes,
                                      Statistic Reported) {
   std::vector<SessionResult> Found;
@@ -97,6 +121,8 @@ std::vector<SessionResult> resultsOf(const Session &Processes,
     bool Contended = Used.empty();
     for (size_t I = 0; Contended && I < Own.Readings.size(); ++I)
       Used.push_back(I);
+    if (Reported == Statistic::Median)
+      dropInterrupted(Used, Own, Processes[0]);
     std::vector<double> Cycles, Times, BaselineTimes, Ratios;
     for (size_t I : Used) {
       Cycles.push_back(Own.Readings[I].cycles());
