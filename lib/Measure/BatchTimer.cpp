@@ -157,14 +157,22 @@ std::optional<Reading> BatchTimer::read(bool Cold) {
   size_t FewAt = Copies ? AddTimed(Loop::Few, Passes) : 0;
   size_t ManyAt = Copies ? AddTimed(Loop::Many, Passes) : 0;
   size_t SingleAt = AddTimed(Loop::Single, Current.Calls);
+  // Where the timer is a real part of the time, its cost must be of that
+  // moment.
+  if (ManySections)
+    Batches.push_back(TimerBatch);
   Batches.push_back(ClockBatch);
   auto Timings = run(Batches);
   if (!Timings)
     return std::nullopt;
 
-  constexpr double MinCpuShare = 0.97, MostlyAsleep = 0.5;
+  constexpr double MinCpuShare = 0.97, MostlyAsleep = 0.5, MaxTimerShare = 0.01;
   const Timing &Timed = (*Timings)[SingleAt];
   double Calls = Current.Calls, TimerNs = Current.TimerNs;
+  if (ManySections)
+    TimerNs = (*Timings)[SingleAt + 1].Ns / (*Timings)[SingleAt + 1].Sections;
+  ManySections =
+      Timed.Sections > 1 && Timed.Sections * TimerNs > MaxTimerShare * Timed.Ns;
   Reading R;
   R.RawNs = Timed.Ns / Calls;
   R.TimerNs = Timed.Sections * TimerNs / Calls;

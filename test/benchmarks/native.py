@@ -4,6 +4,7 @@
 Give `linking` or `loops` to print one table only.
 """
 
+import math
 import os
 import sys
 import tempfile
@@ -77,13 +78,17 @@ def linking(folder: Path) -> None:
 def loops(folder: Path) -> None:
     """A default run beside a plain loop at each offset in a cache line."""
     runs = [by_name(measure(SMALL)["benchmarks"], "cycles") for _ in range(5)]
+    bodies = "-DBODIES=" + ",".join(runs[0])
+    programs = [folder / f"loop{skip}" for skip in SKIPS]
+    for flags, program in zip(OFFSETS, programs):
+        run(*COMPILE, *flags, bodies, PLAIN_LOOP, "-o", program)
+    # Contention lasts for seconds, so the tries of one loop lie far apart.
+    best: dict[tuple[int, Path], float] = defaultdict(lambda: math.inf)
+    for _, index, program in product(range(5), range(len(runs[0])), programs):
+        best[index, program] = min(best[index, program], float(run(program, index)))
     row("Body", "Native cycles", "jitbench", "Within target")
-    for name in runs[0]:
-        natives = []
-        for flags in OFFSETS:
-            program = folder / "loop"
-            run(*COMPILE, *flags, f"-DBODY={name}", PLAIN_LOOP, "-o", program)
-            natives.append(min(float(run(program)) for _ in range(3)))
+    for index, name in enumerate(runs[0]):
+        natives = [best[index, program] for program in programs]
         low, high = min(natives), max(natives)
         ours, slack = median(one[name] for one in runs), max(0.05 * low, 0.5)
         verdict = "yes" if abs(ours - median(natives)) <= slack else "no"

@@ -1,5 +1,5 @@
-// Times a plain loop around BODY, with no code of jitbench's. It prints the
-// cycles of a call in the quick batches, which are those that nothing disturbed.
+// Times a plain loop around one of BODIES, with no code of jitbench's. It prints
+// the cycles of a call in the quick batches, which nothing disturbed.
 #include "small.cpp"
 #include <chrono>
 #include <cstdio>
@@ -31,10 +31,13 @@ static double each(void (*run)(long), long count) {
   return (std::chrono::steady_clock::now() - start).count() / double(count);
 }
 
-int main() {
+template <auto... Bodies> constexpr std::array loops = {loop<Bodies>...};
+
+int main(int, char **argv) {
+  auto chosen = loops<BODIES>[std::atoi(argv[1])];
   std::vector<double> cycles;
   for (int batch = 0; batch < 1000; ++batch) {
-    double before = each(chain, 60'000), call = each(loop<BODY>, 20'000);
+    double before = each(chain, 60'000), call = each(chosen, 20'000);
     cycles.push_back(call / std::min(before, each(chain, 60'000)));
   }
   std::ranges::sort(cycles);

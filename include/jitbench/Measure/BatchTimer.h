@@ -88,6 +88,8 @@ private:
   double SpentNs = 0;
   /// Readings in a row in which the copies behaved unlike the one call.
   unsigned Disagreements = 0;
+  /// Whether the last batch started and stopped the timer many times.
+  bool ManySections = false;
 };
 
 } // namespace jitbench
