@@ -155,7 +155,7 @@ bool Sampler::takeSample() {
     Core.charge(LastReadingNs);
     if (Core.exhausted() && S.Margin &&
         Log.samples().size() >= std::max<size_t>(S.MinSamples, Offsets) &&
-        (!Found.Replicated || Log.processes() > 1)) {
+        (!Found.Replicated || Log.processes() >= Offsets)) {
       Stop = Rule.reasonToEnd(usedNs());
       Found.WaitedInVain = true;
       return true;
@@ -309,7 +309,7 @@ std::optional<Sampled> Sampler::run() {
     Rule.beginSampling(usedNs());
     Found.Replicated = isAuto() && S.Margin && !Work.OnlyLayout &&
                        S.MaxSamples >= Settings().TrustedSamples &&
-                       !Found.Unsettled && !Stop;
+                       !findDrift(Log, Found) && !Stop;
     double ProcessNs = StartUpNs + samplesPerProcess() * readingNs();
     Ok = Found.Replicated && usedNs() + 2 * ProcessNs < limitNs()
              ? sampleInManyProcesses()

@@ -64,8 +64,8 @@ unconverged(const BenchmarkResult &R, const Settings &S, bool WaitedInVain) {
 }
 
 /// In cycles, so that a change of clock rate does not count.
-static std::optional<Warning> drift(const SampleLog &Log,
-                                    const SamplingFindings &Seen) {
+std::optional<Warning> findDrift(const SampleLog &Log,
+                                 const SamplingFindings &Seen) {
   std::vector<double> Cycles;
   for (const SampleLog::Entry &E : Log.entries())
     if (Seen.MayChange && !E.Process &&
@@ -159,7 +159,7 @@ void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,
       Result.Warnings.push_back(*W);
   };
   Add(tooFast(Result, Used, median(column(Log.samples(), &Reading::TimerNs))));
-  std::optional<Warning> Moving = drift(Log, Found);
+  std::optional<Warning> Moving = findDrift(Log, Found);
   Add(Moving);
   // Contention accounts for whatever else is odd.
   if (Found.Contended)

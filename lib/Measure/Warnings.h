@@ -23,6 +23,9 @@ struct SamplingFindings {
 void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,
                  const SampleLog &Log, const SamplingFindings &Found);
 
+/// Within the first process.
+std::optional<Warning> findDrift(const SampleLog &Log,
+                                 const SamplingFindings &Seen);
 Warning neverQuiet();
 Warning layoutWarning(std::string Message);
 
