@@ -1,13 +1,31 @@
 # jitbench_library(NAME USES libraries...) builds the sources in the folder NAME.
-# USES is the whole of the layering: see docs/architecture.md.
+# USES is the whole of the layering (see docs/architecture.md): a library finds
+# only its own headers, and those of what it uses.
+function(own_headers target scope entry)
+  set(root ${PROJECT_BINARY_DIR}/headers/${target}/include)
+  file(MAKE_DIRECTORY ${root}/jitbench)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/jitbench/${entry}
+    ${root}/jitbench/${entry} SYMBOLIC)
+  target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
+endfunction()
+
 function(jitbench_library name)
-  cmake_parse_arguments(arg "" "" "USES" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  cmake_parse_arguments(arg "" "FOLDER;HEADERS" "USES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/${arg_FOLDER}/*.cpp)
   add_library(jitbench${name} STATIC ${sources})
-  target_include_directories(jitbench${name} PUBLIC
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  if(NOT arg_HEADERS)
+    set(arg_HEADERS ${name})
+  endif()
+  own_headers(jitbench${name} PUBLIC ${arg_HEADERS})
   target_link_libraries(jitbench${name} PUBLIC ${arg_USES})
 endfunction()
+
+string(TOUPPER ${CMAKE_SYSTEM_PROCESSOR} processor)
+set(JITBENCH_RUNTIME ${CMAKE_CURRENT_SOURCE_DIR}/Target/${processor}/Runtime.cpp
+  CACHE INTERNAL "What the executor and the timeit library need of the processor")
+if(NOT EXISTS ${JITBENCH_RUNTIME})
+  message(FATAL_ERROR "lib/Target has no folder for ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
 
 # LLVM's include folder may also hold libc++abi's cxxabi.h, which would hide the
 # one that belongs to libstdc++.
@@ -22,15 +40,21 @@ target_compile_options(UsesLLVM INTERFACE -fno-exceptions)
 target_link_libraries(UsesLLVM INTERFACE LLVMSupport)
 
 jitbench_library(Core)
+own_headers(jitbenchCore PUBLIC ABI)
 jitbench_library(Stats USES jitbenchCore $<BUILD_INTERFACE:Boost::boost>)
 jitbench_library(Measure USES jitbenchStats)
-jitbench_library(Timeit USES jitbenchMeasure)
+jitbench_library(Timeit HEADERS timeit.h USES jitbenchMeasure)
+own_headers(jitbenchTimeit PUBLIC Target)
+target_sources(jitbenchTimeit PRIVATE ${JITBENCH_RUNTIME})
 target_compile_features(jitbenchTimeit INTERFACE cxx_std_20)
 set_target_properties(jitbenchCore jitbenchStats jitbenchMeasure jitbenchTimeit
   PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+jitbench_library(Support USES jitbenchCore UsesLLVM)
 jitbench_library(Object USES UsesLLVM LLVMObject)
-jitbench_library(JIT USES jitbenchMeasure jitbenchObject LLVMOrcJIT LLVMJITLink
-  LLVMDebugInfoDWARF)
+jitbench_library(Target FOLDER ${processor} USES jitbenchObject LLVMJITLink LLVMMC)
+jitbench_library(Link USES jitbenchCore jitbenchTarget)
+jitbench_library(JIT USES jitbenchLink jitbenchMeasure LLVMOrcJIT LLVMDebugInfoDWARF)
 
 # Static libraries halve the start-up time, but Debian's Clang archives name the
 # shared LLVM library as their dependency.
@@ -45,35 +69,40 @@ foreach(library IN LISTS CLANG_EXPORTED_TARGETS)
   endif()
 endforeach()
 llvm_map_components_to_libnames(compiler_libraries
-  X86CodeGen X86AsmParser Coverage Coroutines Extensions FrontendDriver
+  ${LLVM_NATIVE_ARCH}CodeGen ${LLVM_NATIVE_ARCH}AsmParser
+  Coverage Coroutines Extensions FrontendDriver
   FrontendHLSL FrontendOpenMP HipStdPar IRReader LTO Option Passes Plugins
   WindowsDriver)
 
-jitbench_library(Frontend USES jitbenchCore UsesLLVM clangTooling clangCodeGen
+jitbench_library(Frontend USES jitbenchSupport jitbenchTarget clangTooling clangCodeGen
   clangToolingInclusionsStdlib ${compiler_libraries})
 target_compile_definitions(jitbenchFrontend PRIVATE
   JITBENCH_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
 
-jitbench_library(Analysis USES jitbenchObject LLVMDebugInfoDWARF LLVMMCDisassembler
-  LLVMX86Desc LLVMX86Disassembler LLVMX86Info)
-jitbench_library(Report USES jitbenchStats UsesLLVM)
+jitbench_library(Analysis USES jitbenchCore jitbenchTarget LLVMDebugInfoDWARF LLVMMCA
+  LLVMMCDisassembler LLVMRemarks LLVM${LLVM_NATIVE_ARCH}Desc
+  LLVM${LLVM_NATIVE_ARCH}Disassembler LLVM${LLVM_NATIVE_ARCH}Info)
+jitbench_library(Report USES jitbenchStats jitbenchSupport)
 
-jitbench_library(Driver USES jitbenchAnalysis jitbenchFrontend jitbenchJIT
-  jitbenchReport LLVMOption)
+jitbench_library(Options USES jitbenchFrontend LLVMOption)
 set(option_table ${CMAKE_CURRENT_BINARY_DIR}/generated/Options.inc)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
-add_custom_command(OUTPUT ${option_table} DEPENDS Driver/Options.td
+add_custom_command(OUTPUT ${option_table} DEPENDS Options/Options.td
   COMMAND llvm-tblgen -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR}
-    ${CMAKE_CURRENT_SOURCE_DIR}/Driver/Options.td -o ${option_table})
-target_sources(jitbenchDriver PRIVATE ${option_table})
-target_include_directories(jitbenchDriver SYSTEM PRIVATE
+    ${CMAKE_CURRENT_SOURCE_DIR}/Options/Options.td -o ${option_table})
+target_sources(jitbenchOptions PRIVATE ${option_table})
+target_include_directories(jitbenchOptions SYSTEM PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set_source_files_properties(Driver/Machine.cpp Driver/Explain.cpp PROPERTIES
-  COMPILE_DEFINITIONS
-  "JITBENCH_VERSION=\"${PROJECT_VERSION}\";JITBENCH_MCA_PATH=\"${LLVM_TOOLS_BINARY_DIR}/llvm-mca\"")
+
+jitbench_library(Build USES jitbenchAnalysis jitbenchLink jitbenchOptions)
+jitbench_library(Engine USES jitbenchBuild jitbenchJIT)
+set_source_files_properties(Engine/RunContext.cpp PROPERTIES
+  COMPILE_DEFINITIONS "JITBENCH_VERSION=\"${PROJECT_VERSION}\"")
+jitbench_library(Driver USES jitbenchEngine jitbenchReport)
 
 # Linked into Google Benchmark files, where its code lies on the timed path.
 jitbench_library(Gbench)
+own_headers(jitbenchGbench PRIVATE ABI)
 target_include_directories(jitbenchGbench PRIVATE
   ${PROJECT_SOURCE_DIR}/include/jitbench/Gbench)
 target_compile_options(jitbenchGbench PRIVATE -O2 -fPIE -fno-sanitize=all)

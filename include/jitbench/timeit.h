@@ -4,9 +4,9 @@
 #ifndef JITBENCH_TIMEIT_H
 #define JITBENCH_TIMEIT_H
 
+#include "jitbench/ABI/Batch.h"
 #include "jitbench/Core/Result.h"
 #include "jitbench/Core/Settings.h"
-#include "jitbench/Measure/Batch.h"
 #include <functional>
 #include <iosfwd>
 #include <type_traits>

@@ -1,6 +1,7 @@
 // Listings of machine code for people.
 
 #include "Disassembly.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
@@ -35,7 +36,7 @@ static std::string spell(const Disassembly &Code, const Instruction &I,
     Operands = nameOf(Code, I);
   else if (I.JumpsTo && Labels.count(*I.JumpsTo))
     Operands = ".L" + std::to_string(Labels.at(*I.JumpsTo));
-  else if (size_t At = Operands.find("(%rip)");
+  else if (size_t At = hostTarget().placeOfSymbol(Operands);
            I.Named && At != std::string::npos)
     Operands.insert(At, nameOf(Code, I) + (I.ViaGOT ? "@GOT" : ""));
   else if (I.Named)
@@ -60,21 +61,11 @@ static unsigned userLine(DWARFContext &Lines, object::SectionedAddress Address,
   return 0;
 }
 
-static std::vector<Instruction>
-decodeSpan(const Disassembly &Code, Definition Function, const CodeSpan &Span) {
-  std::vector<Instruction> Body = Code.decode(Function);
-  erase_if(Body, [&](const Instruction &I) {
-    uint64_t Offset = I.Offset - Function.Symbol->Entry->st_value;
-    return Offset < Span.First || Offset > Span.Last;
-  });
-  return Body;
-}
-
 std::string MachineCode::list(const CodeSpan &Span, SourceText Source) const {
   std::optional<Definition> Function = Code->find(Span.Function);
   if (!Function)
     return "";
-  std::vector<Instruction> Body = decodeSpan(*Code, *Function, Span);
+  std::vector<Instruction> Body = Code->decode(*Function, Span);
   std::map<uint64_t, size_t> Labels;
   for (const Instruction &I : Body)
     if (I.JumpsTo && !I.Callee)
@@ -125,14 +116,6 @@ std::string MachineCode::listReachable(const CodeRef &Root,
   if (Reached.size() > MaxFunctions)
     Text += "# and at least " + std::to_string(Reached.size() - MaxFunctions) +
             " more functions\n";
-  return Text;
-}
-
-std::string MachineCode::listBare(const CodeSpan &Span) const {
-  std::string Text;
-  if (std::optional<Definition> Function = Code->find(Span.Function))
-    for (const Instruction &I : decodeSpan(*Code, *Function, Span))
-      Text += Code->print(I) + "\n";
   return Text;
 }
 

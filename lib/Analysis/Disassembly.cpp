@@ -1,4 +1,5 @@
 #include "Disassembly.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
@@ -17,7 +18,7 @@ using namespace llvm;
 
 namespace jitbench {
 
-static const Target &nativeTarget(const Triple &Platform) {
+static const llvm::Target &nativeTarget(const Triple &Platform) {
   LLVM_NATIVE_TARGETINFO();
   LLVM_NATIVE_TARGETMC();
   InitializeNativeTargetDisassembler();
@@ -27,7 +28,7 @@ static const Target &nativeTarget(const Triple &Platform) {
 
 struct Disassembly::Tools {
   Triple Platform{sys::getProcessTriple()};
-  const Target &Family = nativeTarget(Platform);
+  const llvm::Target &Family = nativeTarget(Platform);
   MCTargetOptions Options;
   std::unique_ptr<MCRegisterInfo> Registers{Family.createMCRegInfo(Platform)};
   std::unique_ptr<MCAsmInfo> Syntax{
@@ -100,9 +101,7 @@ void Disassembly::resolve(Instruction &I, Definition Within,
   }
   I.Named = &Objects[Within.Object].target(*R);
   I.Target = Defined.resolve(Within.Object, *I.Named);
-  I.ViaGOT = is_contained({ELF::R_X86_64_GOTPCREL, ELF::R_X86_64_GOTPCRELX,
-                           ELF::R_X86_64_REX_GOTPCRELX},
-                          R->getType());
+  I.ViaGOT = hostTarget().reachOf(R->getType()) == Target::Reach::ViaGOT;
   // The addend counts from the field, and the processor from the next
   // instruction.
   if (Transfers && I.Target &&
@@ -141,6 +140,16 @@ std::vector<Instruction> Disassembly::decode(Definition Function) const {
   return Body;
 }
 
+std::vector<Instruction> Disassembly::decode(Definition Function,
+                                             const CodeSpan &Span) const {
+  std::vector<Instruction> Body = decode(Function);
+  erase_if(Body, [&](const Instruction &I) {
+    uint64_t Offset = I.Offset - Function.Symbol->Entry->st_value;
+    return Offset < Span.First || Offset > Span.Last;
+  });
+  return Body;
+}
+
 std::string Disassembly::print(const Instruction &I) const {
   if (!I.Traits)
     return "# not an instruction";
@@ -151,6 +160,13 @@ std::string Disassembly::print(const Instruction &I) const {
 }
 
 const MCRegisterInfo &Disassembly::registers() const { return *MC->Registers; }
+const MCInstrInfo &Disassembly::opcodes() const { return *MC->Opcodes; }
+const MCInstrAnalysis &Disassembly::flow() const { return *MC->Flow; }
+
+std::unique_ptr<MCSubtargetInfo> Disassembly::describeHost() const {
+  return std::unique_ptr<MCSubtargetInfo>(MC->Family.createMCSubtargetInfo(
+      MC->Platform, sys::getHostCPUName(), ""));
+}
 
 DWARFContext *Disassembly::debugInfo(unsigned Object) {
   auto &[File, Context] = MC->DebugInfo[Object];

@@ -11,8 +11,10 @@
 
 namespace llvm {
 class DWARFContext;
-class MCInstPrinter;
+class MCInstrAnalysis;
+class MCInstrInfo;
 class MCRegisterInfo;
+class MCSubtargetInfo;
 } // namespace llvm
 
 namespace jitbench {
@@ -44,11 +46,16 @@ public:
 
   std::optional<Definition> find(const CodeRef &Function) const;
   std::vector<Instruction> decode(Definition Function) const;
+  std::vector<Instruction> decode(Definition Function,
+                                  const CodeSpan &Span) const;
   const ElfObject::Section &sectionOf(Definition D) const {
     return Objects[D.Object].Sections[D.Symbol->SectionIndex];
   }
   std::string print(const Instruction &I) const;
   const llvm::MCRegisterInfo &registers() const;
+  const llvm::MCInstrInfo &opcodes() const;
+  const llvm::MCInstrAnalysis &flow() const;
+  std::unique_ptr<llvm::MCSubtargetInfo> describeHost() const;
   /// Null if it cannot be read.
   llvm::DWARFContext *debugInfo(unsigned Object);
 

@@ -1,47 +1,14 @@
-#include "jitbench/Analysis/ToolOutput.h"
+#include "jitbench/Analysis/Remarks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Remarks/Remark.h"
+#include "llvm/Remarks/RemarkParser.h"
+#include "llvm/Support/Path.h"
 #include <set>
 
 using namespace llvm;
 
 namespace jitbench {
-
-/// The number after \p Label, as in "Label: 12" or "Label  [ 12.5% ]".
-static double figureAfter(StringRef Output, StringRef Label) {
-  double Value = 0;
-  Output.split(Label)
-      .second.ltrim(": [")
-      .take_while([](char C) { return isDigit(C) || C == '.'; })
-      .getAsDouble(Value);
-  return Value;
-}
-
-std::optional<Prediction> readPrediction(StringRef Output) {
-  double Iterations = figureAfter(Output, "Iterations:");
-  if (!Iterations)
-    return std::nullopt;
-  Prediction P{figureAfter(Output, "Total Cycles:") / Iterations,
-               "instruction throughput"};
-  constexpr double SignificantPercent = 20;
-  double Units = figureAfter(Output, "Resource Pressure"),
-         Data = figureAfter(Output, "Data Dependencies");
-  if (std::max(Units, Data) < SignificantPercent)
-    return P;
-  if (Data >= Units) {
-    P.Bottleneck = "a chain of data dependencies";
-    return P;
-  }
-  std::vector<StringRef> Names;
-  for (StringRef Line : split(Output.split("Resource Pressure")
-                                  .second.split("Data Dependencies")
-                                  .first,
-                              '\n'))
-    if (Line = Line.ltrim(); Line.consume_front("- "))
-      Names.push_back(Line.split(' ').first);
-  P.Bottleneck = "execution units (" + join(Names, ", ") + ")";
-  return P;
-}
 
 std::string shortName(StringRef Mangled) {
   std::string Full, Name;
@@ -69,22 +36,44 @@ static std::string demangleWords(StringRef Text) {
   return Result + Text.str();
 }
 
-std::vector<Remark> readRemarks(StringRef Diagnostics, StringRef File) {
+static bool isFromStandardLibrary(StringRef Symbol) {
+  return Symbol.starts_with("_ZSt") || Symbol.starts_with("_ZNSt") ||
+         Symbol.starts_with("_ZNKSt") || Symbol.contains("9__gnu_cxx");
+}
+
+static bool isWorthShowing(const remarks::Remark &R) {
+  if (R.PassName != "inline")
+    return R.PassName == "loop-vectorize" ||
+           R.RemarkType == remarks::Type::Passed;
+  if (R.RemarkType != remarks::Type::Passed)
+    return R.RemarkType == remarks::Type::Missed &&
+           R.RemarkName != "NoDefinition";
+  return none_of(R.Args, [](const remarks::Argument &A) {
+    return A.Key == "Callee" && isFromStandardLibrary(A.Val);
+  });
+}
+
+std::vector<Remark> readRemarks(StringRef Yaml, StringRef File) {
   std::set<Remark> Remarks;
-  for (StringRef Line : split(Diagnostics, '\n')) {
-    unsigned Number = 0;
-    StringRef Text = Line.split(": remark: ").second;
-    if (Text.empty() || !Line.consume_front(File) || !Line.consume_front(":") ||
-        Line.consumeInteger(10, Number) || Text.contains("__jitbench"))
+  auto Parser =
+      cantFail(remarks::createRemarkParser(remarks::Format::YAML, Yaml));
+  while (auto R = expectedToOptional(Parser->next()).value_or(nullptr)) {
+    std::string Message = R->getArgsAsMsg();
+    StringRef Text = Message;
+    if (!R->Loc ||
+        sys::path::filename(R->Loc->SourceFilePath) !=
+            sys::path::filename(File) ||
+        !isWorthShowing(*R) || Text.contains("__jitbench"))
       continue;
     // The inliner's costs and call sites would fill the screen.
-    for (StringRef Tail : {" [-R", " with (cost", " (cost="})
+    for (StringRef Tail : {" with (cost", " (cost="})
       Text = Text.split(Tail).first;
-    bool Routine = Text.contains("' inlined into") &&
-                   (Text.starts_with("'_ZSt") || Text.starts_with("'_ZNSt") ||
-                    Text.starts_with("'_ZNKSt") || Text.contains("9__gnu_cxx"));
-    if (!Routine && !Text.contains("its definition is unavailable"))
-      Remarks.insert({Number, demangleWords(Text)});
+    Remarks.insert({R->Loc->SourceLine,
+                    demangleWords(Text) +
+                        (R->RemarkType == remarks::Type::AnalysisFPCommute
+                             ? "; '#pragma clang loop vectorize(enable)' or "
+                               "-ffast-math allows it"
+                             : "")});
   }
   return {Remarks.begin(), Remarks.end()};
 }

@@ -2,8 +2,8 @@
 // constant in place or keep up a stack frame.
 
 #include "Disassembly.h"
-#include "jitbench/Measure/Batch.h"
-#include "llvm/ADT/StringSet.h"
+#include "jitbench/ABI/Batch.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/MC/MCRegisterInfo.h"
 
 using namespace llvm;
@@ -19,8 +19,8 @@ public:
 
 private:
   bool isWork(const Instruction &I);
-  bool isConstantMove(const Instruction &I) const;
-  bool isStack(const Instruction &I, unsigned Operand) const;
+  bool isConstantMove(const Instruction &I, const InstructionRole &Role) const;
+  bool isStack(InstructionRole::Register Which) const;
   bool isConstant(const MCOperand &Operand) const;
   void define(const Instruction &I, bool Constant);
 
@@ -33,12 +33,9 @@ private:
 };
 } // namespace
 
-bool WorkCounter::isStack(const Instruction &I, unsigned Operand) const {
-  if (Operand >= I.Decoded.size() || !I.Decoded.getOperand(Operand).isReg())
-    return false;
-  StringRef Name =
-      Code.registers().getName(I.Decoded.getOperand(Operand).getReg());
-  return Name == "RSP" || (MovesAreFree && Name == "RBP");
+bool WorkCounter::isStack(InstructionRole::Register Which) const {
+  return Which == InstructionRole::StackPointer ||
+         (MovesAreFree && Which == InstructionRole::FramePointer);
 }
 
 bool WorkCounter::isConstant(const MCOperand &Operand) const {
@@ -60,55 +57,40 @@ void WorkCounter::define(const Instruction &I, bool Constant) {
   }
 }
 
-bool WorkCounter::isConstantMove(const Instruction &I) const {
-  StringRef Name = I.Opcode;
-  ArrayRef<MCOperand> Operands = I.Decoded.getOperands();
-  if (Name.contains("XOR") && Name.contains("rr"))
-    return Operands.size() == 3 && Operands[1].getReg() == Operands[2].getReg();
-  if (Name.starts_with("LEA"))
-    return Operands.size() > 1 &&
-           (StringRef(Code.registers().getName(Operands[1].getReg())) ==
-                "RIP" ||
-            isStack(I, 1));
-  if (Name == "LD_F0" || Name == "LD_F1")
-    return true;
-  Name.consume_front("V");
-  if ((!Name.starts_with("MOV") && !Name.contains("BROADCAST") &&
-       !Name.starts_with("LD_F")) ||
-      Operands.empty())
-    return false;
+bool WorkCounter::isConstantMove(const Instruction &I,
+                                 const InstructionRole &Role) const {
+  if (Role.Kind == InstructionRole::TakesAddress)
+    return Role.Base == InstructionRole::ProgramCounter || isStack(Role.Base);
+  if (Role.Kind != InstructionRole::Moves &&
+      Role.Kind != InstructionRole::Converts)
+    return Role.Kind == InstructionRole::MakesConstant;
   if (I.Traits->mayStore())
-    return isStack(I, 0) && isConstant(Operands.back());
+    return isStack(Role.Base) && isConstant(Role.Source);
   if (I.Traits->mayLoad())
     return I.ViaGOT ||
            (I.Target && !Code.sectionOf(*I.Target).has(ELF::SHF_WRITE));
-  return isConstant(Operands.back());
+  return isConstant(Role.Source);
 }
 
 bool WorkCounter::isWork(const Instruction &I) {
   constexpr unsigned MaxDepth = 4;
   if (!I.Traits)
     return true;
-  StringRef Name = I.Opcode;
   if (I.Callee && Depth < MaxDepth) {
     auto [Known, IsNew] = Callees.try_emplace(I.Callee->Symbol);
     if (IsNew)
       Known->second = WorkCounter(Code, Depth + 1).count(*I.Callee) > 0;
     return Known->second;
   }
-  // Padding uses the long forms of nop; the short one is somebody's own.
+  InstructionRole Role =
+      hostTarget().roleOf(I.Decoded, I.Opcode, *I.Traits, Code.registers());
   bool Bookkeeping =
-      I.Traits->isReturn() || (Name.starts_with("NOOP") && Name != "NOOP") ||
-      Name.starts_with("ENDBR") || Name.starts_with("PUSH64") ||
-      Name.starts_with("POP64") || Name == "VZEROUPPER" ||
-      Name.starts_with("LEAVE") || (I.Traits->getNumDefs() && isStack(I, 0));
-  bool Constant = isConstantMove(I);
+      Role.Kind == InstructionRole::Bookkeeping || isStack(Role.Written);
+  bool Constant = isConstantMove(I, Role);
   define(I, Constant);
-  bool Move = Name.starts_with("MOV") || Name.starts_with("VMOV");
   bool Shuffles =
-      MovesAreFree && Move &&
-      (I.Traits->mayStore() ? isStack(I, 0)
-                            : !I.Traits->mayLoad() || isStack(I, 1));
+      MovesAreFree && Role.Kind == InstructionRole::Moves &&
+      ((!I.Traits->mayStore() && !I.Traits->mayLoad()) || isStack(Role.Base));
   return !Bookkeeping && !Constant && !Shuffles;
 }
 

@@ -1,19 +1,23 @@
-#include "Revision.h"
-#include "jitbench/Frontend/Subprocess.h"
+#include "jitbench/Build/SourceTree.h"
+#include "jitbench/Support/Subprocess.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace jitbench {
 
-Revision::~Revision() {
+SourceTree::~SourceTree() {
   if (!Folder.empty())
     consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
 }
 
-Error Revision::checkOut(StringRef Given, StringRef Source) {
-  Name = Given;
+Expected<std::shared_ptr<SourceTree>> SourceTree::checkOut(StringRef Revision,
+                                                           StringRef Source) {
+  auto Copy = std::make_shared<SourceTree>();
+  auto &[Name, Top, Folder] = *Copy;
+  Name = Revision;
   std::string Beside = sys::path::parent_path(Source).str();
   Expected<std::string> Found =
       runProgram({"git", "-C", Beside, "rev-parse", "--show-toplevel"});
@@ -38,12 +42,14 @@ Error Revision::checkOut(StringRef Given, StringRef Source) {
                             StringRef(*Tree).trim().str()})
                     .takeError())
     return E;
-  return runProgram({"env", Index, "git", "-C", Top, "checkout-index", "--all",
-                     "--prefix=" + Folder + "/tree/"})
-      .takeError();
+  if (Error E = runProgram({"env", Index, "git", "-C", Top, "checkout-index",
+                            "--all", "--prefix=" + Folder + "/tree/"})
+                    .takeError())
+    return E;
+  return Copy;
 }
 
-std::optional<std::string> Revision::counterpart(StringRef Path) const {
+std::optional<std::string> SourceTree::counterpart(StringRef Path) const {
   SmallString<128> Real;
   if (sys::fs::real_path(Path, Real) ||
       !(Real == Top || Real.starts_with(Top + "/")))
@@ -51,56 +57,32 @@ std::optional<std::string> Revision::counterpart(StringRef Path) const {
   return Folder + "/tree" + Real.substr(Top.size()).str();
 }
 
-Error Revision::redirectSources(Recipe &R) const {
-  for (Source &File : R.Sources) {
-    std::optional<std::string> Old = counterpart(File.Path);
-    if (Old && !sys::fs::exists(*Old) && &File == R.Sources.data())
-      return createStringError("nothing to compare: revision " + Name +
-                               " has no " + File.Path);
-    if (Error E = Old && sys::fs::exists(*Old) ? readSource(*Old).moveInto(File)
-                                               : Error::success())
-      return E;
+std::string SourceTree::map(StringRef Path) const {
+  // What git does not hold, such as a build folder or a submodule, stays.
+  std::string Old = counterpart(Path).value_or("");
+  std::error_code Problem;
+  return sys::fs::is_regular_file(Old) ||
+                 sys::fs::directory_iterator(Old, Problem) !=
+                     sys::fs::directory_iterator()
+             ? Old
+             : Path.str();
+}
+
+Error SourceTree::checkHeaders(ArrayRef<std::string> Headers) const {
+  for (const std::string &Header : Headers) {
+    auto Old = MemoryBuffer::getFile(counterpart(Header).value_or("")),
+         Read = MemoryBuffer::getFile(Header);
+    if (Old && Read && (*Old)->getBuffer() != (*Read)->getBuffer())
+      return createStringError(
+          "--against: revision " + Name + " would be built with today's " +
+          Header + "; reach that header through an -I folder that git tracks");
   }
   return Error::success();
 }
 
-void Revision::redirectFlags(Recipe &R) const {
-  // What git does not hold, such as a build folder or a submodule, stays.
-  auto Map = [&](StringRef Path) {
-    std::string Old = counterpart(Path).value_or("");
-    std::error_code Problem;
-    return sys::fs::is_regular_file(Old) ||
-                   sys::fs::directory_iterator(Old, Problem) !=
-                       sys::fs::directory_iterator()
-               ? Old
-               : Path.str();
-  };
-  for (Flags &Common : R.Common)
-    Common = mapPaths(Common, Map);
-  R.How.Own = mapPaths(R.How.Own, Map);
-}
-
-Error Revision::checkHeaders(const Builds &All) const {
-  for (const auto &B : All)
-    for (const Unit &U : Folder.empty() || !B->From->VersionOf
-                             ? ArrayRef<Unit>()
-                             : ArrayRef(B->Units))
-      for (const std::string &Header : U.Headers) {
-        auto Old = MemoryBuffer::getFile(counterpart(Header).value_or("")),
-             Read = MemoryBuffer::getFile(Header);
-        if (Old && Read && (*Old)->getBuffer() != (*Read)->getBuffer())
-          return createStringError(
-              "--against: revision " + Name + " would be built with today's " +
-              Header +
-              "; reach that header through an -I folder that git tracks");
-      }
-  return Error::success();
-}
-
-std::string Revision::describe(StringRef Path) const {
-  return !Folder.empty() && Path.consume_front(Folder + "/tree/")
-             ? Name + ":" + Path.str()
-             : Path.str();
+std::string SourceTree::describe(StringRef Path) const {
+  return Path.consume_front(Folder + "/tree/") ? Name + ":" + Path.str()
+                                               : Path.str();
 }
 
 } // namespace jitbench

@@ -31,8 +31,4 @@ BenchmarkResult::samples(double Measurement::*Figure) const {
   return Values;
 }
 
-std::string displayName(const std::string &Name, const std::string &Variant) {
-  return Variant.empty() ? Name : Name + " [" + Variant + "]";
-}
-
 } // namespace jitbench

@@ -1,7 +1,10 @@
-#include "Machine.h"
-#include "Session.h"
+// Says what precision to expect of this machine.
+
+#include "Commands.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Stats/Summary.h"
+#include "jitbench/Support/Files.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -11,14 +14,11 @@ namespace jitbench {
 
 constexpr unsigned ChainCycles[] = {0, 1, 3, 6, 12, 30, 300};
 
-/// On x86-64 an addition takes one cycle and a multiplication three.
 static std::string writeChains() {
   std::string Text;
   for (unsigned Cycles : ChainCycles)
-    Text += formatv(
-        R"(void chain{0}() {{ asm volatile(".rept {1}\n {2} %%r11, %%r11\n .endr" ::: "r11", "cc"); })"
-        "\n",
-        Cycles, Cycles % 3 ? Cycles : Cycles / 3, Cycles % 3 ? "add" : "imul");
+    Text += "void chain" + std::to_string(Cycles) + "() { " +
+            hostTarget().dependentChain(Cycles) + " }\n";
   return Text;
 }
 
@@ -71,14 +71,15 @@ static std::vector<std::string> describeSystem(const Context &Run,
   return Advice;
 }
 
-Error checkMachine(Workshop &Shop, raw_ostream &Out) {
-  Snippet Chains{.Asked =
-                     cantFail(parseArguments(ArgumentList{{"--samples=300"}})),
+Expected<int> checkMachineCommand(Invocation &Call) {
+  raw_ostream &Out = outs();
+  Snippet Chains{.Asked = cantFail(parseArguments(
+                     ArgumentList{{"--samples=300", "--no-cache"}})),
                  .Sources = {{"<chains>", writeChains()}}};
-  Expected<RunResults> Results = measureSnippet(Chains, Shop);
+  Expected<RunResults> Results = measureSnippet(Chains, Call);
   if (!Results)
     return Results.takeError();
-  Shop.Display.clear();
+  Call.Display.clear();
   if (Results->Benchmarks.size() != std::size(ChainCycles) ||
       any_of(Results->Benchmarks,
              [](const BenchmarkResult &B) { return B.Error.has_value(); }))
@@ -116,7 +117,7 @@ Error checkMachine(Workshop &Shop, raw_ostream &Out) {
                                   "stop other programs, and check again.");
   for (const std::string &Line : Advice)
     Out << Line << '\n';
-  return Error::success();
+  return Measured;
 }
 
 } // namespace jitbench

@@ -1,15 +1,46 @@
-// Measures again whenever a file is saved.
+// The commands, each of which gives an exit status, and what they share.
 
-#ifndef JITBENCH_LIB_DRIVER_WATCH_H
-#define JITBENCH_LIB_DRIVER_WATCH_H
+#ifndef JITBENCH_LIB_DRIVER_COMMANDS_H
+#define JITBENCH_LIB_DRIVER_COMMANDS_H
 
-#include "Build.h"
+#include "Console.h"
+#include "jitbench/Driver/Driver.h"
+#include "jitbench/Engine/Launcher.h"
 
 namespace jitbench {
 
+/// One run of jitbench.
+struct Invocation {
+  const Surroundings &Around;
+  ArgumentList CommandLine;
+  Console Display;
+  /// Every file that a build has read.
+  std::vector<std::string> FilesRead;
+
+  Builder builder(const BuildOptions &Asked);
+  Progress progress();
+  /// Prints the compiler's diagnostics.
+  llvm::Expected<Programs> build(llvm::ArrayRef<Recipe> Recipes,
+                                 const Request &Asked);
+};
+
+/// If \p Latest holds programs, they are compared with as the previous version.
+/// It receives this version's.
+llvm::Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
+                                          Programs *Latest = nullptr);
+/// Writes the results wherever they are to go.
+llvm::Expected<int> conclude(RunResults Results, const OutputOptions &Asked,
+                             Invocation &Call);
+
+llvm::Expected<int> measureCommand(const Snippet &S, Invocation &Call);
+llvm::Expected<int> suiteCommand(const Request &Typed, Invocation &Call);
+llvm::Expected<int> showCommand(const Request &Typed, Invocation &Call);
+llvm::Expected<int> listCommand(const Snippet &S, Invocation &Call,
+                                llvm::StringRef NamePrefix = "");
+llvm::Expected<int> onceCommand(const Snippet &S, Invocation &Call);
 /// Ends when it is interrupted.
-void watch(llvm::ArrayRef<std::string> Inputs, const ArgumentList &CommandLine,
-           Workshop &Shop);
+llvm::Expected<int> watchCommand(const Request &Asked, Invocation &Call);
+llvm::Expected<int> checkMachineCommand(Invocation &Call);
 
 } // namespace jitbench
 

@@ -1,32 +1,35 @@
 // Lists benchmarks, or calls each once.
 
-#include "Google.h"
-#include "Launcher.h"
-#include "Machine.h"
-#include "Session.h"
-#include <sys/wait.h>
+#include "Commands.h"
+#include "jitbench/Engine/GoogleBenchmark.h"
+#include "jitbench/Engine/Selecting.h"
+#include "jitbench/Report/Report.h"
+#include "jitbench/Support/Files.h"
+#include <set>
 
 using namespace llvm;
 
 namespace jitbench {
 
-static void awaitDebugger(const Subject &S, int Pid, const Workshop &Shop) {
+static void awaitDebugger(const Benchmark &S, int Pid,
+                          const Progress &Watcher) {
   constexpr useconds_t PollUs = 50'000;
-  errs() << "jitbench: '" << S.title() << "' waits for: gdb -p " << Pid << '\n';
+  errs() << "jitbench: '" << S.Id.title() << "' waits for: gdb -p " << Pid
+         << '\n';
   while (readSystemValue("/proc/" + Twine(Pid) + "/status", "TracerPid") ==
              "0" &&
-         !Shop.Around.Interrupted())
+         !Watcher.Interrupted())
     usleep(PollUs);
 }
 
-static Expected<int> callOnce(Subject &S, const Options &Asked,
-                              Launcher &Launch, Workshop &Shop) {
+static Expected<int> callOnce(const Benchmark &S, bool Debugger,
+                              Launcher &Launch) {
   auto Parent = Launch.executorFor(*S.From);
   if (!Parent)
     return Parent.takeError();
-  GoogleWorker Process(*Parent, Launch.optionsFor(S, **Parent), S);
-  if (Asked.Debugger)
-    awaitDebugger(S, Process.pid(), Shop);
+  GoogleWorker Process(*Parent, Launch.optionsFor(S, **Parent));
+  if (Debugger)
+    awaitDebugger(S, Process.pid(), Launch.Watcher);
   bool IsProgram = S.Found.Symbol == "main";
   std::optional<int> Status =
       IsProgram || Process.run({{Batch{Loop::Single, 1}}}) ? Process.finish()
@@ -36,44 +39,60 @@ static Expected<int> callOnce(Subject &S, const Options &Asked,
     return Measured;
   if (Status && Ended != hosted::Outcome::Failed)
     return *Status;
-  S.Result.Error = Process.error();
-  writeProblems({.Benchmarks = {S.Result}}, errs());
+  writeProblems({.Benchmarks = {{.Name = S.Id.name(),
+                                 .Variant = S.Id.Variant,
+                                 .Where = S.Found.Where,
+                                 .Error = Process.error()}}},
+                errs());
   return BenchmarkFailed;
 }
 
-Expected<int> visitSnippet(const Snippet &S, Workshop &Shop,
-                           StringRef NamePrefix) {
+/// Builds \p S, and gives the worst status that \p Do has for a benchmark.
+static Expected<int> forEachBenchmark(
+    const Snippet &S, Invocation &Call,
+    function_ref<Expected<int>(const Benchmark &, Launcher &)> Do) {
   Expected<std::vector<Recipe>> Recipes = recipesFor(S);
-  if (!Recipes)
-    return Recipes.takeError();
-  Expected<Builds> All = buildAll(*Recipes, S.Asked, Shop);
+  Expected<Programs> Built =
+      Recipes ? Call.build(*Recipes, S.Asked) : Recipes.takeError();
+  if (!Built)
+    return Built.takeError();
+  Launcher Launch(Call.Around.Prefix, S.Asked.Running,
+                  S.Asked.Sampling.Experiment, Call.progress());
+  auto All = selectBenchmarks(*Built, S.Asked.Choosing, [&](auto &B) {
+    return listRegistered(B, Launch);
+  });
   if (!All)
     return All.takeError();
-  Launcher Launch(S.Asked, Shop);
-  Expected<std::vector<Subject>> Subjects = findSubjects(*All, S.Asked, Launch);
-  if (!Subjects)
-    return Subjects.takeError();
 
-  Shop.Display.enter("running");
+  Call.Display.enter("running");
   int Worst = Measured;
-  const Subject *Listed = nullptr;
-  for (Subject &Each : *Subjects) {
-    if (Shop.Around.Interrupted())
+  for (const Benchmark &Each : *All) {
+    if (Call.Around.Interrupted())
       return WasInterrupted;
-    if (S.Asked.Action == Command::List) {
-      // Variants share their names.
-      if (!Listed || Listed->Result.Name != Each.Result.Name ||
-          Listed->From == Each.From)
-        outs() << NamePrefix << Each.Result.Name << '\n';
-      Listed = &Each;
-      continue;
-    }
-    Expected<int> Status = callOnce(Each, S.Asked, Launch, Shop);
+    Expected<int> Status = Do(Each, Launch);
     if (!Status)
       return Status;
     Worst = std::max(Worst, *Status);
   }
   return Worst;
+}
+
+Expected<int> onceCommand(const Snippet &S, Invocation &Call) {
+  return forEachBenchmark(
+      S, Call, [&](const Benchmark &Each, Launcher &Launch) {
+        return callOnce(Each, S.Asked.Running.Debugger, Launch);
+      });
+}
+
+Expected<int> listCommand(const Snippet &S, Invocation &Call,
+                          StringRef NamePrefix) {
+  // Variants share their names.
+  std::set<std::pair<std::string, unsigned>> Listed;
+  return forEachBenchmark(S, Call, [&](const Benchmark &Each, Launcher &) {
+    if (Listed.emplace(Each.Id.name(), Each.Id.Occurrence).second)
+      outs() << NamePrefix << Each.Id.name() << '\n';
+    return Measured;
+  });
 }
 
 } // namespace jitbench

@@ -1,7 +1,9 @@
-#include "Delivery.h"
+#include "Output.h"
 #include "Console.h"
-#include "Snippet.h"
 #include "jitbench/Driver/Driver.h"
+#include "jitbench/Options/Snippet.h"
+#include "jitbench/Report/Report.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
@@ -9,82 +11,38 @@ using namespace llvm;
 
 namespace jitbench {
 
-/// A device or a pipe has to be written in place.
-static bool isSpecial(const std::string &Path) {
-  bool Other = false;
-  return !sys::fs::is_other(Path, Other) && Other;
-}
-
-/// Replacing a link would leave the file behind it stale.
-static std::string followLinks(const std::string &Path) {
-  SmallString<128> Real;
-  return sys::fs::real_path(Path, Real) ? Path : Real.str().str();
-}
-
-static Error checkOutput(const std::string &Path, const Options &Asked) {
-  if (sys::fs::is_directory(Path))
-    return createStringError("it is a folder");
-  for (const std::string &Input : Asked.Inputs)
-    if (sys::fs::equivalent(Input, Path))
+static Error checkOutput(const std::string &Path, const Request &Asked) {
+  std::vector<std::string> Inputs = Asked.Inputs;
+  if (!isResultsFile(Asked.Comparing.Against))
+    Inputs.push_back(Asked.Comparing.Against);
+  for (const std::string &Input : Inputs)
+    if (sys::fs::equivalent(Input, Path) && !sys::fs::is_directory(Path))
       return createStringError("it is an input");
-  if (!isResultsFile(Asked.Against) && sys::fs::equivalent(Asked.Against, Path))
-    return createStringError("it is an input");
-  if (sys::fs::exists(Path) && !sys::fs::can_write(Path))
-    return createStringError("it is read-only");
-  if (isSpecial(Path))
-    return Error::success();
-  Expected<sys::fs::TempFile> Trial =
-      sys::fs::TempFile::create(followLinks(Path) + ".%%%%%%");
-  return Trial ? Trial->discard() : Trial.takeError();
+  return checkWritable(Path);
 }
 
-Error checkOutputs(const Options &Asked) {
-  for (const Output &File : Asked.Files)
+Error checkOutputs(const Request &Asked) {
+  for (const Output &File : Asked.Writing.Files)
     if (Error E = checkOutput(File.Path, Asked))
       return createStringError("cannot write '" + File.Path +
                                "': " + toString(std::move(E)));
   return Error::success();
 }
 
-static Error finish(raw_fd_ostream &Out, StringRef Name) {
-  Out.flush();
-  std::error_code Problem = Out.error();
-  Out.clear_error();
-  return Problem ? createFileError(Name, Problem) : Error::success();
-}
-
-static Error save(const RunResults &Results, const Output &File,
-                  const View &Shown) {
-  if (isSpecial(File.Path)) {
-    std::error_code Problem;
-    raw_fd_ostream Out(File.Path, Problem);
-    if (Problem)
-      return createFileError(File.Path, Problem);
-    writeReport(File.Kind, Results, Shown, Out);
-    return finish(Out, File.Path);
-  }
-  Expected<sys::fs::TempFile> Draft =
-      sys::fs::TempFile::create(followLinks(File.Path) + ".%%%%%%");
-  if (!Draft)
-    return createFileError(File.Path, Draft.takeError());
-  raw_fd_ostream Out(Draft->FD, /*shouldClose=*/false);
-  writeReport(File.Kind, Results, Shown, Out);
-  if (Error E = finish(Out, File.Path))
-    return joinErrors(std::move(E), Draft->discard());
-  return Draft->keep(followLinks(File.Path));
-}
-
-Error deliver(const RunResults &Results, const Options &Asked) {
+Error writeOutputs(const RunResults &Results, const OutputOptions &Asked) {
   // Files go first: a reader that closes the pipe early ends this process.
   Error Problems = Error::success();
   for (const Output &File : Asked.Files)
-    Problems =
-        joinErrors(std::move(Problems), save(Results, File, Asked.Shown));
+    Problems = joinErrors(std::move(Problems),
+                          writeFile(File.Path, [&](raw_ostream &Out) {
+                            writeReport(File.Kind, Results, Asked.Shown, Out);
+                          }));
   outs().enable_colors(wantsColor(STDOUT_FILENO));
   writeReport(Asked.Printed, Results, Asked.Shown, outs());
   if (Asked.Printed != Format::Table)
     writeProblems(Results, errs());
-  return joinErrors(std::move(Problems), finish(outs(), "standard output"));
+  return joinErrors(std::move(Problems),
+                    flushStream(outs(), "standard output"));
 }
 
 int exitStatusOf(const RunResults &Results) {

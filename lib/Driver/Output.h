@@ -1,17 +1,17 @@
 // Results to standard output and to files.
 
-#ifndef JITBENCH_LIB_DRIVER_DELIVERY_H
-#define JITBENCH_LIB_DRIVER_DELIVERY_H
+#ifndef JITBENCH_LIB_DRIVER_OUTPUT_H
+#define JITBENCH_LIB_DRIVER_OUTPUT_H
 
-#include "jitbench/Driver/Options.h"
+#include "jitbench/Options/Request.h"
 
 namespace jitbench {
 
 /// Before measuring, so that no run is wasted and no input is overwritten.
-llvm::Error checkOutputs(const Options &Asked);
+llvm::Error checkOutputs(const Request &Asked);
 
 /// Each file appears whole or not at all.
-llvm::Error deliver(const RunResults &Results, const Options &Asked);
+llvm::Error writeOutputs(const RunResults &Results, const OutputOptions &Asked);
 
 int exitStatusOf(const RunResults &Results);
 

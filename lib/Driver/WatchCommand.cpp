@@ -1,6 +1,7 @@
-#include "Watch.h"
-#include "Delivery.h"
-#include "Session.h"
+// Measures again whenever a file is saved.
+
+#include "Commands.h"
+#include "Output.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
@@ -31,40 +32,42 @@ static bool refresh(Stamps &Known) {
   return Changed;
 }
 
-static Error runRound(ArrayRef<std::string> Inputs,
-                      const ArgumentList &CommandLine, Workshop &Shop,
-                      Builds &Latest) {
-  Expected<Snippet> S = readSnippet(Inputs, CommandLine);
+static Error runRound(ArrayRef<std::string> Inputs, Invocation &Call,
+                      Programs &Latest) {
+  Expected<Snippet> S = readSnippet(Inputs, Call.CommandLine);
   if (!S)
     return S.takeError();
   for (const Source &File : S->Sources)
-    Shop.FilesRead.push_back(File.Path);
-  Expected<RunResults> Results = measureSnippet(*S, Shop, &Latest);
-  Shop.Display.clear();
-  return Results ? deliver(*Results, S->Asked) : Results.takeError();
+    Call.FilesRead.push_back(File.Path);
+  Expected<RunResults> Results = measureSnippet(*S, Call, &Latest);
+  Call.Display.clear();
+  return Results ? writeOutputs(*Results, S->Asked.Writing)
+                 : Results.takeError();
 }
 
-void watch(ArrayRef<std::string> Inputs, const ArgumentList &CommandLine,
-           Workshop &Shop) {
+Expected<int> watchCommand(const Request &Asked, Invocation &Call) {
+  if (Error E = checkOutputs(Asked))
+    return E;
   Stamps Known;
-  for (const std::string &Path : Inputs)
+  for (const std::string &Path : Asked.Inputs)
     Known[Path] = stampOf(Path);
-  Builds Latest;
-  while (!Shop.Around.Interrupted()) {
+  Programs Latest;
+  while (!Call.Around.Interrupted()) {
     sys::TimePoint<> Start = std::chrono::system_clock::now();
-    printError(runRound(Inputs, CommandLine, Shop, Latest));
+    printError(runRound(Asked.Inputs, Call, Latest));
     // A header that is new to us may have been saved again during the round.
-    for (const std::string &Path : std::exchange(Shop.FilesRead, {}))
+    for (const std::string &Path : std::exchange(Call.FilesRead, {}))
       if (Stamp Now = stampOf(Path); !Known.count(Path))
         Known[Path] = std::get<0>(Now) < Start ? Now : Stamp();
     errs() << "\njitbench: waiting for a save; Ctrl-C ends\n\n";
-    while (!refresh(Known) && !Shop.Around.Interrupted())
+    while (!refresh(Known) && !Call.Around.Interrupted())
       usleep(PollUs);
     // A save may take several steps.
     do
       usleep(PollUs);
-    while (refresh(Known) && !Shop.Around.Interrupted());
+    while (refresh(Known) && !Call.Around.Interrupted());
   }
+  return Measured;
 }
 
 } // namespace jitbench

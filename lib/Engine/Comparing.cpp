@@ -1,6 +1,8 @@
-#include "Questions.h"
+#include "jitbench/Engine/Timing.h"
+#include "jitbench/Measure/Paired.h"
 #include "jitbench/Measure/Schedule.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 
@@ -11,10 +13,10 @@ constexpr double UnpairedAllowance = 0.05;
 /// Below this a time is no better than zero, and a ratio with it means nothing.
 constexpr double LeastCycles = 0.05;
 
-static bool areIdentical(const Subject &A, const Subject &B) {
-  auto Fingerprint = [](const Subject &S) {
+static bool areIdentical(const Benchmark &A, const Benchmark &B) {
+  auto Fingerprint = [](const Benchmark &S) {
     std::vector<CodeRef> Roots;
-    if (S.Hosted) {
+    if (S.Registered) {
       for (unsigned Object = 0; Object < S.From->Units.size(); ++Object)
         Roots.push_back({Object, "main"});
     } else {
@@ -28,112 +30,145 @@ static bool areIdentical(const Subject &A, const Subject &B) {
       for (unsigned Object = 0; Object < S.From->Linked.Objects.size();
            ++Object)
         Roots.push_back({Object, Name});
-    return S.From->Code ? S.From->Code->fingerprint(Roots) : 0;
+    return S.From->Code->fingerprint(Roots);
   };
-  auto Index = [](const Subject &S) {
-    return S.Hosted.value_or(hosted::Order()).Index;
+  auto Index = [](const Benchmark &S) {
+    return S.Registered.value_or(Registration()).Order.Index;
   };
-  return Index(A) == Index(B) &&
+  return A.From->Code && Index(A) == Index(B) &&
          A.From->Linked.SharedLibraries == B.From->Linked.SharedLibraries &&
          Fingerprint(A) == Fingerprint(B);
 }
 
-static void conclude(Pairing &P, Ratio R, Verdict Outcome, bool Paired) {
-  const BenchmarkResult &Own = P.Own->Result, &Base = P.baseline();
-  P.Outcome = {Own.Name, Own.Variant, Own.RunId, Base.Name, Base.Variant,
-               R.Value,  R.Bounds,    Outcome,   Paired};
+namespace {
+/// Pairings go by their indices.
+struct Comparer {
+  const BenchmarkResult &baselineOf(const Pairing &P) const {
+    return P.Baseline ? Done.Times[*P.Baseline].Result : P.Saved;
+  }
+  void conclude(size_t Which, Ratio R, std::optional<Verdict> Outcome = {});
+  void compareGroup(ArrayRef<size_t> Group, size_t Total);
+  void alignTimes();
+  void run();
+
+  ArrayRef<Benchmark> All;
+  ArrayRef<Pairing> Pairings;
+  const Settings &S;
+  TimingContext &Machine;
+  Compared &Done;
+};
+} // namespace
+
+void Comparer::conclude(size_t Which, Ratio R, std::optional<Verdict> Outcome) {
+  const Pairing &P = Pairings[Which];
+  const BenchmarkResult &Own = Done.Times[P.Own].Result, &Base = baselineOf(P);
+  Done.Ratios[Which] = {Own.Name,
+                        Own.Variant,
+                        Own.RunId,
+                        Base.Name,
+                        Base.Variant,
+                        R.Value,
+                        R.Bounds,
+                        Outcome.value_or(judge(R.Bounds, S.NoiseThreshold)),
+                        P.Baseline.has_value()};
 }
 
-static void concludeUnpaired(Pairing &P, const Settings &S) {
-  Ratio R = unpairedRatio(P.Own->Result, P.baseline(), UnpairedAllowance);
-  conclude(P, R, judge(R.Bounds, S.NoiseThreshold), false);
-}
-
-static void noteResult(Subject &S, const SideResult &Found) {
+static void noteResult(BenchmarkResult &Result, const SideResult &Found) {
   if (Found.Error)
-    S.Result.Error = Found.Error;
+    Result.Error = Found.Error;
   for (const Warning &W : Found.Warnings)
-    if (!S.Result.warned(W.Kind))
-      S.Result.Warnings.push_back(W);
+    if (!Result.warned(W.Kind))
+      Result.Warnings.push_back(W);
 }
 
-static void compareGroup(ArrayRef<Pairing *> Group, const Settings &S,
-                         size_t Total, Launcher &Launch,
-                         ContentionMonitor &Core) {
-  auto Enter = [&](Subject *Who, const std::vector<double> &Thresholds) {
-    return Side{Launch.startable(*Who), Who->Known.value_or(Plan()),
+void Comparer::compareGroup(ArrayRef<size_t> Group, size_t Total) {
+  auto Enter = [&](size_t Index, const std::vector<double> &Thresholds) {
+    return Side{Machine.Processes(All[Index]), *Done.Times[Index].Known,
                 Thresholds};
   };
-  std::vector<Side> Sides{Enter(Group.front()->Baseline, {})};
-  for (Pairing *P : Group)
-    Sides.push_back(Enter(P->Own, P->Thresholds));
-  Core.ensure(waitingBudgetNs(S, 1) / 2);
+  size_t First = *Pairings[Group.front()].Baseline;
+  std::vector<Side> Sides{Enter(First, {})};
+  for (size_t Which : Group)
+    Sides.push_back(Enter(Pairings[Which].Own, Pairings[Which].Thresholds));
+  Machine.Core.ensure(waitingBudgetNs(S, 1) / 2);
   std::vector<SideResult> Results =
-      compareInTurns(Sides, S, Total, Core, Launch.monitor());
+      compareInTurns(Sides, S, Total, Machine.Core, Machine.Watcher);
 
-  noteResult(*Group.front()->Baseline, Results.front());
-  std::vector<Pairing *> Survivors;
-  for (auto [P, Found] : zip(Group, drop_begin(Results))) {
-    noteResult(*P->Own, Found);
-    if (P->Own->measured() && P->Baseline->measured())
-      Survivors.push_back(P);
-    if (Found.Relative && !Found.Error && P->Baseline->measured())
-      conclude(*P, *Found.Relative,
-               judge(Found.Relative->Bounds, S.NoiseThreshold), true);
+  noteResult(Done.Times[First].Result, Results.front());
+  std::vector<size_t> Survivors;
+  for (auto [Which, Found] : zip(Group, drop_begin(Results))) {
+    TimedBenchmark &Own = Done.Times[Pairings[Which].Own];
+    noteResult(Own.Result, Found);
+    if (!Own.measured() || !Done.Times[First].measured())
+      continue;
+    Survivors.push_back(Which);
+    if (Found.Relative)
+      conclude(Which, *Found.Relative);
   }
-  // One failure ends the contest for all.
+  // One failure ends the sessions for all.
   if (!Survivors.empty() && Survivors.size() < Group.size())
-    compareGroup(Survivors, S, Total, Launch, Core);
+    compareGroup(Survivors, Total);
 }
 
 /// A paired ratio is better known than the quotient of two times, so the times
 /// follow it. Where ratios form a circle, the first ones decide.
-static void alignTimes(ArrayRef<Pairing> Pairings) {
-  DenseSet<const Subject *> Fixed;
-  for (const Pairing &P : Pairings) {
-    if (!P.Outcome || !P.Baseline || !P.Own->measured() ||
-        !P.Baseline->measured() || !P.Own->Replicated ||
-        !P.Baseline->Replicated)
+void Comparer::alignTimes() {
+  DenseSet<size_t> Fixed;
+  for (auto [P, Found] : zip(Pairings, Done.Ratios)) {
+    if (!Found || !P.Baseline)
+      continue;
+    TimedBenchmark &Own = Done.Times[P.Own], &Base = Done.Times[*P.Baseline];
+    if (!Own.measured() || !Base.measured() || !Own.Replicated ||
+        !Base.Replicated)
       continue;
     if (Fixed.insert(P.Own).second) {
-      Fixed.insert(P.Baseline);
-      P.Own->Result.moveTo(P.Baseline->Result.TimeNs * P.Outcome->Ratio);
-    } else if (Fixed.insert(P.Baseline).second) {
-      P.Baseline->Result.moveTo(P.Own->Result.TimeNs / P.Outcome->Ratio);
+      Fixed.insert(*P.Baseline);
+      Own.Result.moveTo(Base.Result.TimeNs * Found->Ratio);
+    } else if (Fixed.insert(*P.Baseline).second) {
+      Base.Result.moveTo(Own.Result.TimeNs / Found->Ratio);
     }
   }
 }
 
-void compare(MutableArrayRef<Pairing> Pairings, const Settings &S,
-             Launcher &Launch, ContentionMonitor &Core) {
-  MapVector<Subject *, std::vector<Pairing *>> ByBaseline;
+static bool takesTime(const BenchmarkResult &R) {
+  return R.Cycles >= LeastCycles && R.TimeNs && !R.warned(WarningKind::NoWork);
+}
+
+void Comparer::run() {
+  MapVector<size_t, std::vector<size_t>> ByBaseline;
   size_t Total = 0;
-  for (Pairing &P : Pairings) {
-    if (!P.Own->measured() ||
-        (P.Baseline ? !P.Baseline->measured() : P.Saved.Error.has_value()))
+  for (auto [Which, P] : enumerate(Pairings)) {
+    const BenchmarkResult &Own = Done.Times[P.Own].Result;
+    if (!Done.Times[P.Own].measured() ||
+        (P.Baseline ? !Done.Times[*P.Baseline].measured()
+                    : P.Saved.Error.has_value()))
       continue;
-    if (P.Baseline && areIdentical(*P.Own, *P.Baseline)) {
-      conclude(P, {}, Verdict::Identical, true);
-    } else if (any_of(std::array{&std::as_const(P.Own->Result), &P.baseline()},
-                      [](const BenchmarkResult *R) {
-                        return R->Cycles < LeastCycles || !R->TimeNs ||
-                               R->warned(WarningKind::NoWork);
-                      })) {
+    if (P.Baseline && areIdentical(All[P.Own], All[*P.Baseline])) {
+      conclude(Which, {}, Verdict::Identical);
+    } else if (!takesTime(Own) || !takesTime(baselineOf(P))) {
       continue;
     } else if (!P.Baseline) {
-      concludeUnpaired(P, S);
+      conclude(Which, unpairedRatio(Own, P.Saved, UnpairedAllowance));
     } else {
-      ByBaseline[P.Baseline].push_back(&P);
+      ByBaseline[*P.Baseline].push_back(Which);
       ++Total;
     }
   }
-  for (const std::vector<Pairing *> &All : make_second_range(ByBaseline))
+  for (ArrayRef<size_t> Left : make_second_range(ByBaseline))
     for (size_t First = 0;
-         First < All.size() && !Launch.monitor().Interrupted();
+         First < Left.size() && !Machine.Watcher.Interrupted();
          First += MaxSides - 1)
-      compareGroup(ArrayRef(All).drop_front(First).take_front(MaxSides - 1), S,
-                   Total, Launch, Core);
-  alignTimes(Pairings);
+      compareGroup(Left.drop_front(First).take_front(MaxSides - 1), Total);
+  alignTimes();
+}
+
+Compared compareAll(ArrayRef<Benchmark> All, std::vector<TimedBenchmark> Times,
+                    ArrayRef<Pairing> Pairings, const Settings &S,
+                    TimingContext &Machine) {
+  Compared Done{std::move(Times)};
+  Done.Ratios.resize(Pairings.size());
+  Comparer{All, Pairings, S, Machine, Done}.run();
+  return Done;
 }
 
 } // namespace jitbench

@@ -1,36 +1,22 @@
-#include "Observe.h"
-#include "Launcher.h"
+#include "jitbench/Engine/Counting.h"
+#include "jitbench/ABI/PerfEvent.h"
 #include "jitbench/Core/Units.h"
-#include <linux/perf_event.h>
+#include <cmath>
 
 using namespace llvm;
 using namespace jitbench::protocol;
 
 namespace jitbench {
 
-constexpr std::pair<const char *, Event> Events[] = {
-    {"instructions", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS}},
-    {"cycles", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES}},
-    {"branches", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_INSTRUCTIONS}},
-    {"branch-misses", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES}},
-    {"cache-references", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_REFERENCES}},
-    {"cache-misses", {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES}},
-    {"page-faults", {PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS}},
-    {"context-switches", {PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES}}};
-
-std::vector<std::string> eventNames() {
-  return {make_first_range(Events).begin(), make_first_range(Events).end()};
-}
-
 namespace {
 using Counts = std::array<uint64_t, MaxCounts>;
 
 class Observer {
 public:
-  Observer(const Subject &S, Launcher &Launch, Observation What,
+  Observer(const Benchmark &S, Launcher &Launch, Observation What,
            std::vector<Event> Wanted = {}, uint64_t MaxSteps = 0) {
     // Sections follow one thread, and would miss the others' work.
-    if (S.Result.Threads > 1 ||
+    if ((S.Registered && S.Registered->Threads > 1) ||
         errorToBool(
             Launch.executorFor(*S.From, {}, What == Observation::Allocations)
                 .moveInto(Parent)))
@@ -69,56 +55,60 @@ public:
 } // namespace
 
 /// A power of ten, so that a count for each call comes out round.
-static uint64_t callsToCount(const Subject &S) {
+static uint64_t callsToCount(double CallNs) {
   constexpr double BudgetNs = 50e6;
   constexpr uint64_t Most = 1'000'000;
   uint64_t Calls = 1;
-  while (Calls < Most &&
-         10.0 * Calls * S.Known.value_or(Plan()).CallWallNs < BudgetNs)
+  while (Calls < Most && 10.0 * Calls * CallNs < BudgetNs)
     Calls *= 10;
   return Calls;
 }
 
-void countEvents(Subject &S, ArrayRef<std::string> Names, Launcher &Launch,
-                 std::set<std::string> &Missing) {
+CounterValues countEvents(const Benchmark &S, double CallNs,
+                          ArrayRef<std::string> Names, Launcher &Launch,
+                          std::set<std::string> &Missing) {
   std::vector<Event> Wanted;
   for (const std::string &Name : Names)
-    Wanted.push_back(find_if(Events, [&](const auto &Known) {
-                       return Known.first == Name;
-                     })->second);
+    for (const PerfEvent &Known : PerfEvents)
+      if (Known.Name == Name)
+        Wanted.push_back({Known.Type, Known.Config});
   Observer Watch(S, Launch, Observation::Events, Wanted);
-  uint64_t Calls = callsToCount(S);
+  uint64_t Calls = callsToCount(CallNs);
   Watch.count(Loop::Single, std::max<uint64_t>(Calls / 10, 1));
   Counts Section = Watch.count(Loop::Empty, 1),
          Full = Watch.count(Loop::Single, Calls);
-  for (auto [Index, Name] : enumerate(Names)) {
-    if (Watch.Failed || !Watch.Process)
-      return;
+  CounterValues Found;
+  if (Watch.Failed)
+    return Found;
+  for (auto [Index, Name] : enumerate(Names))
     if (Watch.Process->mailbox().Events[Index].Errno)
       Missing.insert(Name);
     else
-      S.Result.Counters[Name] =
+      Found[{CounterOrigin::Perf, Name}] =
           std::max(Full[Index] - Watch.Sections * Section[Index] *
                                      (Wanted[Index].Type == PERF_TYPE_HARDWARE),
                    0.0) /
           Watch.Overrun / Calls;
-  }
+  return Found;
 }
 
-void countAllocations(Subject &S, Launcher &Launch) {
+CounterValues countAllocations(const Benchmark &S, double CallNs,
+                               Launcher &Launch) {
   Observer Watch(S, Launch, Observation::Allocations);
-  uint64_t Calls = callsToCount(S);
+  uint64_t Calls = callsToCount(CallNs);
   Watch.count(Loop::Single, 1);
   Counts Total = Watch.count(Loop::Single, Calls);
   if (Watch.Failed)
-    return;
-  S.Result.Counters["allocations"] = Total[Allocations] / Watch.Overrun / Calls;
-  S.Result.Counters["bytes"] = Total[AllocatedBytes] / Watch.Overrun / Calls;
+    return {};
+  return {{counterFor(Quantity::Allocations),
+           Total[Allocations] / Watch.Overrun / Calls},
+          {counterFor(Quantity::Bytes),
+           Total[AllocatedBytes] / Watch.Overrun / Calls}};
 }
 
 /// Steps in shared libraries are left out: malloc's first call is always slow.
-static void checkFirstCall(Subject &S, const Counts &First,
-                           const Counts &Second, const Counts &Third) {
+static std::optional<Warning>
+checkFirstCall(const Counts &First, const Counts &Second, const Counts &Third) {
   constexpr double MinShare = 0.2, MinSteps = 20, OverVariation = 4;
   double Own = First[OwnSteps], Later = Second[OwnSteps],
          Change = std::abs(Own - Later);
@@ -129,19 +119,19 @@ static void checkFirstCall(Subject &S, const Counts &First,
   if (BothLong ? First[OwnPath] == Second[OwnPath] ||
                      Second[OwnPath] != Third[OwnPath]
                : !Differs)
-    return;
+    return std::nullopt;
   auto Say = [](const Counts &Call) {
     return (Call[StepsCutShort] ? "over " : "") + formatCount(Call[OwnSteps]);
   };
-  S.Result.Warnings.push_back(
-      {WarningKind::FirstCall,
-       BothLong
-           ? "takes another path in its first call than in the later ones, "
-             "which are the ones timed"
-           : "executes " + Say(First) + " instructions in its first call but " +
-                 Say(Second) + " in later ones, which are the ones timed",
-       "if a call uses up its input, take that as a by-value default argument, "
-       "which is fresh for every call"});
+  return Warning{
+      WarningKind::FirstCall,
+      BothLong
+          ? "takes another path in its first call than in the later ones, "
+            "which are the ones timed"
+          : "executes " + Say(First) + " instructions in its first call but " +
+                Say(Second) + " in later ones, which are the ones timed",
+      "if a call uses up its input, take that as a by-value default argument, "
+      "which is fresh for every call"};
 }
 
 /// \p One is the count for a loop of one call. A short call is averaged over
@@ -166,31 +156,35 @@ static std::optional<double> stepsPerCall(Observer &Watch, uint64_t One) {
          Calls;
 }
 
-std::optional<CodeSpan> countInstructions(Subject &S, Launcher &Launch,
-                                          uint64_t Limit) {
+Stepped countInstructions(const Benchmark &S, Launcher &Launch,
+                          uint64_t Limit) {
   Observer Watch(S, Launch, Observation::Steps, {}, Limit);
   Counts First = Watch.count(Loop::Single, 1),
          Second = Watch.count(Loop::Single, 1);
   Counts Third =
       First[OwnPath] == Second[OwnPath] ? Second : Watch.count(Loop::Single, 1);
-
   if (Watch.Failed)
-    return std::nullopt;
-  checkFirstCall(S, First, Second, Third);
+    return {};
+  Stepped Found{.FirstCall = checkFirstCall(First, Second, Third)};
 
   if (std::optional<double> Steps =
           Third[StepsCutShort] ? std::nullopt
                                : stepsPerCall(Watch, std::min(Second[AllSteps],
                                                               Third[AllSteps])))
-    S.Result.Counters["instructions"] = *Steps;
+    Found.Counts[counterFor(Quantity::Instructions)] = *Steps;
 
   const Executor::Function *Hot =
       Third[HotJumps] > 1 ? Watch.Parent->functionAt(Third[HotFrom]) : nullptr;
-  if (!Hot || !Hot->Addresses.contains(Third[HotTo]))
-    return std::nullopt;
-  return CodeSpan{{Hot->Object, Hot->Name},
-                  Third[HotTo] - Hot->Addresses.Start,
-                  Third[HotFrom] - Hot->Addresses.Start};
+  if (Hot && Hot->Addresses.contains(Third[HotTo]))
+    Found.HotLoop = {{Hot->Object, Hot->Name},
+                     Third[HotTo] - Hot->Addresses.Start,
+                     Third[HotFrom] - Hot->Addresses.Start};
+  return Found;
+}
+
+std::string formatPerCall(double Count) {
+  return Count == std::floor(Count) ? formatCount(Count)
+                                    : formatFixed(Count, Count < 0.01 ? 6 : 2);
 }
 
 } // namespace jitbench

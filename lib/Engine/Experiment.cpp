@@ -1,132 +1,181 @@
-#include "Session.h"
-#include "Explain.h"
-#include "Machine.h"
-#include "Measuring.h"
-#include "Observe.h"
-#include "Versions.h"
-#include "jitbench/JIT/Cpu.h"
-#include "jitbench/Measure/Schedule.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "jitbench/Engine/Experiment.h"
+#include "jitbench/Engine/Bisect.h"
+#include "jitbench/Engine/Counting.h"
+#include "jitbench/Engine/Explain.h"
+#include "jitbench/Engine/GoogleBenchmark.h"
+#include "jitbench/Engine/Selecting.h"
+#include "jitbench/Stats/Summary.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace jitbench {
 
-/// A link error is the user's to fix, and no result.
-static Error checkLinks(const Builds &All, Launcher &Launch) {
-  for (const auto &B : reverse(All))
-    if (Error E = Launch.executorFor(*B).takeError())
-      return E;
-  return Error::success();
+static void addSteps(BenchmarkResult &Result, Stepped Found) {
+  Result.Counts.merge(Found.Counts);
+  if (Found.FirstCall && !Result.warned(WarningKind::FirstCall))
+    Result.Warnings.push_back(*Found.FirstCall);
 }
 
-static void addEvidence(MutableArrayRef<Subject> Subjects, const Options &Asked,
-                        Launcher &Launch, Workshop &Shop,
-                        std::vector<std::string> &Notes) {
+/// Gives notes.
+static std::vector<std::string>
+addInsight(ArrayRef<Benchmark> All, MutableArrayRef<TimedBenchmark> Times,
+           const InsightOptions &Asked, Launcher &Launch,
+           const Builder &Tools) {
   std::set<std::string> Missing;
-  for (Subject &S : Subjects)
-    if (!Asked.Counters.empty() && S.measured() && !Shop.Around.Interrupted())
-      countEvents(S, Asked.Counters, Launch, Missing);
+  std::map<const CompileJob *, std::vector<Remark>> Remarks;
+  for (auto [Index, S, T, Listings] :
+       enumerate(All, Times, makeListings(All, Asked))) {
+    Launch.Watcher.Advance(static_cast<double>(Index) / All.size());
+    bool Counts = T.measured() && !Launch.Watcher.Interrupted();
+    if (Counts && !Asked.Events.empty())
+      T.Result.Counts.merge(
+          countEvents(S, T.Known->CallWallNs, Asked.Events, Launch, Missing));
+    if (Counts && Asked.Explain) {
+      T.Result.Counts.merge(countAllocations(S, T.Known->CallWallNs, Launch));
+      Stepped Steps = countInstructions(S, Launch, MaxExplainedSteps);
+      addSteps(T.Result, Steps);
+      const CompileJob &Job = S.From->Jobs[S.Object];
+      if (!Remarks.contains(&Job))
+        Remarks[&Job] = remarksFor(Job, Tools);
+      T.Result.Listings.push_back(
+          explain(S, T.Result, Steps.HotLoop, Remarks[&Job]));
+    }
+    append_range(T.Result.Listings, Listings);
+  }
+
+  std::vector<std::string> Notes;
   if (!Missing.empty())
     Notes.push_back(
         "this machine cannot count " + join(Missing, ", ") +
         ": it has no such counter, or kernel.perf_event_paranoid forbids it");
-  if (Asked.Explain)
-    explain(Subjects, Launch, Shop);
-  addListings(Subjects, Asked);
   if ((Asked.Assembly || Asked.IR) &&
-      any_of(Subjects, [](const Subject &S) { return S.Hosted.has_value(); }))
+      any_of(All, [](const Benchmark &S) { return S.Registered.has_value(); }))
     Notes.emplace_back("--asm and --ir do not apply to Google Benchmark files, "
                        "whose loop is their own");
+  return Notes;
 }
 
-static void collect(MutableArrayRef<Subject> Subjects, const Questions &Posed,
+static void addGatedCounts(ArrayRef<Benchmark> All,
+                           MutableArrayRef<TimedBenchmark> Times,
+                           ArrayRef<Check> Checks, Launcher &Launch) {
+  for (const Check &C : Checks)
+    for (size_t Index : std::set{C.Own, C.Other.value_or(C.Own)}) {
+      TimedBenchmark &T = Times[Index];
+      if (!C.Condition.isCount() || !T.measured() ||
+          T.Result.Counts.contains(counterFor(C.Condition.What)))
+        continue;
+      if (C.Condition.What == Quantity::Instructions)
+        addSteps(T.Result,
+                 countInstructions(All[Index], Launch, MaxCountedInstructions));
+      else
+        T.Result.Counts.merge(
+            countAllocations(All[Index], T.Known->CallWallNs, Launch));
+    }
+}
+
+/// A note on each benchmark that a variant has made slower.
+static std::vector<std::string>
+bisectAll(ArrayRef<Benchmark> All, ArrayRef<Pairing> Pairings,
+          const Compared &Found,
+          function_ref<Expected<std::string>(const Pairing &, double)> Bisect) {
+  std::vector<std::string> Notes;
+  for (auto [P, C] : zip(Pairings, Found.Ratios)) {
+    if (!P.Baseline || !C || C->Name != C->BaselineName ||
+        C->Outcome != Verdict::Slower)
+      continue;
+    Expected<std::string> Pass = Bisect(P, C->Ratio);
+    Notes.push_back(Pass ? "bisect: " + All[P.Own].Id.title() + " " + *Pass
+                         : toString(Pass.takeError()));
+  }
+  if (Notes.empty())
+    Notes.emplace_back(
+        "bisect: the variant is not slower, so there is no pass to find");
+  return Notes;
+}
+
+static void collect(ArrayRef<Pairing> Pairings, Compared Found,
                     RunResults &Results) {
-  for (const Pairing &P : Posed.Pairings)
-    if (P.Outcome && P.Own->measured() && !P.baseline().Error)
-      Results.Comparisons.push_back(*P.Outcome);
-    else if (P.Own->measured() && P.Baseline && P.Baseline->measured())
+  for (auto [P, C] : zip(Pairings, Found.Ratios)) {
+    const TimedBenchmark &Own = Found.Times[P.Own];
+    if (!Own.measured() || (P.Baseline && !Found.Times[*P.Baseline].measured()))
+      continue;
+    if (C)
+      Results.Comparisons.push_back(*C);
+    else if (P.Baseline)
       Results.Notes.push_back(
-          "there is no ratio of '" + P.Own->title() + "' to '" +
-          P.Baseline->title() +
+          "there is no ratio of '" + Own.Result.Id.title() + "' to '" +
+          Found.Times[*P.Baseline].Result.Id.title() +
           "': one of them takes no measurable time, or the run was cut short");
-  Results.Scalings = findScalings(Subjects);
+  }
 
   std::vector<double> TimerCosts;
-  for (Subject &S : Subjects) {
-    if (S.measured())
-      TimerCosts.push_back(S.Result.Overhead.TimerNs);
-    if (S.Skipped)
-      Results.Notes.push_back("'" + S.title() + "' was skipped: " + *S.Skipped);
-    else if (S.Known)
-      Results.Benchmarks.push_back(std::move(S.Result));
+  for (TimedBenchmark &T : Found.Times) {
+    if (T.measured())
+      TimerCosts.push_back(T.Result.Overhead.TimerNs);
+    if (T.Result.Skipped)
+      Results.Notes.push_back("'" + T.Result.Id.title() +
+                              "' was skipped: " + *T.Result.Skipped);
+    else if (T.Known)
+      Results.Benchmarks.push_back(std::move(T.Result));
   }
+  Results.Scalings = findScalings(Results.Benchmarks);
   if (!TimerCosts.empty())
     Results.Contexts.front().TimerCostNs = median(TimerCosts);
 }
 
-static Error measureAll(MutableArrayRef<Subject> Subjects, const Options &Asked,
-                        Launcher &Launch, Workshop &Shop, RunResults &Results) {
-  Expected<Questions> Posed =
-      poseQuestions(Subjects, Asked, Results.Contexts.front());
-  if (!Posed)
-    return Posed.takeError();
-  Results.Notes = Posed->Notes;
-  {
-    Shop.Display.enter("waiting for a CPU");
-    CpuClaim Claim(Shop.Around.Interrupted);
-    Launch.Claim = &Claim;
-    scope_exit Release([&] { Launch.Claim = nullptr; });
-    ContentionMonitor Core(Launch.monitor(),
-                           waitingBudgetNs(Asked.Experiment, Subjects.size()));
-    Shop.Display.enter("measuring");
-    measure(Subjects, *Posed, Asked, Launch, Core);
-    Shop.Display.enter("comparing");
-    compare(Posed->Pairings, Asked.Experiment, Launch, Core);
-    Shop.Display.enter("counting");
-    addEvidence(Subjects, Asked, Launch, Shop, Results.Notes);
-    Results.Gates = decideGates(*Posed, Asked, Launch);
-  }
-  if (Asked.Bisect)
-    append_range(Results.Notes, bisect(*Posed, Asked, Shop));
-  Shop.Display.enter("reporting");
-  collect(Subjects, *Posed, Results);
-  return Error::success();
-}
+Expected<RunResults> runExperiment(const Programs &Built, const Request &Asked,
+                                   const Context &Run,
+                                   const std::optional<RunResults> &Saved,
+                                   const Builder &Tools,
+                                   const Progress &Watcher) {
+  Launcher Launch(Tools.Prefix, Asked.Running, Asked.Sampling.Experiment,
+                  Watcher);
+  std::vector<Benchmark> All;
+  if (Error E = selectBenchmarks(Built, Asked.Choosing, [&](auto &B) {
+                  return listRegistered(B, Launch);
+                }).moveInto(All))
+    return E;
+  // A link error is the user's to fix, and no result.
+  for (const auto &B : reverse(Built))
+    if (Error E = Launch.executorFor(*B).takeError())
+      return E;
+  ComparisonPlan Planned;
+  if (Error E = Saved ? pairWithSaved(All, Run, *Saved, Asked.Comparing.Against)
+                            .moveInto(Planned)
+                      : Error::success())
+    return E;
+  if (Error E =
+          planComparisons(All, Asked.Comparing, Planned).moveInto(Planned))
+    return E;
 
-Expected<RunResults> measureSnippet(const Snippet &S, Workshop &Shop,
-                                    Builds *Latest) {
-  Expected<std::vector<Recipe>> Recipes = recipesFor(S);
-  if (!Recipes)
-    return Recipes.takeError();
-  RunResults Results{.Contexts = {describeRun(S, *Recipes)}};
-  Revision Checkout;
-  if (Error E = addOtherVersion(*Recipes, S, Checkout))
-    return E;
-  Expected<Builds> Own = buildAll(*Recipes, S.Asked, Shop);
-  if (!Own)
-    return Own.takeError();
-  if (Error E = Checkout.checkHeaders(*Own))
-    return E;
-  Builds All = *Own;
-  if (Latest && S.Asked.Against.empty())
-    addPrevious(All, *Latest);
+  Watcher.EnterPhase("waiting for a CPU");
+  TimingContext Machine = Launch.claimCpu(All.size());
+  Watcher.EnterPhase("measuring");
+  std::vector<TimedBenchmark> Times =
+      timeEach(All, Planned, Asked.Sampling, Machine);
+  for (TimedBenchmark &T : Times)
+    T.Result.RunId = Run.RunId;
+  Watcher.EnterPhase("comparing");
+  Compared Found = compareAll(All, std::move(Times), Planned.Pairings,
+                              Asked.Sampling.Experiment, Machine);
 
-  Launcher Launch(S.Asked, Shop);
-  Expected<std::vector<Subject>> Subjects = findSubjects(All, S.Asked, Launch);
-  if (!Subjects)
-    return Subjects.takeError();
-  if (Error E = checkLinks(All, Launch))
-    return E;
-  for (Subject &Each : *Subjects) {
-    Each.Result.RunId = Results.Contexts.front().RunId;
-    Each.Result.Where.File = Checkout.describe(Each.Result.Where.File);
-  }
-  if (Error E = measureAll(*Subjects, S.Asked, Launch, Shop, Results))
-    return E;
-  if (Latest)
-    *Latest = *Own;
+  Watcher.EnterPhase("counting");
+  RunResults Results{.Contexts = {Run}, .Notes = Planned.Notes};
+  append_range(Results.Notes,
+               addInsight(All, Found.Times, Asked.Insight, Launch, Tools));
+  addGatedCounts(All, Found.Times, Planned.Checks, Launch);
+  Results.Gates = decideGates(Planned, Found);
+  Launch.releaseCpu();
+  if (Asked.Comparing.Bisect)
+    append_range(Results.Notes,
+                 bisectAll(All, Planned.Pairings, Found,
+                           [&](const Pairing &P, double Ratio) {
+                             return bisect(All[P.Own], All[*P.Baseline], Ratio,
+                                           Tools, Asked.Sampling, Launch);
+                           }));
+  Watcher.EnterPhase("reporting");
+  collect(Planned.Pairings, std::move(Found), Results);
   return Results;
 }
 

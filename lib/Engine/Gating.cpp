@@ -1,9 +1,8 @@
 // Decides gates. None holds without evidence that it does.
 
-#include "Observe.h"
-#include "Questions.h"
 #include "jitbench/Core/Units.h"
-#include <cmath>
+#include "jitbench/Engine/Counting.h"
+#include "jitbench/Engine/Timing.h"
 
 using namespace llvm;
 
@@ -13,120 +12,118 @@ static Interval boundsOf(const BenchmarkResult &R, Quantity What) {
   return What == Quantity::Time ? R.IntervalNs : R.IntervalCycles;
 }
 
-Sufficiency sufficiencyFor(const Subject &S, const Questions &Posed) {
-  std::vector<const Gate *> Limits;
-  for (const Check &C : Posed.Checks)
-    if (C.Own == &S && !C.Other && !C.Condition->isCount())
+Sufficiency sufficiencyFor(size_t Index, ArrayRef<Check> Checks) {
+  std::vector<Gate> Limits;
+  for (const Check &C : Checks)
+    if (C.Own == Index && !C.Other && !C.Condition.isCount())
       Limits.push_back(C.Condition);
   if (Limits.empty())
     return {};
   return [Limits](const BenchmarkResult &R) {
-    return none_of(Limits, [&](const Gate *G) {
-      return decide(boundsOf(R, G->What), G->How, G->Limit) ==
+    return none_of(Limits, [&](const Gate &G) {
+      return decide(boundsOf(R, G.What), G.How, G.Limit) ==
              GateOutcome::Undecided;
     });
   };
 }
 
+CounterId counterFor(Quantity What) {
+  return {What == Quantity::Instructions ? CounterOrigin::Steps
+                                         : CounterOrigin::Heap,
+          std::string(nameOf(What))};
+}
+
 /// A reason why the gate cannot hold, whatever the figures are.
 static std::optional<GateResult> disqualify(const std::string &Condition,
-                                            const Subject *S,
-                                            const BenchmarkResult &R) {
+                                            const TimedBenchmark &T) {
+  const BenchmarkResult &R = T.Result;
   std::string Name = "'" + displayName(R.Name, R.Variant) + "'";
-  if (S && !S->Known)
+  if (!T.Known)
     return GateResult{Condition, GateOutcome::Undecided,
                       Name + " was not measured"};
   if (R.Error || R.warned(WarningKind::NoWork))
     return GateResult{Condition, GateOutcome::Failed,
-                      Name + (S && S->Skipped ? " was skipped"
-                              : R.Error       ? " failed"
-                                              : " does no work")};
+                      Name + (R.Skipped ? " was skipped"
+                              : R.Error ? " failed"
+                                        : " does no work")};
   return std::nullopt;
 }
 
 static GateResult decideRatio(const std::string &Condition, const Pairing &P,
-                              Relation How, double Limit) {
+                              const std::optional<Comparison> &C,
+                              ArrayRef<TimedBenchmark> Times, Relation How,
+                              double Limit) {
   for (std::optional<GateResult> Problem :
-       {disqualify(Condition, P.Own, P.Own->Result),
-        disqualify(Condition, P.Baseline, P.baseline())})
+       {disqualify(Condition, Times[P.Own]),
+        disqualify(Condition, P.Baseline ? Times[*P.Baseline]
+                                         : TimedBenchmark{P.Saved, Plan()})})
     if (Problem)
       return *Problem;
-  if (!P.Outcome)
+  std::string Title = Times[P.Own].Result.Id.title();
+  if (!C)
     return {Condition, GateOutcome::Undecided,
-            "'" + P.Own->title() + "' could not be compared"};
-  const Comparison &C = *P.Outcome;
-  return {Condition, decide(C.Bounds, How, Limit),
-          P.Own->title() + " takes " + formatFixed(C.Bounds.Low, 3) + " … " +
-              formatFixed(C.Bounds.High, 3) + " times as long as " +
-              displayName(C.BaselineName, C.BaselineVariant)};
+            "'" + Title + "' could not be compared"};
+  return {Condition, decide(C->Bounds, How, Limit),
+          Title + " takes " + formatFixed(C->Bounds.Low, 3) + " … " +
+              formatFixed(C->Bounds.High, 3) + " times as long as " +
+              displayName(C->BaselineName, C->BaselineVariant)};
 }
 
-static std::optional<double> countOf(Subject &S, Quantity What,
-                                     Launcher &Launch) {
-  std::string Name(nameOf(What));
-  if (!S.Result.Counters.count(Name) && What == Quantity::Instructions)
-    countInstructions(S, Launch, MaxCountedInstructions);
-  else if (!S.Result.Counters.count(Name))
-    countAllocations(S, Launch);
-  auto Found = S.Result.Counters.find(Name);
-  return Found == S.Result.Counters.end() ? std::nullopt
-                                          : std::optional(Found->second);
+static GateResult decideCount(const Check &C, ArrayRef<TimedBenchmark> Times) {
+  const Gate &G = C.Condition;
+  std::vector<double> Counts;
+  std::string Evidence;
+  for (std::optional<size_t> Index : {std::optional(C.Own), C.Other}) {
+    if (!Index)
+      continue;
+    const BenchmarkResult &R = Times[*Index].Result;
+    auto Found = R.Counts.find(counterFor(G.What));
+    if (Found == R.Counts.end())
+      return {G.Text, GateOutcome::Undecided,
+              "they could not be counted; instructions are, up to " +
+                  formatCount(MaxCountedInstructions) +
+                  " a call on one thread"};
+    Evidence += (Counts.empty() ? "" : ", and ") + R.Id.title() + " has " +
+                formatPerCall(Found->second) + " " + Found->first.Name +
+                " a call";
+    Counts.push_back(Found->second);
+  }
+  return {G.Text,
+          decide({Counts[0], Counts[0]}, G.How,
+                 G.Limit * (C.Other ? Counts[1] : 1)),
+          Evidence};
 }
 
-static GateResult decideCount(const Check &C, Launcher &Launch) {
-  const Gate &G = *C.Condition;
-  std::optional<double> Own = countOf(*C.Own, G.What, Launch),
-                        Other = C.Other ? countOf(*C.Other, G.What, Launch) : 1;
-  if (!Own || !Other)
-    return {G.Text, GateOutcome::Undecided,
-            "they could not be counted; instructions are, up to " +
-                formatCount(MaxCountedInstructions) + " a call on one thread"};
-  auto Say = [&](const Subject &S, double Count) {
-    return S.title() + " has " +
-           (Count == std::floor(Count)
-                ? formatCount(Count)
-                : formatFixed(Count, Count < 1 ? 6 : 2)) +
-           " " + std::string(nameOf(G.What)) + " a call";
-  };
-  return {G.Text, decide({*Own, *Own}, G.How, G.Limit * *Other),
-          Say(*C.Own, *Own) +
-              (C.Other ? ", and " + Say(*C.Other, *Other) : "")};
-}
-
-static GateResult decideCheck(const Check &C, const Questions &Posed,
-                              Launcher &Launch) {
-  const Gate &G = *C.Condition;
-  for (const Subject *S : {C.Own, C.Other})
+static GateResult decideCheck(const Check &C, ArrayRef<Pairing> Pairings,
+                              const Compared &Found) {
+  const Gate &G = C.Condition;
+  for (size_t Index : {C.Own, C.Other.value_or(C.Own)})
     if (std::optional<GateResult> Problem =
-            S ? disqualify(G.Text, S, S->Result) : std::nullopt)
+            disqualify(G.Text, Found.Times[Index]))
       return *Problem;
   if (G.isCount())
-    return decideCount(C, Launch);
-  if (C.Other)
-    return decideRatio(G.Text,
-                       *find_if(Posed.Pairings,
-                                [&](const Pairing &P) {
-                                  return P.Own == C.Own &&
-                                         P.Baseline == C.Other;
-                                }),
-                       G.How, G.Limit);
-  Interval Bounds = boundsOf(C.Own->Result, G.What);
+    return decideCount(C, Found.Times);
+  for (auto [P, Ratio] : zip(Pairings, Found.Ratios))
+    if (C.Other && P.Own == C.Own && P.Baseline == C.Other)
+      return decideRatio(G.Text, P, Ratio, Found.Times, G.How, G.Limit);
+  const BenchmarkResult &R = Found.Times[C.Own].Result;
+  Interval Bounds = boundsOf(R, G.What);
   auto Say = G.What == Quantity::Time ? formatDuration : formatNumber;
   return {G.Text, decide(Bounds, G.How, G.Limit),
-          C.Own->title() + " takes " + Say(Bounds.Low) + " … " +
+          R.Id.title() + " takes " + Say(Bounds.Low) + " … " +
               Say(Bounds.High) + (G.What == Quantity::Time ? "" : " cycles")};
 }
 
-std::vector<GateResult> decideGates(const Questions &Posed,
-                                    const Options &Asked, Launcher &Launch) {
+std::vector<GateResult> decideGates(const ComparisonPlan &Planned,
+                                    const Compared &Found) {
   std::vector<GateResult> Results;
-  for (const Pairing &P : Posed.Pairings)
-    if (Asked.FailIfSlower && P.Guarded)
+  for (auto [P, Ratio] : zip(Planned.Pairings, Found.Ratios))
+    if (P.FailIfSlower)
       Results.push_back(decideRatio(
-          "at most " + formatPercent(*Asked.FailIfSlower) + " slower", P,
-          Relation::AtMost, P.Thresholds.front()));
-  for (const Check &C : Posed.Checks)
-    Results.push_back(decideCheck(C, Posed, Launch));
+          "at most " + formatPercent(*P.FailIfSlower) + " slower", P, Ratio,
+          Found.Times, Relation::AtMost, P.Thresholds.front()));
+  for (const Check &C : Planned.Checks)
+    Results.push_back(decideCheck(C, Planned.Pairings, Found));
   return Results;
 }
 

@@ -1,5 +1,4 @@
-#include "Google.h"
-#include "Launcher.h"
+#include "jitbench/Engine/GoogleBenchmark.h"
 #include <cmath>
 
 using namespace llvm;
@@ -11,7 +10,7 @@ template <size_t Size> static std::string textIn(const char (&Field)[Size]) {
   return {Field, strnlen(Field, Size)};
 }
 
-static bool mayReadLoopLength(const Build &B) {
+static bool mayReadLoopLength(const BuiltProgram &B) {
   constexpr StringRef Member = "max_iterations";
   for (auto [Job, U] : zip(B.Jobs, B.Units)) {
     if (StringRef(Job.Text).contains(Member))
@@ -26,40 +25,29 @@ static bool mayReadLoopLength(const Build &B) {
   return false;
 }
 
-static void describe(Subject &S, const hosted::Description &D) {
-  S.Result.Name = textIn(D.Name);
-  S.Family = S.Result.Name.substr(0, D.FamilyLength);
-  S.Result.Where = D.Line ? Location{textIn(D.File), D.Line}
-                          : Location{S.source().Path.str()};
-  S.Result.TimeUnit = textIn(D.TimeUnit);
-  S.Result.Threads = D.Threads;
-  S.Repetitions = D.Repetitions;
-  if (D.WantsComplexity)
-    S.ComplexityN = 0;
-  if (D.Iterations)
-    S.Experiment.FixedCalls = D.Iterations;
-  // Threads have to overlap for far longer than it takes to wake them.
-  constexpr double ThreadedBatchNs = 5e6;
-  if (D.Threads > 1)
-    S.Experiment.BatchNs = std::max(S.Experiment.BatchNs, ThreadedBatchNs);
+static void describe(Benchmark &S, const hosted::Description &D,
+                     hosted::Order Order) {
+  std::string Name = textIn(D.Name);
+  S.Id.Function = Name.substr(0, D.FamilyLength);
+  S.Id.Arguments = Name.substr(S.Id.Function.size());
+  S.Found.Where = D.Line ? Location{textIn(D.File), D.Line}
+                         : Location{S.source().Path.str()};
+  S.Registered = {Order,         textIn(D.TimeUnit), D.Threads,
+                  D.Repetitions, D.Iterations,       D.WantsComplexity};
 }
 
-Expected<std::vector<Subject>>
-googleSubjects(const Build &B, const Options &Asked, Launcher &Launch) {
-
+Expected<std::vector<Benchmark>> listRegistered(const BuiltProgram &B,
+                                                Launcher &Launch) {
   auto Parent = Launch.executorFor(B);
   if (!Parent)
     return Parent.takeError();
   bool BoundLoops = mayReadLoopLength(B);
-  Subject Blank{
-      .From = &B, .Hosted = hosted::Order(), .Experiment = Asked.Experiment};
+  Benchmark Blank{.From = &B, .Registered = Registration()};
   Worker Lister(*Parent, Launch.optionsFor(Blank, **Parent));
-  std::vector<Subject> Found;
-  while (Lister.run({{Batch{Loop::Single, 1}}})) {
-    Subject &S = Found.emplace_back(Blank);
-    S.Hosted = hosted::Order{Found.size() - 1, BoundLoops};
-    describe(S, Lister.mailbox().Hosted.Described);
-  }
+  std::vector<Benchmark> Found;
+  for (size_t Index = 0; Lister.run({{Batch{Loop::Single, 1}}}); ++Index)
+    describe(Found.emplace_back(Blank), Lister.mailbox().Hosted.Described,
+             {Index, BoundLoops});
   if (Lister.mailbox().Hosted.Ended.State != hosted::Outcome::Finished)
     return createStringError(
         B.Jobs.front().Path +
@@ -82,7 +70,7 @@ void GoogleWorker::conclude(BenchmarkResult &Result) {
   bool Exited = !Result.Error && finish();
   const hosted::Outcome &Ended = mailbox().Hosted.Ended;
   if (Ended.State == hosted::Outcome::Skipped)
-    Served.Skipped = textIn(Ended.Text);
+    Result.Skipped = textIn(Ended.Text);
   if (Ended.State != hosted::Outcome::Finished || Result.Error) {
     Result.Error = Exited && Ended.State == hosted::Outcome::Running
                        ? "called exit after its loop"
@@ -91,8 +79,8 @@ void GoogleWorker::conclude(BenchmarkResult &Result) {
     return;
   }
   Result.Label = textIn(Ended.Text);
-  if (Served.ComplexityN)
-    Served.ComplexityN = Ended.ComplexityN;
+  if (Result.ComplexityN)
+    Result.ComplexityN = Ended.ComplexityN;
   for (const hosted::Counter &C :
        ArrayRef(Ended.Counters).take_front(Ended.CounterCount)) {
     double Value = C.IsRate ? C.Value / (Result.TimeNs * 1e-9) : C.Value;

@@ -1,5 +1,7 @@
-#include "Launcher.h"
-#include "Google.h"
+#include "jitbench/Engine/Launcher.h"
+#include "jitbench/Engine/GoogleBenchmark.h"
+#include "jitbench/Measure/Paired.h"
+#include "jitbench/Measure/Schedule.h"
 #include <future>
 
 using namespace llvm;
@@ -25,7 +27,8 @@ private:
 };
 } // namespace
 
-Launcher::Linked *Launcher::findLink(const Build &B, const ProcessLayout &Where,
+Launcher::Linked *Launcher::findLink(const BuiltProgram &B,
+                                     const ProcessLayout &Where,
                                      bool CountAllocations) {
   auto Known = find_if(Recent, [&](const Linked &L) {
     return L.From == &B && L.Where.CodeShift == Where.CodeShift &&
@@ -40,10 +43,10 @@ Launcher::Linked *Launcher::findLink(const Build &B, const ProcessLayout &Where,
 
 ExecutorOptions Launcher::executorOptions(const ProcessLayout &Where,
                                           bool CountAllocations) const {
-  return {Shop.Around.Prefix + "/libexec/jitbench/jitbench-executor",
-          Asked.Action == Command::Once ? Streams::Inherited
-          : Asked.ShowOutput            ? Streams::Shown
-                                        : Streams::Silent,
+  return {Prefix + "/libexec/jitbench/jitbench-executor",
+          Asked.Untimed      ? Streams::Inherited
+          : Asked.ShowOutput ? Streams::Shown
+                             : Streams::Silent,
           Where.CodeShift, Where.Scatter, CountAllocations};
 }
 
@@ -54,7 +57,7 @@ void Launcher::remember(Linked New) {
 }
 
 Expected<std::shared_ptr<Executor>>
-Launcher::executorFor(const Build &B, const ProcessLayout &Where,
+Launcher::executorFor(const BuiltProgram &B, const ProcessLayout &Where,
                       bool CountAllocations) {
   if (Linked *Known = findLink(B, Where, CountAllocations))
     return Known->Process;
@@ -66,7 +69,7 @@ Launcher::executorFor(const Build &B, const ProcessLayout &Where,
 }
 
 /// Links on all CPUs. What fails here fails again in start(), which reports it.
-void Launcher::prepare(const Subject &S,
+void Launcher::prepare(const Benchmark &S,
                        std::span<const ProcessLayout> Layouts) {
   std::vector<std::pair<ProcessLayout, std::future<std::shared_ptr<Executor>>>>
       Links;
@@ -88,19 +91,17 @@ void Launcher::prepare(const Subject &S,
     if (std::shared_ptr<Executor> Process = Link.get())
       remember({S.From, Where, false, Process});
   for (const ProcessLayout &Where : Layouts)
-    if (Linked *Known = S.Hosted ? findLink(*S.From, Where, false) : nullptr)
+    if (Linked *Known =
+            S.Registered ? findLink(*S.From, Where, false) : nullptr)
       optionsFor(S, *Known->Process);
 }
 
-size_t Launcher::linksFor(const Subject &S) const {
-  constexpr double SlowMainNs = 30e6;
-  return S.Hosted && TemplateNs > SlowMainNs ? Offsets : MaxLinks;
-}
-
-static protocol::Entries entriesOf(const Subject &S, const Executor &Parent,
+static protocol::Entries entriesOf(const Benchmark &S, const Executor &Parent,
                                    bool AsProgram) {
-  protocol::Entries E{.Hosted = S.Hosted};
-  if (S.Hosted || AsProgram) {
+  protocol::Entries E;
+  if (S.Registered)
+    E.Hosted = S.Registered->Order;
+  if (S.Registered || AsProgram) {
     for (unsigned Object = 0; !E.Main && Object < S.From->Linked.Objects.size();
          ++Object)
       E.Main = Parent.find(Object, "main");
@@ -133,30 +134,30 @@ Worker *Launcher::templateFor(const Executor &Parent, WorkerOptions Options) {
   return Known->Template->get();
 }
 
-WorkerOptions Launcher::optionsFor(const Subject &S, const Executor &Parent) {
-  bool Once = Asked.Action == Command::Once;
+WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent) {
+  bool Once = Asked.Untimed;
   uint64_t HalfOfMemory = sysconf(_SC_PHYS_PAGES) / 2 * getpagesize();
   WorkerOptions Chosen{
       .Harness = entriesOf(S, Parent, Once && S.Found.Symbol == "main"),
       .Name = S.source().Path.str(),
       .Cpu = [this] { return Claim ? Claim->cpu() : -1; },
-      .ReadsOutside = S.Hosted || S.From->ReadsOutside,
+      .ReadsOutside = S.Registered || S.From->ReadsOutside,
       .TimeoutNs =
           Once ? Asked.TimeoutNs : Asked.TimeoutNs.value_or(DefaultTimeoutNs),
       // Making inputs stretches a batch many times.
-      .BatchAllowanceNs = 100 * S.Experiment.BatchNs,
+      .BatchAllowanceNs = 100 * S.settings(Experiment).BatchNs,
       .MemoryLimit = Asked.MemoryLimit
                          ? static_cast<uint64_t>(*Asked.MemoryLimit)
                          : std::min(DefaultMemoryLimit, HalfOfMemory),
-      .Interrupted = Shop.Around.Interrupted,
+      .Interrupted = Watcher.Interrupted,
       .PerfMap = Asked.PerfMap,
       .AllowDebugger = Asked.Debugger};
-  if (S.Hosted)
+  if (S.Registered)
     Chosen.Template = templateFor(Parent, Chosen);
   return Chosen;
 }
 
-std::unique_ptr<Runner> Launcher::start(Subject &S,
+std::unique_ptr<Runner> Launcher::start(const Benchmark &S,
                                         const ProcessLayout &Where) {
   auto Parent = executorFor(*S.From, Where);
   if (!Parent)
@@ -164,27 +165,27 @@ std::unique_ptr<Runner> Launcher::start(Subject &S,
   WorkerOptions Chosen = optionsFor(S, **Parent);
   Chosen.StackShift = Where.StackShift;
   Chosen.HeapShift = Where.HeapShift;
-  if (S.Hosted)
-    return std::make_unique<GoogleWorker>(*Parent, Chosen, S);
+  if (S.Registered)
+    return std::make_unique<GoogleWorker>(*Parent, Chosen);
   return std::make_unique<Worker>(*Parent, Chosen);
 }
 
-Startable Launcher::startable(Subject &S) {
+Startable Launcher::startable(const Benchmark &S) {
+  constexpr double SlowMainNs = 30e6;
   return {[this, &S](const ProcessLayout &Where) { return start(S, Where); },
           [this, &S](std::span<const ProcessLayout> Layouts) {
             prepare(S, Layouts);
-          }};
+          },
+          S.Registered && TemplateNs > SlowMainNs ? Offsets : MaxLinks};
 }
 
-Monitor Launcher::monitor() const {
-  return {[&Display = Shop.Display](double Fraction) {
-            Display.progress(Fraction);
-          },
-          Shop.Around.Interrupted, steadyNowNs,
-          [this] {
-            if (Claim)
-              Claim->moveOn();
-          }};
+TimingContext Launcher::claimCpu(size_t Benchmarks) {
+  Claim.emplace(Watcher.Interrupted);
+  Monitor Own{Watcher.Advance, Watcher.Interrupted, steadyNowNs,
+              [this] { Claim->moveOn(); }};
+  return {[this](const Benchmark &S) { return startable(S); },
+          Own,
+          {Own, waitingBudgetNs(Experiment, Benchmarks)}};
 }
 
 } // namespace jitbench

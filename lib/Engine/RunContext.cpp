@@ -1,10 +1,10 @@
-#include "Machine.h"
+#include "jitbench/Engine/RunContext.h"
 #include "jitbench/Frontend/Compile.h"
-#include "jitbench/Frontend/Subprocess.h"
 #include "jitbench/JIT/Cpu.h"
+#include "jitbench/Support/Files.h"
+#include "jitbench/Support/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Host.h"
-#include <fstream>
 #include <random>
 #include <sys/utsname.h>
 
@@ -14,16 +14,6 @@ namespace jitbench {
 
 std::string versionText() {
   return "jitbench " JITBENCH_VERSION " (" + builtinCompilerVersion() + ")";
-}
-
-std::string readSystemValue(const Twine &Path, StringRef Key) {
-  std::ifstream File(Path.str());
-  for (std::string Line; std::getline(File, Line);)
-    if (StringRef(Line).starts_with(Key))
-      return (Key.empty() ? StringRef(Line) : StringRef(Line).split(':').second)
-          .trim()
-          .str();
-  return "";
 }
 
 static std::string describeCompilers(ArrayRef<Recipe> Recipes) {
@@ -41,7 +31,8 @@ static std::string describeCompilers(ArrayRef<Recipe> Recipes) {
   return join(Versions, ", ");
 }
 
-Context describeRun(const Snippet &S, ArrayRef<Recipe> Recipes) {
+Context describeRun(ArrayRef<std::string> Inputs, ArrayRef<Recipe> Recipes,
+                    const Settings &Experiment) {
   utsname System = {};
   uname(&System);
   timespec Resolution = {};
@@ -57,11 +48,11 @@ Context describeRun(const Snippet &S, ArrayRef<Recipe> Recipes) {
           .CPU = CPU.empty() ? sys::getHostCPUName().str() : CPU,
           .Version = JITBENCH_VERSION,
           .Compiler = describeCompilers(Recipes),
-          .Inputs = S.Asked.Inputs.empty() || S.Asked.Inputs.front() == "-"
-                        ? std::vector{S.Sources.front().Path}
-                        : S.Asked.Inputs,
+          .Inputs = Inputs.empty() || Inputs.front() == "-"
+                        ? std::vector{Recipes.front().Sources.front().Path}
+                        : Inputs.vec(),
           .Flags = withDefaults(Recipes.front().Common.front()),
-          .Experiment = S.Asked.Experiment,
+          .Experiment = Experiment,
           .TimerName = "CLOCK_MONOTONIC",
           .TimerResolutionNs = Resolution.tv_sec * 1e9 + Resolution.tv_nsec,
           .CyclesCounted = canCountCycles()};

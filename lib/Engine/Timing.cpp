@@ -1,7 +1,5 @@
-#include "Measuring.h"
-#include "Explain.h"
+#include "jitbench/Engine/Timing.h"
 #include "jitbench/Measure/Schedule.h"
-#include "jitbench/Stats/Complexity.h"
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
@@ -11,76 +9,91 @@ namespace jitbench {
 /// Where a comparison is the question, a time by itself is worth no more.
 constexpr double ComparedLimitNs = 100e6;
 
-void measure(MutableArrayRef<Subject> Subjects, const Questions &Posed,
-             const Options &Asked, Launcher &Launch, ContentionMonitor &Core) {
-  DenseSet<const Subject *> Paired;
-  for (const Pairing &P : Posed.Pairings)
+static BenchmarkResult blankResult(const Benchmark &S) {
+  BenchmarkResult R{.Name = S.Id.name(),
+                    .Variant = S.Id.Variant,
+                    .Where = S.Found.Where,
+                    .Mode = S.Found.Mode,
+                    .Id = S.Id};
+  if (const SourceTree *Tree = S.From->From->Tree.get())
+    R.Where.File = Tree->describe(R.Where.File);
+  if (S.Registered) {
+    R.TimeUnit = S.Registered->TimeUnit;
+    R.Threads = S.Registered->Threads;
+    if (S.Registered->WantsComplexity)
+      R.ComplexityN = 0;
+  }
+  return R;
+}
+
+static void checkForWork(const Benchmark &S, BenchmarkResult &Result) {
+  // Handing out an object's address is all that such a function has to do.
+  bool NoWork =
+      !S.Registered && !S.Found.ReturnsReference && S.From->Code &&
+      !S.From->Code->copiesDoWork(S.loop(Loop::Few), S.loop(Loop::Many));
+  // With nothing to time, other warnings say nothing more.
+  if (NoWork)
+    Result.Warnings = {
+        {WarningKind::NoWork,
+         "does no work: the optimizer left nothing, or only a constant",
+         "return what it computes, and take its inputs as default arguments or "
+         "from non-const variables"}};
+  if (!S.Found.LazyResult.empty())
+    Result.Warnings.push_back(
+        {WarningKind::LazyResult,
+         "returns " + S.Found.LazyResult +
+             ", whose work is never done or timed",
+         "use the result within the benchmark: walk a view, call .eval() on "
+         "Eigen's expression, or run a coroutine to its end"});
+}
+
+std::vector<TimedBenchmark> timeEach(ArrayRef<Benchmark> All,
+                                     const ComparisonPlan &Planned,
+                                     const TimingOptions &Asked,
+                                     TimingContext &Machine) {
+  DenseSet<size_t> Paired;
+  for (const Pairing &P : Planned.Pairings)
     if (P.Baseline)
-      Paired.insert_range(std::array{P.Own, P.Baseline});
+      Paired.insert_range(std::array{P.Own, *P.Baseline});
+  auto RepetitionsOf = [&](const Benchmark &S) {
+    return S.Registered && S.Registered->Repetitions ? S.Registered->Repetitions
+                                                     : Asked.Repetitions;
+  };
 
   std::vector<Task> Tasks;
-  for (Subject &S : Subjects) {
-    Task Each{.Benchmark = Launch.startable(S),
-              .Experiment = S.Experiment,
-              .Enough = sufficiencyFor(S, Posed),
-              .Links = Launch.linksFor(S),
-              .Blank = S.Result};
-    if (Paired.contains(&S) && !Each.Enough && !Asked.TimeLimitGiven &&
-        !S.Experiment.MinTimeNs && S.Experiment.Preset == Experiment::Auto)
+  for (auto [Index, S] : enumerate(All)) {
+    Task Each{.Benchmark = Machine.Processes(S),
+              .Experiment = S.settings(Asked.Experiment),
+              .Enough = sufficiencyFor(Index, Planned.Checks),
+              .Blank = blankResult(S)};
+    if (Paired.contains(Index) && !Each.Enough && !Asked.TimeLimitGiven &&
+        !Asked.Experiment.MinTimeNs &&
+        Asked.Experiment.Preset == Experiment::Auto)
       Each.Experiment.BriefLimitNs = ComparedLimitNs;
-    if (!S.Repetitions)
+    if (!RepetitionsOf(S))
       Tasks.push_back(Each);
-    for (unsigned Number = 0; Number < S.Repetitions; ++Number)
+    for (unsigned Number = 0; Number < RepetitionsOf(S); ++Number)
       Tasks.emplace_back(Each).OnlyLayout = Number;
   }
 
-  std::vector<std::optional<Sampled>> All =
-      sampleAll(Tasks, Core, Launch.monitor());
-  for (auto Next = All.begin(); Subject &S : Subjects) {
+  std::vector<std::optional<Sampled>> Done =
+      sampleAll(Tasks, Machine.Core, Machine.Watcher);
+  std::vector<TimedBenchmark> Times;
+  for (auto Next = Done.begin(); const Benchmark &S : All) {
+    TimedBenchmark &Own = Times.emplace_back();
     std::vector<BenchmarkResult> Finished;
-    for (unsigned Left = std::max(S.Repetitions, 1U); Left; --Left)
+    for (unsigned Left = std::max(RepetitionsOf(S), 1U); Left; --Left)
       if (std::optional<Sampled> &One = *Next++) {
-        S.Known = One->Used;
-        S.Replicated = One->Replicated;
+        Own.Known = One->Used;
+        Own.Replicated = One->Replicated;
         Finished.push_back(std::move(One->Result));
       }
-    if (S.Known)
-      S.Result = combineRepetitions(Finished, S.Experiment);
-    if (S.measured())
-      checkForWork(S);
+    Own.Result = Own.Known ? combineRepetitions(Finished, Asked.Experiment)
+                           : blankResult(S);
+    if (Own.measured())
+      checkForWork(S, Own.Result);
   }
-}
-
-std::vector<Scaling> findScalings(ArrayRef<Subject> Subjects) {
-  std::vector<Scaling> Sweeps;
-  auto Add = [&](const Subject &S, const std::string &Name,
-                 const std::string &Parameter, double Size) {
-    auto Same = [&](const Scaling &Known) {
-      return std::tie(Known.Name, Known.Variant, Known.Parameter) ==
-             std::tie(Name, S.Result.Variant, Parameter);
-    };
-    auto Known = find_if(Sweeps, Same);
-    Scaling &Sweep =
-        Known != Sweeps.end()
-            ? *Known
-            : Sweeps.emplace_back(Scaling{Name, S.Result.Variant, Parameter});
-    Sweep.Points.push_back({Size, S.Result.TimeNs});
-  };
-  for (const Subject &S : Subjects) {
-    if (!S.measured() || S.Result.warned(WarningKind::NoWork))
-      continue;
-    if (S.ComplexityN)
-      Add(S, S.Family, "N", *S.ComplexityN);
-    for (const Assignment &Set : S.Point) {
-      std::string Name = S.Result.Name, Part = "/" + Set.Name + "=" + Set.Value;
-      if (std::optional<double> Size = sizeOf(Set.Value); Size && *Size >= 1)
-        Add(S, Name.erase(Name.rfind(Part), Part.size()), Set.Name, *Size);
-    }
-  }
-  for (Scaling &Sweep : Sweeps)
-    std::ranges::sort(Sweep.Points, {}, &Scaling::Point::Size);
-  erase_if(Sweeps, [](Scaling &Sweep) { return !fitComplexity(Sweep); });
-  return Sweeps;
+  return Times;
 }
 
 } // namespace jitbench

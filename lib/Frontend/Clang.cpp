@@ -1,11 +1,11 @@
 #include "Clang.h"
 #include "CommandLine.h"
-#include "HarnessPragma.h"
-#include "HideVariables.h"
-#include "IRHarness.h"
+#include "Harness/HarnessPragma.h"
+#include "Harness/HideVariables.h"
+#include "Harness/IRHarness.h"
+#include "Harness/PassByAddress.h"
 #include "IRListing.h"
-#include "PassByAddress.h"
-#include "jitbench/Frontend/Subprocess.h"
+#include "jitbench/Support/Subprocess.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -141,10 +141,17 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
       registerPassByAddress);
   Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
       registerHideVariables);
+  MemoryFile Remarks;
+  if (Job.KeepRemarks) {
+    Compiler.getCodeGenOpts().OptRecordFile = Remarks.path();
+    Compiler.getCodeGenOpts().OptRecordFormat = "yaml";
+    Compiler.getCodeGenOpts().OptRecordPasses = "vectorize|^inline$";
+  }
   WithHarness<EmitObjAction> Action(Job, Result, Harness);
   if (!Compiler.ExecuteAction(Action))
     return false;
   Result.Object = Object.read();
+  Result.Remarks = Remarks.read();
   if (std::unique_ptr<llvm::Module> M =
           Job.KeepIR ? Action.takeModule() : nullptr)
     for (FoundBenchmark &B : Result.Benchmarks)

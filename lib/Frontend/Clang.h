@@ -4,7 +4,7 @@
 #ifndef JITBENCH_LIB_FRONTEND_CLANG_H
 #define JITBENCH_LIB_FRONTEND_CLANG_H
 
-#include "Manifest.h"
+#include "Cache/Manifest.h"
 #include "jitbench/Frontend/Unit.h"
 
 namespace jitbench {

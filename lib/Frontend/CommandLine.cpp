@@ -1,5 +1,5 @@
 #include "CommandLine.h"
-#include "Manifest.h"
+#include "Cache/Manifest.h"
 #include "ParsedFlags.h"
 #include "llvm/Support/Path.h"
 

@@ -1,11 +1,11 @@
 #include "jitbench/Frontend/Compile.h"
+#include "Cache/Preamble.h"
 #include "Clang.h"
 #include "CommandLine.h"
-#include "ForkPool.h"
-#include "Harness.h"
-#include "Pack.h"
-#include "Preamble.h"
-#include "jitbench/Frontend/Subprocess.h"
+#include "Harness/Harness.h"
+#include "Records.h"
+#include "jitbench/Support/ForkPool.h"
+#include "jitbench/Support/Subprocess.h"
 #include "clang/Basic/Version.inc"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -52,7 +52,9 @@ static std::optional<Cache::Entry> loadFresh(const Cache &Store,
                                              const CompileJob &Job) {
   std::optional<Cache::Entry> Found =
       Store.enabled() ? Store.load(keyFor(Job)) : std::nullopt;
-  if (Found && !stillHolds(unpack<Manifest>(Found->Manifest)))
+  std::optional<Manifest> Facts =
+      Found ? unpack<Manifest>(Found->Manifest) : std::nullopt;
+  if (!Facts || !stillHolds(*Facts))
     Found.reset();
   return Found;
 }
@@ -82,7 +84,7 @@ static std::optional<Unit> compileWithHeader(const CompileJob &Job,
       Parts ? loadFresh(Store, Parts->Header) : std::nullopt;
   if (!Header)
     return std::nullopt;
-  for (const Fact &F : unpack<Manifest>(Header->Manifest))
+  for (const Fact &F : unpack<Manifest>(Header->Manifest).value_or(Manifest()))
     Files->record(F);
   Unit Result = runClang(Parts->Rest, Files, Header->Payload, Harness);
   Result.Diagnostics = takeOwnOutput();
@@ -166,9 +168,9 @@ std::vector<Unit> compileAll(ArrayRef<CompileJob> Jobs, const Cache &Shared,
   StringSet<> Headers;
   for (auto [Job, Result] : zip(Jobs, Units)) {
     const Cache *Store = flagsDefeatCaching(Job.Flags) ? &Off : &Shared;
-    if (std::optional<Cache::Entry> Found = loadFresh(*Store, Job)) {
-      Result = unpack<Unit>(Found->Payload);
-      Result.FromCache = true;
+    std::optional<Cache::Entry> Found = loadFresh(*Store, Job);
+    if (auto Cached = Found ? unpack<Unit>(Found->Payload) : std::nullopt) {
+      Result = std::move(*Cached);
       continue;
     }
     Awaited.emplace_back(Tasks.size(), &Result);
@@ -188,8 +190,13 @@ std::vector<Unit> compileAll(ArrayRef<CompileJob> Jobs, const Cache &Shared,
   std::vector<ForkResult> Results = runForked(Tasks, Interrupted);
   for (auto [Task, Result] : Awaited) {
     const ForkResult &Ended = Results[Task];
-    *Result = Ended.Value ? unpack<Unit>(*Ended.Value)
-                          : Unit{.Failed = true, .Diagnostics = Ended.Output};
+    // An option such as -mllvm --version makes the compiler exit early.
+    const char *Cause =
+        Ended.Value ? "error: the compiler exited without making an object\n"
+                    : "";
+    *Result = unpack<Unit>(Ended.Value.value_or(""))
+                  .value_or(Unit{.Failed = true,
+                                 .Diagnostics = Ended.Output + Cause});
   }
   return Units;
 }

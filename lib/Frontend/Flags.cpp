@@ -2,6 +2,8 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace clang::options;
@@ -77,6 +79,7 @@ Flags withDefaults(ArrayRef<std::string> Given) {
 }
 
 Error checkFlags(ArrayRef<std::string> Given, size_t Sources) {
+  Triple Host(sys::getProcessTriple());
   bool NoLTO = is_contained(Given, "-fno-lto");
   for (const ParsedFlag &F : parseFlags(Given)) {
     auto Refuse = [&](const Twine &Why) {
@@ -92,8 +95,9 @@ Error checkFlags(ArrayRef<std::string> Given, size_t Sources) {
                              StringRef(F.Value).ends_with("++03")))
       return Refuse("is too old: the harness needs C++11");
     if (F.is(OPT_m32, OPT_mx32, OPT_m16) ||
-        (F.is(OPT_target) && !StringRef(F.Value).starts_with("x86_64")))
-      return Refuse("asks for code that a 64-bit x86 process cannot run");
+        (F.is(OPT_target) && Triple(F.Value).getArch() != Host.getArch()))
+      return Refuse("asks for code that cannot run in a process for " +
+                    Host.getArchName());
     if (F.is(OPT_static, OPT_static_pie, OPT_shared))
       return Refuse("asks for a kind of file, and jitbench links into memory; "
                     "leave it out");

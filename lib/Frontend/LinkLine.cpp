@@ -2,7 +2,7 @@
 
 #include "CommandLine.h"
 #include "ParsedFlags.h"
-#include "jitbench/Frontend/Subprocess.h"
+#include "jitbench/Support/Subprocess.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"

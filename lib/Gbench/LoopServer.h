@@ -4,7 +4,7 @@
 #define JITBENCH_LIB_GBENCH_LOOPSERVER_H
 
 #include "Instance.h"
-#include "jitbench/JIT/Hosted.h"
+#include "jitbench/ABI/Hosted.h"
 #include <barrier>
 #include <optional>
 

@@ -1,5 +1,5 @@
 #include "jitbench/JIT/Cpu.h"
-#include "jitbench/JIT/PerfEvent.h"
+#include "jitbench/ABI/PerfEvent.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <cerrno>
 #include <cstdio>

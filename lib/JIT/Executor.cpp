@@ -1,8 +1,8 @@
 #include "jitbench/JIT/Executor.h"
 #include "ExecutorProcess.h"
-#include "Link.h"
-#include "RelocationsX86_64.h"
-#include "ThreadLocalLibrary.h"
+#include "OrcLink.h"
+#include "jitbench/Link/ThreadLocalLibrary.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Demangle/Demangle.h"
 #include <sys/mman.h>
@@ -15,8 +15,8 @@ namespace jitbench {
 /// Takes a program from object files to an executor that is ready to fork.
 class Loader {
 public:
-  Loader(Executor &Target, std::vector<ElfObject> Objects)
-      : Target(Target), Objects(std::move(Objects)), Defined(this->Objects) {}
+  Loader(Executor &Loaded, std::vector<ElfObject> Objects)
+      : Loaded(Loaded), Objects(std::move(Objects)), Defined(this->Objects) {}
   Error load(const ExecutorOptions &Options);
 
 private:
@@ -30,7 +30,7 @@ private:
   Range storeExports();
   Range storeDebugObjects();
 
-  Executor &Target;
+  Executor &Loaded;
   std::vector<ElfObject> Objects;
   Definitions Defined;
   Layout L;
@@ -83,14 +83,14 @@ Error Loader::findExternals() {
   unsigned Missing = 0;
   std::string Message;
   std::vector<uint64_t> Addresses =
-      Target.Process->lookup(to_vector(make_first_range(Wanted)));
+      Loaded.Process->lookup(to_vector(make_first_range(Wanted)));
   for (auto [Entry, Address] : zip(Wanted, Addresses))
     if (Address)
       Externals[Entry.first] = Address;
     else if (!Entry.second.empty() && ++Missing <= MaxListed)
       Message += "undefined symbol '" + demangle(Entry.first) + "', used in " +
                  Entry.second.str() + "\n";
-  if (Error E = Target.Process->check())
+  if (Error E = Loaded.Process->check())
     return E;
   if (!Missing)
     return Error::success();
@@ -103,9 +103,9 @@ Error Loader::findExternals() {
 }
 
 Error Loader::relaxThreadLocals() {
-  uint64_t ThreadPointer = Target.Process->Greeting.ThreadPointer;
+  uint64_t ThreadPointer = Loaded.Process->Greeting.ThreadPointer;
   uint64_t Block = L.ThreadLocals.Size
-                       ? Target.Process->lookup({ThreadLocalAnchor}).front()
+                       ? Loaded.Process->lookup({ThreadLocalAnchor}).front()
                        : 0;
   for (unsigned I = 0; I < Objects.size(); ++I) {
     auto OffsetOf = [&](const ElfObject::Symbol &S) -> std::optional<int64_t> {
@@ -117,21 +117,21 @@ Error Loader::relaxThreadLocals() {
       // What is left of a repeated COMDAT group never runs.
       return Own && !addressOf(*Own) ? 0 : Address - ThreadPointer;
     };
-    if (Error E = jitbench::relaxThreadLocals(Objects[I], OffsetOf))
+    if (Error E = hostTarget().relaxThreadLocals(Objects[I], OffsetOf))
       return E;
   }
   return Error::success();
 }
 
 void Loader::listFunctions() {
-  Target.ByName.resize(Objects.size());
+  Loaded.ByName.resize(Objects.size());
   for (unsigned I = 0; I < Objects.size(); ++I)
     for (const ElfObject::Symbol &S : Objects[I].Symbols) {
       uint64_t Address = addressOf({I, &S});
       if (!Address || S.Entry->getType() != ELF::STT_FUNC)
         continue;
-      Target.ByName[I][S.Name] = Target.Functions.size();
-      Target.Functions.push_back(
+      Loaded.ByName[I][S.Name] = Loaded.Functions.size();
+      Loaded.Functions.push_back(
           {{Address, S.Entry->st_size}, S.Name.str(), I, S.SectionIndex});
     }
 }
@@ -147,13 +147,13 @@ Range Loader::storeExports() {
   std::string Names;
   for (StringRef Name : make_first_range(Visible))
     Names.append(Name).push_back('\0');
-  uint64_t NameAt = Target.Process->store(Names).Start;
+  uint64_t NameAt = Loaded.Process->store(Names).Start;
   std::vector<Export> Exports;
   for (auto [Name, Address] : Visible) {
     Exports.push_back({reinterpret_cast<const char *>(NameAt), Address});
     NameAt += Name.size() + 1;
   }
-  return Target.Process->store(Exports);
+  return Loaded.Process->store(Exports);
 }
 
 /// With addresses in their section headers, objects are what debuggers want.
@@ -161,23 +161,23 @@ Range Loader::storeDebugObjects() {
   std::vector<Range> Stored;
   Stored.reserve(Objects.size());
   for (const ElfObject &Object : Objects)
-    Stored.push_back(Target.Process->store(
-        Target.Placed.emplace_back(Object.buffer().getBuffer())));
-  return Target.Process->store(Stored);
+    Stored.push_back(Loaded.Process->store(
+        Loaded.Placed.emplace_back(Object.buffer().getBuffer())));
+  return Loaded.Process->store(Stored);
 }
 
 Error Loader::load(const ExecutorOptions &Options) {
-  Expected<Placement> Where = choosePlacement(Objects, Target.Source);
+  Expected<Placement> Where = choosePlacement(Objects, Loaded.Source);
   if (!Where)
     return Where.takeError();
   if (Error E = layOut(Objects, Options.CodeShift, Options.Scatter).moveInto(L))
     return E;
   std::string Library = L.ThreadLocals.Size ? makeThreadLocalLibrary(L) : "";
-  if (Error E = ExecutorProcess::start(Target.Source, Options, Library)
-                    .moveInto(Target.Process))
+  if (Error E = ExecutorProcess::start(Loaded.Source, Options, Library)
+                    .moveInto(Loaded.Process))
     return E;
 
-  ExecutorProcess &Process = *Target.Process;
+  ExecutorProcess &Process = *Loaded.Process;
   if (Options.CountAllocations)
     Process.request(Operation::CountAllocations);
   L.moveTo(Process.request(Operation::Reserve, {L.Whole.Size, L.Alignment,
@@ -194,7 +194,7 @@ Error Loader::load(const ExecutorOptions &Options) {
                 .DebugObjects = storeDebugObjects(),
                 .Variables = {L.Data.Start, L.Whole.end() - L.Data.Start},
                 .ThreadLocalSize = L.ThreadLocals.Size};
-  Target.DataBytes = L.Constants.Size + L.Data.Size - L.SpareData.Size;
+  Loaded.DataBytes = L.Constants.Size + L.Data.Size - L.SpareData.Size;
 
   if (Error E = relaxThreadLocals())
     return E;

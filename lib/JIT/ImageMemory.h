@@ -3,7 +3,7 @@
 #ifndef JITBENCH_LIB_JIT_IMAGEMEMORY_H
 #define JITBENCH_LIB_JIT_IMAGEMEMORY_H
 
-#include "Layout.h"
+#include "jitbench/Link/Layout.h"
 #include "llvm/ExecutionEngine/JITLink/JITLink.h"
 
 namespace jitbench {

@@ -1,6 +1,6 @@
-#include "Link.h"
-#include "GraphPassesX86_64.h"
+#include "OrcLink.h"
 #include "ImageMemory.h"
+#include "Stubs.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/ObjectFileInterface.h"

@@ -1,9 +1,9 @@
 // Links laid-out objects with ORC and JITLink, into a local copy of the image.
 
-#ifndef JITBENCH_LIB_JIT_LINK_H
-#define JITBENCH_LIB_JIT_LINK_H
+#ifndef JITBENCH_LIB_JIT_ORCLINK_H
+#define JITBENCH_LIB_JIT_ORCLINK_H
 
-#include "Layout.h"
+#include "jitbench/Link/Layout.h"
 
 namespace jitbench {
 

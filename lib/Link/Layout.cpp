@@ -1,5 +1,7 @@
-#include "Layout.h"
+#include "jitbench/Link/Layout.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include <map>
 #include <random>
 
@@ -64,7 +66,7 @@ static Part partOf(const Section &S) {
   if (Type == SHT_FINI_ARRAY)
     return FiniArray;
   if (Type == SHT_NOBITS)
-    return S.has(SHF_X86_64_LARGE) ? LargeZeros : Zeros;
+    return hostTarget().isLarge(S) ? LargeZeros : Zeros;
   if (S.has(SHF_EXECINSTR))
     return Code;
   return S.has(SHF_WRITE) ? Data : Constants;
@@ -229,6 +231,34 @@ void Layout::moveTo(uint64_t Base, MutableArrayRef<ElfObject> Objects) {
     for (Section &S : Object.Sections)
       if (S.Header->sh_addr)
         S.Header->sh_addr += Base;
+}
+
+Expected<protocol::Placement> choosePlacement(ArrayRef<ElfObject> Objects,
+                                              const Program &P) {
+  bool Absolute = false;
+  StringRef Direct;
+  for (const ElfObject &Object : Objects)
+    for (const ElfObject::Section &S : Object.Sections) {
+      if (!S.has(SHF_ALLOC))
+        continue;
+      for (const Elf64_Rela &R : S.Relocations) {
+        Target::Reach Reach = hostTarget().reachOf(R.getType());
+        bool Narrow = Reach == Target::Reach::Low;
+        Absolute |= Narrow;
+        const ElfObject::Symbol &Named = Object.target(R);
+        if ((Narrow || Reach == Target::Reach::Near) && Named.isUndefined() &&
+            P.LibraryVariables.contains(Named.Name))
+          Direct = Named.Name;
+      }
+    }
+  if (!Absolute)
+    return Direct.empty() ? protocol::Placement::Executable
+                          : protocol::Placement::NearLibraries;
+  if (!Direct.empty())
+    return createStringError("code that is not position-independent uses '" +
+                             demangle(Direct) +
+                             "' from a shared library; compile it with -fPIE");
+  return protocol::Placement::Low;
 }
 
 uint64_t addressOf(const ElfObject &Object, const ElfObject::Symbol &Symbol) {

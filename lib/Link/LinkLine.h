@@ -1,7 +1,7 @@
 // Turns ld's arguments into the files that they stand for.
 
-#ifndef JITBENCH_LIB_JIT_LINKLINE_H
-#define JITBENCH_LIB_JIT_LINKLINE_H
+#ifndef JITBENCH_LIB_LINK_LINKLINE_H
+#define JITBENCH_LIB_LINK_LINKLINE_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

@@ -1,4 +1,4 @@
-#include "jitbench/JIT/Program.h"
+#include "jitbench/Link/Program.h"
 #include "LinkLine.h"
 #include "jitbench/Object/ElfObject.h"
 #include "llvm/ADT/DenseSet.h"

@@ -1,4 +1,4 @@
-#include "ThreadLocalLibrary.h"
+#include "jitbench/Link/ThreadLocalLibrary.h"
 #include <cstring>
 
 using namespace llvm;
@@ -32,7 +32,7 @@ std::string makeThreadLocalLibrary(const Layout &L) {
       .Header = {.e_ident = {0x7f, 'E', 'L', 'F', ELFCLASS64, ELFDATA2LSB,
                              EV_CURRENT},
                  .e_type = ET_DYN,
-                 .e_machine = EM_X86_64,
+                 .e_machine = hostMachine(),
                  .e_version = EV_CURRENT,
                  .e_phoff = offsetof(Library, Load),
                  .e_ehsize = sizeof(Elf64_Ehdr),

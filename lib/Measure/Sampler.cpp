@@ -73,14 +73,14 @@ bool Sampler::startProcess(const Plan *Known) {
   if (Known && (Process == 1 || Process % Offsets == 0)) {
     std::vector<ProcessLayout> Next;
     for (size_t N = Process; Next.empty() || N % Offsets; ++N)
-      Next.push_back(layoutFor(N, S.Seed, Work.Links));
+      Next.push_back(layoutFor(N, S.Seed, Work.Benchmark.Links));
     Work.Benchmark.Prepare(Next);
   }
   double BeforeNs = Watcher.NowNs();
   EarlierNs += Timer ? Timer->spentNs() : 0;
   Source.reset();
-  Source = Work.Benchmark.Start(
-      layoutFor(Work.OnlyLayout.value_or(Process), S.Seed, Work.Links));
+  Source = Work.Benchmark.Start(layoutFor(Work.OnlyLayout.value_or(Process),
+                                          S.Seed, Work.Benchmark.Links));
   Timer.emplace(*Source);
   if (!(Known ? Timer->adopt(*Known) : Timer->calibrate(S)))
     return false;

@@ -1,5 +1,6 @@
 #include "jitbench/Object/ElfObject.h"
 #include "llvm/Object/ELF.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 using namespace llvm::ELF;
@@ -71,15 +72,20 @@ static Error readGroup(const ElfFile &File, const ElfFile::Elf_Shdr &Table,
   return Error::success();
 }
 
+uint16_t hostMachine() {
+  return convertTripleArchTypeToEMachine(
+      Triple(sys::getProcessTriple()).getArch());
+}
+
 Error ElfObject::index() {
   auto File = ElfFile::create(Buffer->getMemBufferRef().getBuffer());
   if (!File)
     return File.takeError();
   const ElfFile::Elf_Ehdr &Header = File->getHeader();
   if (!Header.checkMagic() || Header.getFileClass() != ELFCLASS64 ||
-      Header.e_type != ET_REL || Header.e_machine != EM_X86_64 ||
+      Header.e_type != ET_REL || Header.e_machine != hostMachine() ||
       Header.e_shoff % alignof(Elf64_Shdr))
-    return createStringError("not an x86-64 ELF object file");
+    return createStringError("not an ELF object file for this processor");
   auto Headers = File->sections();
   if (!Headers)
     return Headers.takeError();

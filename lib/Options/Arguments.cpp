@@ -1,8 +1,8 @@
-// From words to Options.
+// From words to a Request.
 
-#include "Observe.h"
 #include "SettingOptions.h"
-#include "jitbench/Driver/Options.h"
+#include "jitbench/ABI/PerfEvent.h"
+#include "jitbench/Options/Request.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -16,7 +16,7 @@ namespace {
 class Parser {
 public:
   explicit Parser(ArrayRef<ArgumentList> Lists) : Lists(Lists) {}
-  Expected<Options> parse();
+  Expected<Request> parse();
 
 private:
   Error split(size_t List);
@@ -26,13 +26,15 @@ private:
   Error addVariant(StringRef Text, StringRef Folder);
   Error addCounters(StringRef Text);
   Error chooseFormats();
+  void derive();
   Error check() const;
 
   ArrayRef<ArgumentList> Lists;
   std::vector<GivenOption> Given;
-  Options O;
+  Request O;
   std::optional<Format> Named;
   std::vector<std::string> Saved;
+  bool NoCache = false;
   Output GoogleFile{"", Format::Gbench};
 };
 } // namespace
@@ -64,7 +66,7 @@ Error Parser::split(size_t List) {
     unsigned First = Next;
     StringRef Word = Words[First];
     if (Word == "--") {
-      append_range(O.CompilerFlags,
+      append_range(O.Building.CompilerFlags,
                    rebaseFlags(ArrayRef(Words).drop_front(First + 1), Folder));
       break;
     }
@@ -94,7 +96,7 @@ Error Parser::split(size_t List) {
         MayBeFlag ? flagLength(ArrayRef(Words).drop_front(First)) : 0;
     if (!Length)
       return unknownOption(Word, Prefix);
-    append_range(O.CompilerFlags,
+    append_range(O.Building.CompilerFlags,
                  rebaseFlags(ArrayRef(Words).slice(First, Length), Folder));
     Next = First + Length;
   }
@@ -102,10 +104,10 @@ Error Parser::split(size_t List) {
 }
 
 Error Parser::setFilter(StringRef Pattern, bool MayExclude) {
-  O.FilterExcludes = MayExclude && Pattern.consume_front("-");
-  O.Filter = MayExclude && Pattern == "all" ? "." : Pattern;
+  O.Choosing.FilterExcludes = MayExclude && Pattern.consume_front("-");
+  O.Choosing.Filter = MayExclude && Pattern == "all" ? "." : Pattern;
   if (std::string Problem;
-      !O.Filter.empty() && !Regex(O.Filter).isValid(Problem))
+      !O.Choosing.Filter.empty() && !Regex(O.Choosing.Filter).isValid(Problem))
     return createStringError("is not a regular expression: " + Problem);
   return Error::success();
 }
@@ -114,10 +116,10 @@ Error Parser::addSweep(StringRef Text) {
   Expected<Sweep> Parsed = parseSweep(Text);
   if (!Parsed)
     return Parsed.takeError();
-  erase_if(O.Sweeps,
+  erase_if(O.Choosing.Sweeps,
            [&](const Sweep &Earlier) { return Earlier.Name == Parsed->Name; });
-  O.Sweeps.push_back(*Parsed);
-  return expandSweeps(O.Sweeps).takeError();
+  O.Choosing.Sweeps.push_back(*Parsed);
+  return expandSweeps(O.Choosing.Sweeps).takeError();
 }
 
 Error Parser::addVariant(StringRef Text, StringRef Folder) {
@@ -142,24 +144,26 @@ Error Parser::addVariant(StringRef Text, StringRef Folder) {
   V.Own = rebaseFlags(V.Own, Folder);
   if (V.Label.empty())
     V.Label = "default";
-  if (any_of(O.Variants,
+  if (any_of(O.Building.Variants,
              [&](const Variant &Earlier) { return Earlier.Label == V.Label; }))
     return createStringError("repeats the label '" + V.Label +
                              "'; write LABEL=FLAGS");
-  O.Variants.push_back(V);
+  O.Building.Variants.push_back(V);
   return Error::success();
 }
 
 Error Parser::addCounters(StringRef Text) {
-  std::vector<std::string> Known = eventNames();
+  std::vector<std::string> Known;
+  for (const PerfEvent &E : PerfEvents)
+    Known.emplace_back(E.Name);
   for (StringRef Name : llvm::split(Text, ','))
     if (Name = Name.trim(); Name == "all")
-      O.Counters = Known;
+      O.Insight.Events = Known;
     else if (!is_contained(Known, Name))
       return createStringError("names no event in '" + Name +
                                "'; choose from all, " + join(Known, ", "));
-    else if (!is_contained(O.Counters, Name))
-      O.Counters.push_back(Name.str());
+    else if (!is_contained(O.Insight.Events, Name))
+      O.Insight.Events.push_back(Name.str());
   return Error::success();
 }
 
@@ -170,18 +174,6 @@ static Expected<Format> readGoogleFormat(StringRef Text) {
                              : Format::Csv;
   return createStringError("must be one of console, json, csv");
 }
-
-constexpr std::pair<ID, bool Options::*> Switches[] = {
-    {OPT_latency, &Options::Latency},
-    {OPT_bisect, &Options::Bisect},
-    {OPT_explain, &Options::Explain},
-    {OPT_assembly, &Options::Assembly},
-    {OPT_ir, &Options::IR},
-    {OPT_show_output, &Options::ShowOutput},
-    {OPT_perf_map, &Options::PerfMap},
-    {OPT_debugger, &Options::Debugger},
-    {OPT_time_report, &Options::TimeReport},
-    {OPT_time_limit, &Options::TimeLimitGiven}};
 
 constexpr std::pair<ID, Command> Commands[] = {
     {OPT_list_only, Command::List},
@@ -198,8 +190,22 @@ constexpr std::pair<ID, Command> Commands[] = {
 Error Parser::apply(const GivenOption &Option) {
   constexpr unsigned MaxRepetitions = 1000;
   const std::string &Text = Option.Value, &Folder = Lists[Option.List].Folder;
-  for (auto [Id, Member] : Switches)
-    O.*Member |= Id == Option.Id;
+  const std::pair<ID, bool &> Switches[] = {
+      {OPT_latency, O.Choosing.Latency},
+      {OPT_bisect, O.Comparing.Bisect},
+      {OPT_explain, O.Insight.Explain},
+      {OPT_assembly, O.Insight.Assembly},
+      {OPT_ir, O.Insight.IR},
+      {OPT_show_output, O.Running.ShowOutput},
+      {OPT_perf_map, O.Running.PerfMap},
+      {OPT_debugger, O.Running.Debugger},
+      {OPT_activity, O.Writing.Shown.Activity},
+      {OPT_histogram, O.Writing.Shown.Histogram},
+      {OPT_time_report, O.Writing.TimeReport},
+      {OPT_no_cache, NoCache},
+      {OPT_time_limit, O.Sampling.TimeLimitGiven}};
+  for (auto [Id, Flag] : Switches)
+    Flag |= Id == Option.Id;
   for (auto [Id, Action] : Commands)
     if (Id == Option.Id && O.Action != Command::Help)
       O.Action = Action;
@@ -210,37 +216,29 @@ Error Parser::apply(const GivenOption &Option) {
 
   switch (Option.Id) {
   case OPT_e:
-    O.Expressions.push_back(Text);
+    O.Choosing.Expressions.push_back(Text);
     break;
   case OPT_setup:
-    O.Setup.push_back(Text);
+    O.Choosing.Setup.push_back(Text);
     break;
   case OPT_p:
-    O.BuildFolder = rebasePath(Text, Folder);
+    O.Building.BuildFolder = rebasePath(Text, Folder);
     break;
   case OPT_passes:
-    O.Passes = Text;
+    O.Building.Passes = Text;
     break;
   case OPT_function:
-    O.Functions.push_back(Text);
+    O.Choosing.Functions.push_back(Text);
     break;
   case OPT_baseline:
-    O.Baseline = Text;
+    O.Comparing.Baseline = Text;
     break;
   case OPT_against:
-    O.Against = Text.starts_with("git:") ? Text : rebasePath(Text, Folder);
-    break;
-  case OPT_activity:
-    O.Shown.Activity = true;
-    break;
-  case OPT_histogram:
-    O.Shown.Histogram = true;
+    O.Comparing.Against =
+        Text.starts_with("git:") ? Text : rebasePath(Text, Folder);
     break;
   case OPT_revision:
-    O.Shown.Revision = Text;
-    break;
-  case OPT_no_cache:
-    O.UseCache = false;
+    O.Writing.Shown.Revision = Text;
     break;
   case OPT_o:
     Saved.push_back(rebasePath(Text, Folder));
@@ -263,22 +261,22 @@ Error Parser::apply(const GivenOption &Option) {
   case OPT_counters:
     return addCounters(Text);
   case OPT_expect:
-    return parseGate(Text).moveInto(O.Gates.emplace_back());
+    return parseGate(Text).moveInto(O.Comparing.Gates.emplace_back());
   case OPT_fail_if_slower:
-    return readFraction(Text).moveInto(O.FailIfSlower);
+    return readFraction(Text).moveInto(O.Comparing.FailIfSlower);
   case OPT_repetitions:
   case OPT_benchmark_repetitions:
-    return readCount(Text, 1, MaxRepetitions).moveInto(O.Repetitions);
+    return readCount(Text, 1, MaxRepetitions).moveInto(O.Sampling.Repetitions);
   case OPT_timeout:
-    return readDuration(Text).moveInto(O.TimeoutNs);
+    return readDuration(Text).moveInto(O.Running.TimeoutNs);
   case OPT_memory_limit:
-    return readSize(Text).moveInto(O.MemoryLimit);
+    return readSize(Text).moveInto(O.Running.MemoryLimit);
   case OPT_cache_size:
-    return readSize(Text).moveInto(O.CacheBytes);
+    return readSize(Text).moveInto(O.Building.CacheBytes);
   case OPT_format:
     return readWord<Format>(Text).moveInto(Named);
   case OPT_benchmark_format:
-    return readGoogleFormat(Text).moveInto(O.Printed);
+    return readGoogleFormat(Text).moveInto(O.Writing.Printed);
   case OPT_benchmark_out_format:
     return readGoogleFormat(Text).moveInto(GoogleFile.Kind);
   default:
@@ -306,19 +304,35 @@ Error Parser::chooseFormats() {
         Named && (!Implied || Implied == Named ||
                   (Implied == Format::Json &&
                    is_contained({Format::Gbench, Format::Lnt}, *Named)));
-    O.Files.push_back(
+    O.Writing.Files.push_back(
         {Path, (Takes ? Named : Implied).value_or(Format::Table)});
     Taken |= Takes;
   }
   if (Named && !Taken)
-    O.Printed = *Named;
+    O.Writing.Printed = *Named;
   if (!GoogleFile.Path.empty())
-    O.Files.push_back(GoogleFile);
+    O.Writing.Files.push_back(GoogleFile);
   return Error::success();
 }
 
+/// Gives each stage what it needs to know of another's options.
+void Parser::derive() {
+  O.Choosing.Baseline = O.Comparing.Baseline;
+  O.Building.KeepIR = O.Insight.IR;
+  O.Building.CacheBytes *= !NoCache;
+  O.Running.Untimed = O.Action == Command::Once;
+  O.Comparing.MayBeEmpty = O.Action == Command::Watch;
+  for (const Variant &V : O.Building.Variants)
+    O.Comparing.Variants.push_back(V.Label);
+  O.Insight.ForPage =
+      O.Writing.Printed == Format::Html ||
+      any_of(O.Writing.Files, [](const Output &File) {
+        return File.Kind == Format::Html || File.Kind == Format::Json;
+      });
+}
+
 Error Parser::check() const {
-  if (!O.Setup.empty() && O.Expressions.empty())
+  if (!O.Choosing.Setup.empty() && O.Choosing.Expressions.empty())
     return createStringError("--setup needs an -e to prepare for");
   for (const GivenOption &Option : Given)
     if ((O.Action == Command::Once || O.Action == Command::List) &&
@@ -327,7 +341,7 @@ Error Parser::check() const {
       return createStringError(
           Option.Spelling +
           " needs a measurement, which --once and --list do not make");
-  if (O.Bisect && O.Variants.size() != 2)
+  if (O.Comparing.Bisect && O.Building.Variants.size() != 2)
     return createStringError("--bisect needs two --variant options: the "
                              "baseline, and the slower one");
   if (O.Action == Command::Watch && is_contained(O.Inputs, "-"))
@@ -335,7 +349,7 @@ Error Parser::check() const {
   return Error::success();
 }
 
-Expected<Options> Parser::parse() {
+Expected<Request> Parser::parse() {
   for (size_t List = 0; List < Lists.size(); ++List)
     if (Error E = split(List))
       return E;
@@ -353,14 +367,15 @@ Expected<Options> Parser::parse() {
   for (const GivenOption &Option : Given)
     if (Error E = blame(Option, apply(Option)))
       return E;
-  if (Error E = readSettings(Given).moveInto(O.Experiment))
+  if (Error E = readSettings(Given).moveInto(O.Sampling.Experiment))
     return E;
   if (Error E = joinErrors(chooseFormats(), check()))
     return E;
+  derive();
   return O;
 }
 
-Expected<Options> parseArguments(ArrayRef<ArgumentList> Lists) {
+Expected<Request> parseArguments(ArrayRef<ArgumentList> Lists) {
   return Parser(Lists).parse();
 }
 

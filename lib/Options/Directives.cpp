@@ -1,6 +1,6 @@
 // Options that a source file supplies in its comments.
 
-#include "jitbench/Driver/Options.h"
+#include "jitbench/Options/Request.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"

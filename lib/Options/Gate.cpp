@@ -1,4 +1,4 @@
-#include "jitbench/Driver/Gate.h"
+#include "jitbench/Options/Gate.h"
 #include "jitbench/Core/Units.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>

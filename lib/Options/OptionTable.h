@@ -1,7 +1,7 @@
 // The table that Options.td describes.
 
-#ifndef JITBENCH_LIB_DRIVER_OPTIONTABLE_H
-#define JITBENCH_LIB_DRIVER_OPTIONTABLE_H
+#ifndef JITBENCH_LIB_OPTIONS_OPTIONTABLE_H
+#define JITBENCH_LIB_OPTIONS_OPTIONTABLE_H
 
 #include "llvm/Option/OptTable.h"
 

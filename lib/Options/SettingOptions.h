@@ -1,7 +1,7 @@
 // The options that override a preset.
 
-#ifndef JITBENCH_LIB_DRIVER_SETTINGOPTIONS_H
-#define JITBENCH_LIB_DRIVER_SETTINGOPTIONS_H
+#ifndef JITBENCH_LIB_OPTIONS_SETTINGOPTIONS_H
+#define JITBENCH_LIB_OPTIONS_SETTINGOPTIONS_H
 
 #include "OptionTable.h"
 #include "jitbench/Core/Settings.h"

@@ -1,42 +1,15 @@
-#include "Snippet.h"
-#include "jitbench/Core/Units.h"
+#include "jitbench/Options/Snippet.h"
 #include "jitbench/Frontend/OneLiner.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace jitbench {
-
-Expected<std::string> readFile(StringRef Path, uint64_t MaxBytes) {
-  int FD = STDIN_FILENO;
-  if (std::error_code Problem =
-          Path == "-" ? std::error_code() : sys::fs::openFileForRead(Path, FD))
-    return createFileError(Path, Problem);
-  scope_exit Close([&] {
-    if (Path != "-")
-      close(FD);
-  });
-  // A pipe or a device has no size, and may have no end.
-  sys::fs::file_status Status;
-  bool TooLarge = !sys::fs::status(FD, Status) && Status.getSize() > MaxBytes;
-  std::string Text;
-  for (char Chunk[1 << 16]; !TooLarge; TooLarge = Text.size() > MaxBytes) {
-    Expected<size_t> Size = sys::fs::readNativeFile(FD, Chunk);
-    if (!Size)
-      return createFileError(Path, Size.takeError());
-    if (!*Size)
-      return Text;
-    Text.append(Chunk, *Size);
-  }
-  return createStringError("'" + Path + "' is larger than the limit of " +
-                           formatSize(MaxBytes));
-}
 
 static std::optional<Language> languageOf(StringRef Path) {
   return StringSwitch<std::optional<Language>>(sys::path::extension(Path))
@@ -51,22 +24,13 @@ bool isResultsFile(StringRef Path) {
   return Path.ends_with_insensitive(".json");
 }
 
-Expected<RunResults> loadResults(StringRef Path) {
-  Expected<std::string> Text = readFile(Path, MaxResultsBytes);
-  if (!Text)
-    return Text.takeError();
-  Expected<RunResults> Results = readResults(*Text);
-  if (!Results)
-    return createStringError("'" + Path + "' " + toString(Results.takeError()));
-  return Results;
-}
-
 static bool isBinary(StringRef Path) {
   return is_contained({".o", ".a", ".so", ".ld"}, sys::path::extension(Path)) ||
          (!languageOf(Path) && sys::path::filename(Path).contains(".so."));
 }
 
-Expected<Source> readSource(StringRef Path) {
+static Expected<Source> readSource(StringRef Path) {
+  constexpr uint64_t MaxSourceBytes = 16 << 20;
   Source S{Path == "-" ? "<stdin>" : Path.str(), "",
            languageOf(Path).value_or(Language::Cxx)};
   if (Error E = readFile(Path, MaxSourceBytes).moveInto(S.Text))
@@ -104,54 +68,58 @@ Expected<std::vector<std::string>> listSources(StringRef Folder) {
   return Paths;
 }
 
-static Error addInput(StringRef Path, Snippet &S) {
+static Error addInput(StringRef Input, PathMap Map, Snippet &S) {
+  std::string Path = Map ? Map(Input) : Input.str();
   if (isBinary(Path)) {
-    S.Binaries.push_back(Path.str());
+    S.Binaries.push_back(Path);
     return sys::fs::exists(Path)
                ? Error::success()
                : createFileError(Path,
                                  std::make_error_code(
                                      std::errc::no_such_file_or_directory));
   }
-  return readSource(Path).moveInto(S.Sources.emplace_back());
+  Error Problem = readSource(Path).moveInto(S.Sources.emplace_back());
+  S.Sources.back().Input = Input == "-" ? S.Sources.back().Path : Input;
+  return Problem;
 }
 
 /// They follow a C++ source, if there is one, and so can use it.
 static void addOneLiners(Snippet &S) {
-  std::string Text = writeOneLiners(S.Asked.Setup, S.Asked.Expressions);
+  std::string Text =
+      writeOneLiners(S.Asked.Choosing.Setup, S.Asked.Choosing.Expressions);
   auto Host = find_if(
       S.Sources, [](const Source &File) { return File.Kind == Language::Cxx; });
   if (Host == S.Sources.end())
-    S.Sources.push_back({"<command line>", Text});
+    S.Sources.push_back(
+        {"<command line>", Text, Language::Cxx, "<command line>"});
   else
     Host->Text += "\n\n" + Text;
-  for (size_t I = 0; I < S.Asked.Expressions.size(); ++I)
-    S.Asked.Functions.push_back(expressionFunction(I));
+  for (size_t I = 0; I < S.Asked.Choosing.Expressions.size(); ++I)
+    S.Asked.Choosing.Functions.push_back(expressionFunction(I));
 }
 
-Expected<std::vector<ArgumentList>> directivesOf(ArrayRef<Source> Sources) {
-  std::vector<ArgumentList> Lists;
-  for (const Source &File : Sources) {
-    Expected<std::vector<ArgumentList>> Own = readDirectives(
-        identify_magic(File.Text) == file_magic::bitcode ? "" : File.Text,
-        File.Path);
-    if (!Own)
-      return Own.takeError();
+static Error addDirectives(const Source &File,
+                           std::vector<ArgumentList> &Lists) {
+  Expected<std::vector<ArgumentList>> Own = readDirectives(
+      identify_magic(File.Text) == file_magic::bitcode ? "" : File.Text,
+      File.Input);
+  if (Own)
     append_range(Lists, *Own);
-  }
-  return Lists;
+  return Own.takeError();
 }
 
 Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
-                              const ArgumentList &CommandLine) {
+                              const ArgumentList &CommandLine, PathMap Map) {
   Snippet S;
-  for (const std::string &Path : Inputs)
-    if (Error E = addInput(Path, S))
-      return E;
   std::vector<ArgumentList> Lists;
-  if (Error E = directivesOf(S.Sources).moveInto(Lists))
-    return E;
-  Expected<Options> Typed = parseArguments(CommandLine);
+  for (const std::string &Path : Inputs) {
+    if (Error E = addInput(Path, Map, S))
+      return E;
+    if (Error E = isBinary(Path) ? Error::success()
+                                 : addDirectives(S.Sources.back(), Lists))
+      return E;
+  }
+  Expected<Request> Typed = parseArguments(CommandLine);
   if (!Typed)
     return Typed.takeError();
   Lists.push_back(CommandLine);
@@ -164,12 +132,10 @@ Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
     if (none_of(Inputs, [&](const std::string &Given) {
           return sys::fs::equivalent(Given, Path);
         }))
-      if (Error E = addInput(Path, S))
+      if (Error E = addInput(Path, Map, S))
         return E;
   S.Asked.Inputs = Inputs;
-  S.FlagsFromSources =
-      S.Asked.CompilerFlags.size() - Typed->CompilerFlags.size();
-  if (!S.Asked.Expressions.empty())
+  if (!S.Asked.Choosing.Expressions.empty())
     addOneLiners(S);
   if (S.Sources.empty())
     return createStringError(

@@ -1,4 +1,4 @@
-#include "jitbench/Driver/Sweep.h"
+#include "jitbench/Options/Sweep.h"
 #include "jitbench/Core/Units.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -53,7 +53,7 @@ std::optional<double> sizeOf(StringRef Value) {
   return std::ldexp(*Number, static_cast<int>(Bits));
 }
 
-static std::optional<int64_t> wholeNumber(StringRef Text) {
+std::optional<int64_t> wholeNumber(StringRef Text) {
   constexpr double LargestExact = 0x1p53;
   Text = Text.trim();
   int Sign = Text.consume_front("-") ? -1 : 1;
@@ -122,33 +122,6 @@ Expected<std::vector<SweepPoint>> expandSweeps(ArrayRef<Sweep> Sweeps) {
         Points.emplace_back(Known).push_back({S.Name, Value});
   }
   return Points;
-}
-
-std::string rewrite(std::string Text, std::vector<Settable> Places,
-                    const SweepPoint &Point) {
-  sort(Places, [](const Settable &A, const Settable &B) {
-    return A.Offset > B.Offset;
-  });
-  for (const Settable &Place : Places)
-    for (const Assignment &Set : Point) {
-      if (Set.Name != Place.Name)
-        continue;
-      // Later lines keep their numbers.
-      std::string Lines;
-      for (size_t Count =
-               StringRef(Text).substr(Place.Offset, Place.Length).count('\n');
-           Count; --Count)
-        Lines += " \\\n";
-      // As text, a shift would overflow an int, and bind loosely in a macro.
-      std::optional<int64_t> Shifted = StringRef(Set.Value).contains("<<")
-                                           ? wholeNumber(Set.Value)
-                                           : std::nullopt;
-      Text.replace(Place.Offset, Place.Length,
-                   Place.Before +
-                       (Shifted ? std::to_string(*Shifted) : Set.Value) +
-                       Place.After + Lines);
-    }
-  return Text;
 }
 
 } // namespace jitbench

@@ -1,11 +1,11 @@
 // RFC 4180, a row for each benchmark or, if it has several, each comparison.
 
+#include "Counters.h"
 #include "Text.h"
 #include "Writers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <charconv>
-#include <set>
 
 using namespace llvm;
 
@@ -25,7 +25,8 @@ static std::string figureCell(double Value) {
 }
 
 static void writeRow(const BenchmarkResult &B, const Comparison *C,
-                     const std::set<std::string> &Counters, raw_ostream &Out) {
+                     const std::map<std::string, CounterId> &Counters,
+                     raw_ostream &Out) {
   std::vector<std::string> Row{textCell(B.Name), textCell(B.Variant),
                                textCell(B.Where.File),
                                B.Error ? "failed" : "ok"};
@@ -49,27 +50,28 @@ static void writeRow(const BenchmarkResult &B, const Comparison *C,
                                         }),
                               " "),
                          textCell(B.Label), textCell(B.Error.value_or(""))});
-  for (const std::string &Name : Counters)
-    Row.push_back(B.Counters.count(Name) ? figureCell(B.Counters.at(Name))
-                                         : "");
+  for (CounterValues Own = countersOf(B);
+       const CounterId &Id : make_second_range(Counters))
+    Row.push_back(Own.contains(Id) ? figureCell(Own[Id]) : "");
   Out << join(Row, ",") << '\n';
 }
 
 void writeCsv(const RunResults &Results, raw_ostream &Out) {
-  std::set<std::string> Counters;
-  for (const BenchmarkResult &B : Results.Benchmarks)
-    for (const std::string &Name : make_first_range(B.Counters))
-      Counters.insert(Name);
+  constexpr StringLiteral Heading =
+      "name,variant,file,status,time_ns,low_ns,high_ns,cycles,min_ns,max_ns,"
+      "samples,iterations,baseline,ratio,ratio_low,ratio_high,verdict,"
+      "warnings,label,error";
+  auto Counters = counterTitles(to_vector_of<const BenchmarkResult *>(
+                                    make_pointer_range(Results.Benchmarks)),
+                                to_vector(split(Heading, ',')));
   std::map<std::tuple<StringRef, StringRef, StringRef>,
            std::vector<const Comparison *>>
       Compared;
   for (const Comparison &C : Results.Comparisons)
     Compared[{C.RunId, C.Name, C.Variant}].push_back(&C);
 
-  Out << "name,variant,file,status,time_ns,low_ns,high_ns,cycles,min_ns,max_ns,"
-         "samples,iterations,baseline,ratio,ratio_low,ratio_high,verdict,"
-         "warnings,label,error";
-  for (const std::string &Name : Counters)
+  Out << Heading;
+  for (const std::string &Name : make_first_range(Counters))
     Out << ',' << textCell(Name);
   Out << '\n';
 

@@ -1,5 +1,6 @@
 // Google Benchmark's JSON, for compare.py and llvm-test-suite.
 
+#include "Counters.h"
 #include "Text.h"
 #include "Writers.h"
 #include "jitbench/Core/Units.h"
@@ -43,7 +44,7 @@ static void addEntries(const BenchmarkResult &B, const std::string &Name,
     json::Object &Entry = Add(Name, "iteration", Ns,
                               B.Iterations * B.samples().size() / Times.size());
     Entry["repetition_index"] = Index;
-    for (const auto &[Counter, Value] : B.Counters)
+    for (const auto &[Counter, Value] : titledCounters(B))
       Entry.try_emplace(validText(Counter), Value);
   }
   if (Times.size() < 2)
@@ -67,7 +68,8 @@ void writeGbench(const RunResults &Results, raw_ostream &Out) {
         validText(Results.uniqueName(B.Name, B.Variant, B.RunId));
     auto &[Family, Instances] =
         Families
-            .try_emplace(StringRef(Name).split('/').first, Families.size(), 0)
+            .try_emplace(Results.uniqueName(B.Id.family(), "", B.RunId),
+                         Families.size(), 0)
             .first->second;
     addEntries(B, Name,
                json::Object{{"family_index", Family},

@@ -1,4 +1,5 @@
 #include "Grid.h"
+#include "Counters.h"
 #include "Text.h"
 #include "jitbench/Core/Units.h"
 #include "llvm/ADT/STLExtras.h"
@@ -49,16 +50,14 @@ public:
       }
     if (!Cells.empty())
       return;
-    std::map<StringRef, const BenchmarkResult *> Firsts;
+    std::map<std::string, const BenchmarkResult *> Firsts;
     for (const BenchmarkResult &B : Results.Benchmarks) {
       if (B.RunId != Run.RunId || B.Error || B.warned(WarningKind::NoWork) ||
           B.Cycles < LeastCycles)
         continue;
-      // An expression may hold a slash that starts no sweep.
-      StringRef Point = B.Where.File == "<expression>"
-                            ? ""
-                            : StringRef(B.Name).split('/').second;
-      auto [First, IsNew] = Firsts.try_emplace(Point, &B);
+      auto [First, IsNew] = Firsts.try_emplace(
+          BenchmarkId{.Arguments = B.Id.Arguments, .Point = B.Id.Point}.name(),
+          &B);
       if (IsNew)
         continue;
       Cells[displayName(First->second->Name, First->second->Variant)] =
@@ -89,12 +88,9 @@ Grid summaryGrid(const RunResults &Results, const Context &Run) {
       make_filter_range(Results.Benchmarks, [&](const BenchmarkResult &B) {
         return B.RunId == Run.RunId;
       });
-  std::set<std::string> Counters;
   std::set<CallMode> Modes;
   bool Labelled = false;
   for (const BenchmarkResult &B : Members) {
-    for (const std::string &Name : make_first_range(B.Counters))
-      Counters.insert(Name);
     Modes.insert(B.Mode);
     Labelled |= !B.Label.empty();
   }
@@ -109,7 +105,10 @@ Grid summaryGrid(const RunResults &Results, const Context &Run) {
         Run.CyclesCounted ? "cycles" : "~cycles", "min … max", "samples"}}};
   if (Relative.any())
     Cells.Rows[0].emplace_back("relative");
-  append_range(Cells.Rows[0], Counters);
+  auto Counters = counterTitles(
+      to_vector_of<const BenchmarkResult *>(make_pointer_range(Members)),
+      to_vector_of<StringRef>(Cells.Rows[0]));
+  append_range(Cells.Rows[0], make_first_range(Counters));
   Cells.IsText.resize(Cells.Rows[0].size());
   Cells.IsText[0] = true;
   for (auto [Title, Shown] :
@@ -139,10 +138,9 @@ Grid summaryGrid(const RunResults &Results, const Context &Run) {
         formatCount(Times.size()) + " × " + formatCount(B.Iterations)};
     if (Relative.any())
       Row.push_back(Relative.cellFor(Name));
-    for (const std::string &Counter : Counters)
-      Row.push_back(B.Counters.count(Counter)
-                        ? formatCounter(B.Counters.at(Counter))
-                        : "-");
+    for (CounterValues Own = countersOf(B);
+         const CounterId &Id : make_second_range(Counters))
+      Row.push_back(Own.contains(Id) ? formatCounter(Own[Id]) : "-");
     if (Modes.size() > 1)
       Row.emplace_back(nameOf(B.Mode));
     if (Labelled)

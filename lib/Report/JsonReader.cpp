@@ -1,6 +1,7 @@
 #include "Schema.h"
 #include "Text.h"
 #include "jitbench/Report/Report.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
@@ -182,6 +183,17 @@ Expected<RunResults> readResults(StringRef Json) {
     return createStringError("is damaged: " + toString(Root.getError()));
   if (const char *Problem = findContradiction(Results))
     return createStringError(Twine("is damaged: ") + Problem);
+  return Results;
+}
+
+Expected<RunResults> loadResults(StringRef Path) {
+  constexpr uint64_t MaxBytes = 256 << 20;
+  Expected<std::string> Text = readFile(Path, MaxBytes);
+  if (!Text)
+    return Text.takeError();
+  Expected<RunResults> Results = readResults(*Text);
+  if (!Results)
+    return createStringError("'" + Path + "' " + toString(Results.takeError()));
   return Results;
 }
 

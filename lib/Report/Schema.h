@@ -5,6 +5,7 @@
 #ifndef JITBENCH_LIB_REPORT_SCHEMA_H
 #define JITBENCH_LIB_REPORT_SCHEMA_H
 
+#include "Counters.h"
 #include "jitbench/Core/Run.h"
 
 namespace jitbench::schema {
@@ -102,6 +103,51 @@ template <typename IO> void members(IO &Io, Listing &L) {
   Io("page_only", L.PageOnly);
 }
 
+template <typename IO> void members(IO &Io, Assignment &A) {
+  Io("name", A.Name);
+  Io("value", A.Value);
+}
+
+template <typename IO> void members(IO &Io, BenchmarkId &Id) {
+  Io("function", Id.Function);
+  Io("place", Id.Place);
+  Io("arguments", Id.Arguments);
+  Io("parameters", Id.Point);
+  Io("occurrence", Id.Occurrence);
+}
+
+/// For a file that has names only. An expression may hold any slash.
+inline BenchmarkId idFromName(const BenchmarkResult &B) {
+  size_t End = B.Where.File == "<expression>"
+                   ? B.Name.size()
+                   : std::min(B.Name.find('/'), B.Name.size());
+  return {.Function = B.Name.substr(0, End), .Arguments = B.Name.substr(End)};
+}
+
+struct TitledCounter {
+  std::string Title;
+  CounterId Id;
+};
+template <typename IO> void members(IO &Io, TitledCounter &C) {
+  Io("title", C.Title);
+  Io("origin", C.Id.Origin);
+  Io("name", C.Id.Name);
+}
+
+/// The file has all counters in one object, and says which are jitbench's.
+template <typename IO> void counters(IO &Io, BenchmarkResult &B) {
+  std::vector<TitledCounter> Counted;
+  for (const auto &[Title, Id] : counterTitles(&B))
+    if (Id.Origin != CounterOrigin::User)
+      Counted.push_back({Title, Id});
+  B.Counters = titledCounters(B);
+  Io("counters", B.Counters);
+  Io.optional("counter_origins", Counted, {});
+  for (const TitledCounter &C : Counted)
+    if (auto Found = B.Counters.extract(C.Title))
+      B.Counts[C.Id] = Found.mapped();
+}
+
 template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   Io.Where = &B.Where;
   Io("name", B.Name);
@@ -109,6 +155,8 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   Io.derived("status", std::string(B.Error ? "failed" : "ok"));
   Io("error", B.Error);
   Io("location", B.Where);
+  Io.optional("id", B.Id, idFromName(B));
+  B.Id.Variant = B.Variant;
   Io("run_id", B.RunId);
   Io("mode", B.Mode);
   if (!B.Error) {
@@ -128,7 +176,7 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   Io("label", B.Label);
   Io("time_unit", B.TimeUnit);
   Io("threads", B.Threads);
-  Io("counters", B.Counters);
+  counters(Io, B);
   Io("warnings", B.Warnings);
   Io("listings", B.Listings);
   Io("activity", B.Activity);

@@ -1,5 +1,5 @@
-#include "ForkPool.h"
-#include "jitbench/Frontend/Subprocess.h"
+#include "jitbench/Support/ForkPool.h"
+#include "jitbench/Support/Subprocess.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Threading.h"
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "jitbench/Frontend/Subprocess.h"
+#include "jitbench/Support/Subprocess.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include <sys/mman.h>

@@ -1,9 +1,9 @@
 #include "jitbench/timeit.h"
 #include "jitbench/Core/Run.h"
 #include "jitbench/Core/Units.h"
-#include "jitbench/Measure/ClockX86_64.h"
 #include "jitbench/Measure/Sampler.h"
 #include "jitbench/Stats/Summary.h"
+#include "jitbench/Target/Runtime.h"
 #include <chrono>
 #include <cmath>
 #include <ostream>
@@ -45,7 +45,7 @@ private:
         T.Ns += section([] {});
     } else if (Work.Kind == Loop::Clock) {
       T.Ns = section([&] {
-        T.Cycles = static_cast<double>(spendCycles(Work.Iterations));
+        T.Cycles = static_cast<double>(target::spendCycles(Work.Iterations));
       });
     } else {
       T.Ns = section([&] {

@@ -1,9 +1,10 @@
 #include "Properties.h"
-#include "../../lib/JIT/Layout.h"
-#include "../../lib/JIT/RelocationsX86_64.h"
 #include "jitbench/Core/Units.h"
-#include "jitbench/Driver/Options.h"
 #include "jitbench/Frontend/OneLiner.h"
+#include "jitbench/Link/Layout.h"
+#include "jitbench/Options/Request.h"
+#include "jitbench/Report/Report.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
 
@@ -46,10 +47,10 @@ static bool directivesHold(StringRef Input) {
   auto Lists = readDirectives(Input, "folder/file.cpp");
   if (!Lists)
     return explains(Lists.takeError());
-  Expected<Options> Parsed = parseArguments(*Lists);
+  Expected<Request> Parsed = parseArguments(*Lists);
   if (!Parsed)
     return explains(Parsed.takeError());
-  const Settings &S = Parsed->Experiment;
+  const Settings &S = Parsed->Sampling.Experiment;
   return S.MinSamples > 0 && S.MinSamples <= S.MaxSamples && S.Confidence > 0 &&
          S.Confidence < 1 && S.BatchNs > 0;
 }
@@ -95,10 +96,9 @@ static bool objectHolds(StringRef Input) {
     if (S.Header->sh_addr &&
         S.Header->sh_addr + S.Header->sh_size > Placed->Whole.Size)
       return false;
-  Error Problem =
-      relaxThreadLocals(Objects->front(), [](const ElfObject::Symbol &) {
-        return std::optional<int64_t>(-64);
-      });
+  Error Problem = hostTarget().relaxThreadLocals(
+      Objects->front(),
+      [](const ElfObject::Symbol &) { return std::optional<int64_t>(-64); });
   return !Problem || explains(std::move(Problem));
 }
 

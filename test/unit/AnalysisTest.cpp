@@ -1,5 +1,5 @@
 #include "jitbench/Analysis/Diff.h"
-#include "jitbench/Analysis/ToolOutput.h"
+#include "jitbench/Analysis/Remarks.h"
 #include <gtest/gtest.h>
 
 using namespace jitbench;
@@ -19,20 +19,16 @@ TEST(Diff, AlignsListsLongerThanItsWindow) {
   EXPECT_EQ(alignLines(Old, New).size(), 4990U);
 }
 
-TEST(ToolOutput, ReadsTheModelsBottleneck) {
-  Prediction P =
-      readPrediction("Iterations:        100\nTotal Cycles:      450\n  "
-                     "Resource Pressure       [ 80.0% ]\n  - Divider  [ 80.0% "
-                     "]\n  Data Dependencies:      [ 1.5% ]\n")
-          .value_or(Prediction());
-  EXPECT_EQ(P.CyclesPerIteration, 4.5);
-  EXPECT_EQ(P.Bottleneck, "execution units (Divider)");
-  EXPECT_FALSE(readPrediction("error"));
-}
-
-TEST(ToolOutput, KeepsEachOfTheUsersRemarksOnce) {
-  std::string Line = "a.cpp:3:1: remark: '_Z1fi' inlined into '_Z1gv' with "
-                     "(cost=5) [-Rpass=inline]\n";
-  EXPECT_EQ(readRemarks(Line + Line + "b.h:1:1: remark: other\n", "a.cpp"),
-            (std::vector<Remark>{{3, "'f' inlined into 'g'"}}));
+TEST(Remarks, KeepsEachOfTheUsersOnce) {
+  auto Inlined = [](const std::string &File, const std::string &Callee) {
+    return "--- !Passed\nPass: inline\nName: Inlined\nDebugLoc: { File: " +
+           File +
+           ", Line: 3, Column: 1 }\nFunction: _Z1gv\nArgs:\n  - Callee: " +
+           Callee + "\n  - String: ' inlined into _Z1gv with (cost=5)'\n...\n";
+  };
+  std::string Own = Inlined("a.cpp", "_Z1fi");
+  EXPECT_EQ(readRemarks(Own + Own + Inlined("b.h", "_Z1hi") +
+                            Inlined("a.cpp", "_ZSt3absi"),
+                        "dir/a.cpp"),
+            (std::vector<Remark>{{3, "f inlined into g"}}));
 }

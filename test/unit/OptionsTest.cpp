@@ -1,17 +1,17 @@
-#include "jitbench/Driver/Options.h"
 #include "jitbench/Core/Units.h"
+#include "jitbench/Options/Request.h"
 #include <gtest/gtest.h>
 
 using namespace jitbench;
 using namespace llvm;
 using Words = std::vector<std::string>;
 
-static Options parse(StringRef Line, StringRef File = "") {
+static Request parse(StringRef Line, StringRef File = "") {
   std::vector<ArgumentList> Lists = cantFail(readDirectives(File, "dir/a.cpp"));
   Lists.push_back({cantFail(splitWords(Line))});
-  Expected<Options> Parsed = parseArguments(Lists);
+  Expected<Request> Parsed = parseArguments(Lists);
   EXPECT_EQ(toString(Parsed.takeError()), "");
-  return Parsed ? *Parsed : Options();
+  return Parsed ? *Parsed : Request();
 }
 
 TEST(Units, ParsesWhatPeopleType) {
@@ -31,41 +31,41 @@ TEST(Units, ShowsThreeFigures) {
 }
 
 TEST(Options, SortsFlagsFromOptions) {
-  Options O = parse("a.cpp -O3 -I inc -e x -pthread -p build --samples 5 "
+  Request O = parse("a.cpp -O3 -I inc -e x -pthread -p build --samples 5 "
                     "-mllvm -foo b.c -- --filter");
   EXPECT_EQ(O.Inputs, (Words{"a.cpp", "b.c"}));
-  EXPECT_EQ(O.CompilerFlags, (Words{"-O3", "-I", "inc", "-pthread", "-mllvm",
-                                    "-foo", "--filter"}));
-  EXPECT_EQ(O.BuildFolder, "build");
-  EXPECT_EQ(O.Experiment.MaxSamples, 5U);
+  EXPECT_EQ(O.Building.CompilerFlags, (Words{"-O3", "-I", "inc", "-pthread",
+                                             "-mllvm", "-foo", "--filter"}));
+  EXPECT_EQ(O.Building.BuildFolder, "build");
+  EXPECT_EQ(O.Sampling.Experiment.MaxSamples, 5U);
 }
 
 TEST(Options, OverrideAPresetInAnyOrder) {
-  Settings S =
-      parse("--warmups=2 --experiment=perftest --margin=10%").Experiment;
+  Settings S = parse("--warmups=2 --experiment=perftest --margin=10%")
+                   .Sampling.Experiment;
   EXPECT_EQ(S.Warmups, 2U);
   EXPECT_EQ(S.Margin, 0.1);
   EXPECT_EQ(S.Reported, Statistic::Mean);
 }
 
 TEST(Options, TheCommandLineWinsOverTheFile) {
-  Options O = parse(
+  Request O = parse(
       "--set N=3 --variant=-O1 --max-samples=4 -O3",
       "\xEF\xBB\xBF// JITBENCH: --set N=1 --set M=2 -Iinc --variant=-O0 "
       "--min-samples=9\r\nint f(U u = \"x://y\"); // EXPECT: f < 1ns\r\n");
-  ASSERT_EQ(O.Sweeps.size(), 2U);
-  EXPECT_EQ(O.Sweeps[1].Values, Words{"3"});
-  EXPECT_EQ(O.CompilerFlags, (Words{"-Idir/inc", "-O3"}));
-  EXPECT_EQ(O.Variants.size(), 1U);
-  EXPECT_EQ(O.Experiment.MinSamples, 4U);
-  EXPECT_EQ(O.Gates.size(), 1U);
+  ASSERT_EQ(O.Choosing.Sweeps.size(), 2U);
+  EXPECT_EQ(O.Choosing.Sweeps[1].Values, Words{"3"});
+  EXPECT_EQ(O.Building.CompilerFlags, (Words{"-Idir/inc", "-O3"}));
+  EXPECT_EQ(O.Building.Variants.size(), 1U);
+  EXPECT_EQ(O.Sampling.Experiment.MinSamples, 4U);
+  EXPECT_EQ(O.Comparing.Gates.size(), 1U);
 }
 
 TEST(Options, VariantsHaveLabelsAndCompilers) {
   std::vector<Variant> All =
       parse("--variant=-DA=1 --variant 'gcc=g++ -O2' --variant 'g++ -DB=2' "
             "--variant=p=--passes=gvn")
-          .Variants;
+          .Building.Variants;
   ASSERT_EQ(All.size(), 4U);
   EXPECT_EQ(All[0].Label, "-DA=1");
   EXPECT_EQ(All[1].Compiler, "g++");

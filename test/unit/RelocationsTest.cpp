@@ -1,4 +1,4 @@
-#include "../../lib/JIT/RelocationsX86_64.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <gtest/gtest.h>
 
@@ -11,9 +11,10 @@ static std::string relaxWithAddend(int64_t Addend) {
   for (ElfObject::Section &S : Object.Sections)
     for (ELF::Elf64_Rela &R : S.Relocations)
       R.r_addend = Addend;
-  return toString(relaxThreadLocals(Object, [](const ElfObject::Symbol &) {
-    return std::optional<int64_t>(-64);
-  }));
+  return toString(
+      hostTarget().relaxThreadLocals(Object, [](const ElfObject::Symbol &) {
+        return std::optional<int64_t>(-64);
+      }));
 }
 
 TEST(Relocations, RefuseAThreadLocalAddendThatWouldOverflow) {

@@ -5,12 +5,14 @@
 #ifndef JITBENCH_EXECUTOR_EXECUTOR_H
 #define JITBENCH_EXECUTOR_EXECUTOR_H
 
-#include "jitbench/JIT/Protocol.h"
+#include "jitbench/ABI/Protocol.h"
+#include "jitbench/Target/Runtime.h"
 #include <span>
 
 namespace jitbench::executor {
 
 using namespace protocol;
+using namespace target;
 
 template <typename T> T *pointerTo(uint64_t Address) {
   return reinterpret_cast<T *>(Address);
@@ -108,17 +110,11 @@ void enableAllocationCounting();
 /// The counting stand-in for \p Name, or zero.
 uint64_t countingAllocator(const char *Name);
 
-// One file for each processor family.
+// Stepping.cpp
 
-uint64_t threadPointer();
-/// To the state in which a program starts.
-void resetFloatingPoint();
-uint64_t instructionPointer(void *SignalContext);
-uint64_t stackPointer(void *SignalContext);
 extern uint64_t StepCounts[StepCountsSize];
 void prepareStepping(uint64_t MaxSteps);
 void startStepping();
-void stopStepping();
 
 } // namespace jitbench::executor
 

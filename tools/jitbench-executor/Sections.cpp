@@ -1,8 +1,7 @@
 // Timed sections, and what is counted within them.
 
 #include "Executor.h"
-#include "jitbench/JIT/PerfEvent.h"
-#include "jitbench/Measure/ClockX86_64.h"
+#include "jitbench/ABI/PerfEvent.h"
 #include <algorithm>
 #include <cerrno>
 #include <fcntl.h>
@@ -59,7 +58,7 @@ static void observe(bool On) {
   else if (On)
     startStepping();
   else
-    stopStepping();
+    setStepping(false);
 }
 
 [[gnu::noinline]] void beginSection() {

@@ -22,7 +22,7 @@ static void restoreVariable(const char *Name) {
 int main() {
   restoreVariable("LD_PRELOAD");
   restoreVariable("LD_LIBRARY_PATH");
-  Hello Greeting{threadPointer()};
+  Hello Greeting{addressOf(__builtin_thread_pointer())};
   if (!startSupervising() || !sendAll(SocketFD, &Greeting, sizeof(Greeting))) {
     std::fputs("jitbench-executor is started by jitbench\n", stderr);
     return 2;

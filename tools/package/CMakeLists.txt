@@ -21,7 +21,7 @@ install(TARGETS jitbench-executor jitbenchGbench DESTINATION libexec/jitbench)
 
 set(headers ${PROJECT_SOURCE_DIR}/include/jitbench)
 install(FILES ${headers}/timeit.h DESTINATION include/jitbench)
-install(DIRECTORY ${headers}/Core ${headers}/Stats ${headers}/Measure
+install(DIRECTORY ${headers}/ABI ${headers}/Core ${headers}/Stats ${headers}/Measure
   DESTINATION include/jitbench)
 install(DIRECTORY ${headers}/Gbench/benchmark DESTINATION share/jitbench/include)
 install(FILES ../lit/jitbench_lit.py DESTINATION share/jitbench/lit)
@@ -44,8 +44,7 @@ set(CPACK_PACKAGE_CONTACT "The jitbench developers")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Snippets need Clang's own headers and the C++ library's; --explain needs
-# llvm-mca.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, llvm-22")
+# Snippets need Clang's own headers and the C++ library's.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, libclang-rt-22-dev, libomp-22-dev, llvm-22-tools")
 include(CPack)

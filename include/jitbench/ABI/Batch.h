@@ -1,7 +1,7 @@
 // The unit of timed work. These records cross process boundaries as bytes.
 
-#ifndef JITBENCH_MEASURE_BATCH_H
-#define JITBENCH_MEASURE_BATCH_H
+#ifndef JITBENCH_ABI_BATCH_H
+#define JITBENCH_ABI_BATCH_H
 
 #include <cstdint>
 

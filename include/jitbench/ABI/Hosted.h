@@ -1,10 +1,10 @@
 // What the executor offers to a program that brings its own loops, as Google
 // Benchmark files do.
 
-#ifndef JITBENCH_JIT_HOSTED_H
-#define JITBENCH_JIT_HOSTED_H
+#ifndef JITBENCH_ABI_HOSTED_H
+#define JITBENCH_ABI_HOSTED_H
 
-#include "jitbench/Measure/Batch.h"
+#include "jitbench/ABI/Batch.h"
 
 namespace jitbench::hosted {
 

@@ -1,7 +1,7 @@
-// Opens a performance counter, for jitbench and its executor alike.
+// Performance counters, for jitbench and its executor alike.
 
-#ifndef JITBENCH_JIT_PERFEVENT_H
-#define JITBENCH_JIT_PERFEVENT_H
+#ifndef JITBENCH_ABI_PERFEVENT_H
+#define JITBENCH_ABI_PERFEVENT_H
 
 #include <cstdint>
 #include <linux/perf_event.h>
@@ -9,6 +9,21 @@
 #include <unistd.h>
 
 namespace jitbench {
+
+struct PerfEvent {
+  const char *Name;
+  uint32_t Type;
+  uint64_t Config;
+};
+constexpr PerfEvent PerfEvents[] = {
+    {"instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS},
+    {"cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES},
+    {"branches", PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_INSTRUCTIONS},
+    {"branch-misses", PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES},
+    {"cache-references", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_REFERENCES},
+    {"cache-misses", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES},
+    {"page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
+    {"context-switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES}};
 
 /// Counts for this thread and those that it starts. Gives a descriptor, or -1
 /// with errno set.

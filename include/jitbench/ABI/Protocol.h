@@ -4,10 +4,10 @@
 // a socket, and forks a worker for each benchmark. Workers are driven through a
 // Mailbox in shared memory, since a snippet may do anything to its descriptors.
 
-#ifndef JITBENCH_JIT_PROTOCOL_H
-#define JITBENCH_JIT_PROTOCOL_H
+#ifndef JITBENCH_ABI_PROTOCOL_H
+#define JITBENCH_ABI_PROTOCOL_H
 
-#include "jitbench/JIT/Hosted.h"
+#include "jitbench/ABI/Hosted.h"
 #include <atomic>
 #include <cstddef>
 #include <ctime>

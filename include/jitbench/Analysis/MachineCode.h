@@ -31,6 +31,11 @@ struct SourceText {
   llvm::StringRef Text;
 };
 
+struct Prediction {
+  double CyclesPerIteration = 0;
+  std::string Bottleneck;
+};
+
 class MachineCode {
 public:
   static llvm::Expected<MachineCode>
@@ -51,8 +56,9 @@ public:
   /// \p Root and the functions that it reaches, demangled.
   std::string listReachable(const CodeRef &Root, SourceText Source) const;
   std::string list(const CodeSpan &Span, SourceText Source) const;
-  /// As an assembler reads it.
-  std::string listBare(const CodeSpan &Span) const;
+  /// What LLVM's model of this processor makes of \p Span as a loop. An error
+  /// says why there is no prediction.
+  llvm::Expected<Prediction> predict(const CodeSpan &Span) const;
   /// The outermost loop of \p Function, or all of it.
   CodeSpan outerLoop(const CodeRef &Function) const;
 

@@ -1,10 +1,9 @@
-// Reads what LLVM's tools and passes print.
+// What the optimizer says about its work.
 
-#ifndef JITBENCH_ANALYSIS_TOOLOUTPUT_H
-#define JITBENCH_ANALYSIS_TOOLOUTPUT_H
+#ifndef JITBENCH_ANALYSIS_REMARKS_H
+#define JITBENCH_ANALYSIS_REMARKS_H
 
 #include "llvm/ADT/StringRef.h"
-#include <optional>
 #include <vector>
 
 namespace jitbench {
@@ -12,22 +11,14 @@ namespace jitbench {
 /// Demangled, without parameters or template arguments.
 std::string shortName(llvm::StringRef Mangled);
 
-struct Prediction {
-  double CyclesPerIteration = 0;
-  std::string Bottleneck;
-};
-/// From the output of llvm-mca -bottleneck-analysis.
-std::optional<Prediction> readPrediction(llvm::StringRef Output);
-
 struct Remark {
   unsigned Line = 0;
   std::string Text;
 
   auto operator<=>(const Remark &) const = default;
 };
-/// Clang's remarks at lines of \p File, in order and each once.
-std::vector<Remark> readRemarks(llvm::StringRef Diagnostics,
-                                llvm::StringRef File);
+/// The remarks at lines of \p File, in order and each once.
+std::vector<Remark> readRemarks(llvm::StringRef Yaml, llvm::StringRef File);
 
 /// What -opt-bisect-limit numbers: "PASS on UNIT", the first at index 0.
 std::vector<std::string> readPasses(llvm::StringRef Diagnostics);

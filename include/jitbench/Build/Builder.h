@@ -1,37 +1,17 @@
-// A program compiled one way, at one point of a sweep.
+// Makes programs from recipes.
 
-#ifndef JITBENCH_LIB_DRIVER_BUILD_H
-#define JITBENCH_LIB_DRIVER_BUILD_H
+#ifndef JITBENCH_BUILD_BUILDER_H
+#define JITBENCH_BUILD_BUILDER_H
 
-#include "Console.h"
-#include "Snippet.h"
 #include "jitbench/Analysis/MachineCode.h"
-#include "jitbench/Driver/Driver.h"
+#include "jitbench/Build/Recipe.h"
 #include "jitbench/Frontend/Cache.h"
-#include "jitbench/JIT/Program.h"
+#include "jitbench/Link/Program.h"
 
 namespace jitbench {
 
-/// What every stage of a run shares.
-struct Workshop {
-  const Surroundings &Around;
-  Cache Store;
-  Console Display;
-  /// Every file that was read, for --watch.
-  std::vector<std::string> FilesRead;
-};
-
-struct Recipe {
-  Variant How;
-  std::vector<Source> Sources;
-  std::vector<std::string> Binaries;
-  /// For each source, but for the defaults and the variant's own.
-  std::vector<Flags> Common;
-  /// Set on another version: the label of the variant that it is compared with.
-  std::optional<std::string> VersionOf;
-};
-
-struct Build {
+/// A recipe at one point of a sweep.
+struct BuiltProgram {
   std::shared_ptr<const Recipe> From;
   SweepPoint Point;
   /// Where the swept names are, in all sources.
@@ -48,18 +28,31 @@ struct Build {
 
   bool usesGoogleBenchmark() const;
 };
-using Builds = std::vector<std::shared_ptr<Build>>;
+using Programs = std::vector<std::shared_ptr<BuiltProgram>>;
 
-/// One for each variant.
-llvm::Expected<std::vector<Recipe>> recipesFor(const Snippet &S);
+/// What a build leaves behind, whether it fails or not.
+struct BuildLog {
+  /// What the compilers said, each thing once.
+  std::string Diagnostics;
+  std::vector<std::string> FilesRead;
+};
 
-/// Prints the compiler's diagnostics, unless \p Quiet.
-llvm::Expected<Builds> buildAll(llvm::ArrayRef<Recipe> Recipes,
-                                const Options &Asked, Workshop &Shop,
-                                bool Quiet = false);
+struct Builder {
+  /// The folder that holds bin, libexec and share.
+  std::string Prefix;
+  Cache Store;
+  std::function<bool()> Interrupted = [] { return false; };
+  /// Is told when linking begins.
+  std::function<void()> Linking = [] {};
+  bool Color = false;
 
-/// The flags for source \p Index, as a user would recognize them.
-Flags flagsOf(const Recipe &R, size_t Index);
+  /// The one way in which any side of any run is built.
+  llvm::Expected<Programs> build(llvm::ArrayRef<Recipe> Recipes,
+                                 const Selection &Wanted, BuildLog &Log) const;
+};
+
+/// Puts \p Previous, relabelled, before \p All.
+void addPrevious(Programs &All, const Programs &Previous);
 
 } // namespace jitbench
 

@@ -1,18 +1,39 @@
-// Other versions of a snippet, for --against and --watch.
+// Which programs a request needs.
 
-#ifndef JITBENCH_LIB_DRIVER_VERSIONS_H
-#define JITBENCH_LIB_DRIVER_VERSIONS_H
+#ifndef JITBENCH_BUILD_RECIPE_H
+#define JITBENCH_BUILD_RECIPE_H
 
-#include "Revision.h"
+#include "jitbench/Build/SourceTree.h"
+#include "jitbench/Options/Snippet.h"
 
 namespace jitbench {
 
-/// Puts a recipe for the other version before those for each variant of \p S.
-llvm::Error addOtherVersion(std::vector<Recipe> &Recipes, const Snippet &S,
-                            Revision &Checkout);
+/// One way of building one version of a snippet.
+struct Recipe {
+  Variant How;
+  std::vector<Source> Sources;
+  std::vector<std::string> Binaries;
+  /// For each source, but for the defaults and the variant's own.
+  std::vector<Flags> Common;
+  bool KeepIR = false;
+  /// Set on another version: the label of the variant that it is compared with.
+  std::optional<std::string> VersionOf;
+  /// Where that version's files are, if they are in a tree of their own.
+  std::shared_ptr<const SourceTree> Tree;
 
-/// Puts \p Previous, relabelled, before \p All.
-void addPrevious(Builds &All, const Builds &Previous);
+  /// For source \p Index, as a user would recognize them.
+  Flags flags(size_t Index) const;
+  /// Makes it the version that is called \p Name.
+  void markAsVersion(const std::string &Name);
+};
+
+/// One for each variant.
+llvm::Expected<std::vector<Recipe>> recipesFor(const Snippet &S);
+
+/// The same for the version that --against names, if it names one. That is read
+/// by the same rules as \p S was, from \p CommandLine.
+llvm::Expected<std::vector<Recipe>>
+recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine);
 
 } // namespace jitbench
 

@@ -1,28 +1,27 @@
-// A git revision's files, in a temporary folder that goes when this does.
+// Another copy of the files that a snippet lies among.
 
-#ifndef JITBENCH_LIB_DRIVER_REVISION_H
-#define JITBENCH_LIB_DRIVER_REVISION_H
+#ifndef JITBENCH_BUILD_SOURCETREE_H
+#define JITBENCH_BUILD_SOURCETREE_H
 
-#include "Build.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 
 namespace jitbench {
 
-class Revision {
+class SourceTree {
 public:
-  Revision() = default;
-  ~Revision();
-  Revision(const Revision &) = delete;
-  Revision &operator=(const Revision &) = delete;
+  /// A git revision's files, in a temporary folder that goes when the result
+  /// does. Neither the work tree nor the index of the repository that holds
+  /// \p Source is touched.
+  static llvm::Expected<std::shared_ptr<SourceTree>>
+  checkOut(llvm::StringRef Revision, llvm::StringRef Source);
+  ~SourceTree();
 
-  /// From the repository that holds \p Source. Neither its work tree nor its
-  /// index is touched.
-  llvm::Error checkOut(llvm::StringRef Name, llvm::StringRef Source);
-  /// These make \p R read the revision's sources, and its headers.
-  llvm::Error redirectSources(Recipe &R) const;
-  void redirectFlags(Recipe &R) const;
-  /// Refuses a build of the revision that reached a changed header of the work
-  /// tree all the same, as through a link or CPATH.
-  llvm::Error checkHeaders(const Builds &All) const;
+  /// Its own copy of a file or a folder or, if it has none, \p Path itself.
+  std::string map(llvm::StringRef Path) const;
+  /// Refuses a build that reached a changed header of today's all the same, as
+  /// through a link or CPATH.
+  llvm::Error checkHeaders(llvm::ArrayRef<std::string> Headers) const;
   /// \p Path as "REV:path/in/repository", if it is in the temporary folder.
   std::string describe(llvm::StringRef Path) const;
 

@@ -3,6 +3,7 @@
 #ifndef JITBENCH_CORE_RESULT_H
 #define JITBENCH_CORE_RESULT_H
 
+#include "jitbench/Core/BenchmarkId.h"
 #include "jitbench/Core/Names.h"
 #include <cstdint>
 #include <map>
@@ -14,12 +15,6 @@ namespace jitbench {
 struct Interval {
   double Low = 0;
   double High = 0;
-};
-
-struct Location {
-  std::string File;
-  unsigned Line = 0;
-  unsigned Column = 0;
 };
 
 enum class WarningKind {
@@ -97,7 +92,21 @@ struct Listing {
   bool PageOnly = false;
 };
 
+/// Who counted: the benchmark itself, the allocator, perf, or single steps.
+enum class CounterOrigin { User, Heap, Perf, Steps };
+constexpr auto namesOf(CounterOrigin) {
+  return words("user", "heap", "perf", "steps");
+}
+
+struct CounterId {
+  CounterOrigin Origin = CounterOrigin::User;
+  std::string Name;
+  auto operator<=>(const CounterId &) const = default;
+};
+using CounterValues = std::map<CounterId, double>;
+
 struct BenchmarkResult {
+  /// As Id gives them.
   std::string Name;
   std::string Variant;
   Location Where;
@@ -128,12 +137,20 @@ struct BenchmarkResult {
   /// Where repetitions were asked for, the time of each.
   std::vector<double> RepetitionsNs;
 
+  /// The benchmark's own.
   std::map<std::string, double> Counters;
   std::vector<Warning> Warnings;
   std::vector<Measurement> Activity;
   std::vector<Listing> Listings;
   /// Two, or none where the samples have just one.
   std::vector<TimeMode> Modes;
+  BenchmarkId Id;
+  /// What jitbench counted, per call.
+  CounterValues Counts;
+  /// Why it declined to run. It then has an Error too, and is not reported.
+  std::optional<std::string> Skipped;
+  /// For a Google Benchmark benchmark that asks for its complexity.
+  std::optional<double> ComplexityN;
 
   /// Takes a better estimate of TimeNs. The intervals then hold what they held,
   /// and as much around the new figures.
@@ -143,9 +160,6 @@ struct BenchmarkResult {
   std::vector<double>
   samples(double Measurement::*Figure = &Measurement::TimeNs) const;
 };
-
-/// "name", or "name [variant]".
-std::string displayName(const std::string &Name, const std::string &Variant);
 
 } // namespace jitbench
 

@@ -1,43 +1,31 @@
-// A benchmark of one build, from its discovery to its result.
+// A benchmark of one program, and how users name it.
 
-#ifndef JITBENCH_LIB_DRIVER_SUBJECT_H
-#define JITBENCH_LIB_DRIVER_SUBJECT_H
+#ifndef JITBENCH_ENGINE_BENCHMARK_H
+#define JITBENCH_ENGINE_BENCHMARK_H
 
-#include "Build.h"
-#include "jitbench/JIT/Hosted.h"
-#include "jitbench/Measure/BatchTimer.h"
+#include "jitbench/ABI/Hosted.h"
+#include "jitbench/Build/Builder.h"
 
 namespace jitbench {
 
-class Launcher;
+/// What a Google Benchmark benchmark asks for. Zero leaves a count open.
+struct Registration {
+  hosted::Order Order;
+  std::string TimeUnit;
+  unsigned Threads = 1, Repetitions = 0;
+  uint64_t Iterations = 0;
+  bool WantsComplexity = false;
+};
 
-struct Subject {
-  const Build *From = nullptr;
+struct Benchmark {
+  BenchmarkId Id;
+  const BuiltProgram *From = nullptr;
   /// The source that defines it.
   unsigned Object = 0;
   FoundBenchmark Found;
   /// Set for a Google Benchmark benchmark, which has no harness.
-  std::optional<hosted::Order> Hosted;
-  /// Result.Name up to its arguments and swept values.
-  std::string Family;
-  /// The swept values that apply to it.
-  SweepPoint Point;
-  Settings Experiment;
-  /// Zero leaves the number of processes to the experiment.
-  unsigned Repetitions = 0;
-  /// For a Google Benchmark benchmark that asks for its complexity.
-  std::optional<double> ComplexityN;
+  std::optional<Registration> Registered;
 
-  BenchmarkResult Result;
-  /// Set once it has been measured, or has failed.
-  std::optional<Plan> Known;
-  /// Whether its time is over several layouts, as a ratio is.
-  bool Replicated = false;
-  /// Why it declined to run.
-  std::optional<std::string> Skipped;
-
-  std::string title() const { return displayName(Result.Name, Result.Variant); }
-  bool measured() const { return Known && !Result.Error; }
   bool isOtherVersion() const { return From->From->VersionOf.has_value(); }
   /// A function of its harness.
   CodeRef harnessPart(const char *Suffix) const {
@@ -49,26 +37,21 @@ struct Subject {
   SourceText source() const {
     return {From->Jobs[Object].Path, From->Jobs[Object].Text};
   }
+  /// \p Asked, with what it asks for itself.
+  Settings settings(Settings Asked) const;
 };
 
-/// The filter leaves no benchmark, which in a suite is no error.
-struct NothingMatches : llvm::ErrorInfo<NothingMatches, llvm::StringError> {
-  using ErrorInfo::ErrorInfo;
-  static inline char ID;
-};
+/// The indices of those that \p Name means: one benchmark, or each point of its
+/// sweep, in the variant that "name [variant]" names or else in all.
+llvm::Expected<std::vector<size_t>> lookUp(llvm::StringRef Name,
+                                           llvm::ArrayRef<Benchmark> All);
 
-/// Those that pass the filter: by benchmark, then by sweep, then by variant.
-/// Finding none is an error that says why.
-llvm::Expected<std::vector<Subject>>
-findSubjects(const Builds &All, const Options &Asked, Launcher &Launch);
+/// The one of \p Candidates that belongs beside \p Own, if any.
+std::optional<size_t> partnerOf(size_t Own, std::vector<size_t> Candidates,
+                                llvm::ArrayRef<Benchmark> All);
 
-/// Those that \p Name means: one benchmark, or each point of its sweep, in the
-/// variant that "name [variant]" names or else in all.
-llvm::Expected<std::vector<Subject *>>
-lookUp(llvm::StringRef Name, llvm::MutableArrayRef<Subject> Subjects);
-
-/// The one of \p Candidates that belongs beside \p S, if any.
-Subject *partnerOf(const Subject &S, llvm::ArrayRef<Subject *> Candidates);
+/// For a message: the first few.
+std::string listNames(llvm::ArrayRef<std::string> Names);
 
 } // namespace jitbench
 

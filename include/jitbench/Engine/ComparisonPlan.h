@@ -1,58 +1,49 @@
-// The comparisons and gates of a run, tied to its benchmarks.
+// The comparisons and gates of a run, tied to its benchmarks by their indices.
 
-#ifndef JITBENCH_LIB_DRIVER_QUESTIONS_H
-#define JITBENCH_LIB_DRIVER_QUESTIONS_H
+#ifndef JITBENCH_ENGINE_COMPARISONPLAN_H
+#define JITBENCH_ENGINE_COMPARISONPLAN_H
 
-#include "Launcher.h"
+#include "jitbench/Engine/Benchmark.h"
 
 namespace jitbench {
 
 struct Pairing {
-  Subject *Own = nullptr;
-  /// Null where the baseline is a saved result.
-  Subject *Baseline = nullptr;
+  size_t Own = 0;
+  /// None where the baseline is Saved.
+  std::optional<size_t> Baseline;
   BenchmarkResult Saved;
-  /// Whether --fail-if-slower applies; not if only --expect asked for it.
-  bool Guarded = true;
+  /// Where that option applies, its ratio is the first of Thresholds.
+  std::optional<double> FailIfSlower;
   /// Ratios that gates need it to be told apart from.
   std::vector<double> Thresholds;
-  std::optional<Comparison> Outcome;
-
-  const BenchmarkResult &baseline() const {
-    return Baseline ? Baseline->Result : Saved;
-  }
 };
 
+/// A gate on one benchmark, or on two.
 struct Check {
-  const Gate *Condition;
-  Subject *Own;
-  Subject *Other;
+  Gate Condition;
+  size_t Own = 0;
+  std::optional<size_t> Other;
 };
 
-struct Questions {
+struct ComparisonPlan {
   std::vector<Pairing> Pairings;
   std::vector<Check> Checks;
   std::vector<std::string> Notes;
+
+  void noteOneSided(const std::string &Side, llvm::ArrayRef<std::string> Names);
 };
 
-/// Unknown names, and having nothing to compare, are errors.
-llvm::Expected<Questions> poseQuestions(llvm::MutableArrayRef<Subject> Subjects,
-                                        const Options &Asked,
-                                        const Context &Run);
+/// Pairs \p All with the results in the file \p Name. \p Run is this run.
+llvm::Expected<ComparisonPlan> pairWithSaved(llvm::ArrayRef<Benchmark> All,
+                                             const Context &Run,
+                                             RunResults Saved,
+                                             const std::string &Name);
 
-/// Fills in each outcome that can be had. The subjects have been measured.
-void compare(llvm::MutableArrayRef<Pairing> Pairings, const Settings &S,
-             Launcher &Launch, ContentionMonitor &Core);
-
-/// Lets a subject be sampled until the limits set on it are decided.
-Sufficiency sufficiencyFor(const Subject &S, const Questions &Posed);
-
-std::vector<GateResult> decideGates(const Questions &Posed,
-                                    const Options &Asked, Launcher &Launch);
-
-/// A note on each benchmark that a variant has made slower.
-std::vector<std::string> bisect(const Questions &Posed, const Options &Asked,
-                                Workshop &Shop);
+/// Adds all else to \p Start. Unknown names, and having nothing to compare, are
+/// errors.
+llvm::Expected<ComparisonPlan> planComparisons(llvm::ArrayRef<Benchmark> All,
+                                               const ComparisonOptions &Asked,
+                                               ComparisonPlan Start = {});
 
 } // namespace jitbench
 

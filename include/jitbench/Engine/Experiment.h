@@ -1,20 +1,17 @@
-// Takes one snippet through the stages.
+// Takes built programs through the stages, to their results.
 
-#ifndef JITBENCH_LIB_DRIVER_SESSION_H
-#define JITBENCH_LIB_DRIVER_SESSION_H
+#ifndef JITBENCH_ENGINE_EXPERIMENT_H
+#define JITBENCH_ENGINE_EXPERIMENT_H
 
-#include "Subject.h"
+#include "jitbench/Engine/Launcher.h"
 
 namespace jitbench {
 
-/// If \p Latest holds builds, they are compared with as the previous version.
-/// It receives this version's.
-llvm::Expected<RunResults> measureSnippet(const Snippet &S, Workshop &Shop,
-                                          Builds *Latest = nullptr);
-
-/// --list and --once. Gives the exit status.
-llvm::Expected<int> visitSnippet(const Snippet &S, Workshop &Shop,
-                                 llvm::StringRef NamePrefix);
+/// \p Saved are the results that --against names, if it names any.
+llvm::Expected<RunResults>
+runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
+              const std::optional<RunResults> &Saved, const Builder &Tools,
+              const Progress &Watcher);
 
 } // namespace jitbench
 

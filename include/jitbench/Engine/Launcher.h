@@ -1,38 +1,51 @@
 // Gives benchmarks processes to run in.
 
-#ifndef JITBENCH_LIB_DRIVER_LAUNCHER_H
-#define JITBENCH_LIB_DRIVER_LAUNCHER_H
+#ifndef JITBENCH_ENGINE_LAUNCHER_H
+#define JITBENCH_ENGINE_LAUNCHER_H
 
-#include "Subject.h"
+#include "jitbench/Engine/Timing.h"
 #include "jitbench/JIT/Cpu.h"
 #include "jitbench/JIT/Worker.h"
-#include "jitbench/Measure/Paired.h"
 #include <list>
 
 namespace jitbench {
 
+/// How a run keeps in touch with whoever waits for it.
+struct Progress {
+  /// Ends the phase before. The name is a literal.
+  std::function<void(llvm::StringRef Name)> EnterPhase = [](auto) {};
+  std::function<void(double Fraction)> Advance = [](auto) {};
+  std::function<bool()> Interrupted = [] { return false; };
+};
+
 class Launcher {
 public:
-  Launcher(const Options &Asked, Workshop &Shop) : Asked(Asked), Shop(Shop) {}
+  /// \p Prefix is the folder that holds libexec.
+  Launcher(std::string Prefix, const ProcessOptions &Asked,
+           const Settings &Experiment, Progress Watcher)
+      : Watcher(std::move(Watcher)), Prefix(std::move(Prefix)), Asked(Asked),
+        Experiment(Experiment) {}
+
+  Launcher forOtherPrograms() const {
+    return {Prefix, Asked, Experiment, Watcher};
+  }
 
   /// Links \p B, unless it was linked this way a moment ago.
   llvm::Expected<std::shared_ptr<Executor>>
-  executorFor(const Build &B, const ProcessLayout &Where = {},
+  executorFor(const BuiltProgram &B, const ProcessLayout &Where = {},
               bool CountAllocations = false);
-  WorkerOptions optionsFor(const Subject &S, const Executor &Parent);
-  /// A failure to start becomes the runner's error.
-  Startable startable(Subject &S);
-  /// How many links of its program are worth their cost.
-  size_t linksFor(const Subject &S) const;
+  WorkerOptions optionsFor(const Benchmark &S, const Executor &Parent);
 
-  Monitor monitor() const;
+  /// Waits for a CPU to time so many benchmarks on, and holds it until
+  /// releaseCpu(). A failure to start becomes a runner's error.
+  TimingContext claimCpu(size_t Benchmarks);
+  void releaseCpu() { Claim.reset(); }
 
-  /// Where workers time, if that is settled.
-  CpuClaim *Claim = nullptr;
+  const Progress Watcher;
 
 private:
   struct Linked {
-    const Build *From;
+    const BuiltProgram *From;
     ProcessLayout Where;
     bool CountAllocations;
     std::shared_ptr<Executor> Process;
@@ -40,17 +53,20 @@ private:
     std::optional<std::unique_ptr<Worker>> Template;
   };
 
-  Linked *findLink(const Build &B, const ProcessLayout &Where,
+  Linked *findLink(const BuiltProgram &B, const ProcessLayout &Where,
                    bool CountAllocations);
   ExecutorOptions executorOptions(const ProcessLayout &Where,
                                   bool CountAllocations) const;
   void remember(Linked New);
-  void prepare(const Subject &S, std::span<const ProcessLayout> Layouts);
-  std::unique_ptr<Runner> start(Subject &S, const ProcessLayout &Where);
+  void prepare(const Benchmark &S, std::span<const ProcessLayout> Layouts);
+  std::unique_ptr<Runner> start(const Benchmark &S, const ProcessLayout &Where);
+  Startable startable(const Benchmark &S);
   Worker *templateFor(const Executor &Parent, WorkerOptions Options);
 
-  const Options &Asked;
-  Workshop &Shop;
+  std::string Prefix;
+  ProcessOptions Asked;
+  Settings Experiment;
+  std::optional<CpuClaim> Claim;
   /// The one that was used last is at the back.
   std::list<Linked> Recent;
   /// The longest that a Google Benchmark program has spent in its main.

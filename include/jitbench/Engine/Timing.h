@@ -1,18 +1,57 @@
-// Measures each benchmark by itself.
+// Times benchmarks, by themselves and against each other, and decides gates.
 
-#ifndef JITBENCH_LIB_DRIVER_MEASURING_H
-#define JITBENCH_LIB_DRIVER_MEASURING_H
+#ifndef JITBENCH_ENGINE_TIMING_H
+#define JITBENCH_ENGINE_TIMING_H
 
-#include "Questions.h"
+#include "jitbench/Engine/ComparisonPlan.h"
+#include "jitbench/Measure/Sampler.h"
 
 namespace jitbench {
 
-/// Fills in Result and Known, but for those that an interruption leaves out.
-void measure(llvm::MutableArrayRef<Subject> Subjects, const Questions &Posed,
-             const Options &Asked, Launcher &Launch, ContentionMonitor &Core);
+/// What timing needs of the machine. Tests script it.
+struct TimingContext {
+  std::function<Startable(const Benchmark &)> Processes;
+  Monitor Watcher;
+  ContentionMonitor Core;
+};
+
+struct TimedBenchmark {
+  BenchmarkResult Result;
+  /// None if an interruption came first.
+  std::optional<Plan> Known;
+  /// Whether its time is over several layouts, as a ratio is.
+  bool Replicated = false;
+
+  bool measured() const { return Known && !Result.Error; }
+};
+
+/// Gives one for each of \p All.
+std::vector<TimedBenchmark> timeEach(llvm::ArrayRef<Benchmark> All,
+                                     const ComparisonPlan &Planned,
+                                     const TimingOptions &Asked,
+                                     TimingContext &Machine);
+
+struct Compared {
+  /// With what comparing has added: failures, warnings and better times.
+  std::vector<TimedBenchmark> Times;
+  /// For each pairing, where one can be had.
+  std::vector<std::optional<Comparison>> Ratios;
+};
+
+Compared compareAll(llvm::ArrayRef<Benchmark> All,
+                    std::vector<TimedBenchmark> Times,
+                    llvm::ArrayRef<Pairing> Pairings, const Settings &S,
+                    TimingContext &Machine);
+
+/// Lets a benchmark be sampled until the limits set on it are decided.
+Sufficiency sufficiencyFor(size_t Index, llvm::ArrayRef<Check> Checks);
+/// The counter that a gate on \p What reads.
+CounterId counterFor(Quantity What);
+std::vector<GateResult> decideGates(const ComparisonPlan &Planned,
+                                    const Compared &Found);
 
 /// The complexity of each numeric sweep.
-std::vector<Scaling> findScalings(llvm::ArrayRef<Subject> Subjects);
+std::vector<Scaling> findScalings(llvm::ArrayRef<BenchmarkResult> Results);
 
 } // namespace jitbench
 

@@ -3,6 +3,7 @@
 #ifndef JITBENCH_FRONTEND_UNIT_H
 #define JITBENCH_FRONTEND_UNIT_H
 
+#include "jitbench/ABI/Harness.h"
 #include "jitbench/Core/Result.h"
 
 namespace jitbench {
@@ -23,7 +24,7 @@ struct CompileJob {
 
   /// If not empty, these are the benchmarks, whether or not they are used.
   std::vector<std::string> Functions;
-  /// Only benchmarks that match this regular expression get a harness.
+  /// Benchmarks that do not match this regular expression may get no harness.
   std::string Filter;
   bool Latency = false;
   /// The names that --set will replace.
@@ -31,6 +32,7 @@ struct CompileJob {
   /// Stop after parsing, with no object.
   bool SurveyOnly = false;
   bool KeepIR = false;
+  bool KeepRemarks = false;
   bool Color = false;
 };
 
@@ -81,18 +83,10 @@ struct Unit {
   std::vector<Settable> Settables;
   /// The headers that it read, but for the system's.
   std::vector<std::string> Headers;
-  bool FromCache = false;
+  /// With CompileJob::KeepRemarks, those of the inliner and vectorizers, as
+  /// YAML.
+  std::string Remarks;
 };
-
-/// How the names of a harness's symbols end; see docs/architecture.md.
-namespace harness {
-constexpr char Prefix[] = "__jitbench_";
-constexpr char Enter[] = "_enter";
-/// Indexed by Loop.
-constexpr const char *Loops[] = {"_single", "_few", "_many", "_empty"};
-constexpr char Make[] = "_make";
-constexpr char Drop[] = "_drop";
-} // namespace harness
 
 } // namespace jitbench
 

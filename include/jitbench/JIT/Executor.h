@@ -3,15 +3,13 @@
 #ifndef JITBENCH_JIT_EXECUTOR_H
 #define JITBENCH_JIT_EXECUTOR_H
 
-#include "jitbench/JIT/Program.h"
-#include "jitbench/JIT/Protocol.h"
+#include "jitbench/ABI/Protocol.h"
+#include "jitbench/Link/Program.h"
 #include <bitset>
 
 namespace jitbench {
 
 class ExecutorProcess;
-
-constexpr unsigned CacheLine = 64;
 
 /// Where a snippet's standard streams lead.
 enum class Streams {

@@ -1,14 +1,17 @@
 // Gives every section of a program its place in one block of memory.
 
-#ifndef JITBENCH_LIB_JIT_LAYOUT_H
-#define JITBENCH_LIB_JIT_LAYOUT_H
+#ifndef JITBENCH_LINK_LAYOUT_H
+#define JITBENCH_LINK_LAYOUT_H
 
-#include "jitbench/JIT/Executor.h"
+#include "jitbench/ABI/Protocol.h"
+#include "jitbench/Link/Program.h"
 #include "jitbench/Object/ElfObject.h"
 
 namespace jitbench {
 
 using protocol::Range;
+
+constexpr unsigned CacheLine = 64;
 
 /// Ranges are offsets until moveTo() makes them addresses. They come in this
 /// order: Code, Constants, Data, and memory that starts as zeros.
@@ -39,6 +42,10 @@ struct Layout {
 /// COMDAT groups.
 llvm::Expected<Layout> layOut(llvm::MutableArrayRef<ElfObject> Objects,
                               unsigned CodeShift, uint32_t Scatter);
+
+/// Finds where the 32-bit fields of the objects' relocations can reach.
+llvm::Expected<protocol::Placement>
+choosePlacement(llvm::ArrayRef<ElfObject> Objects, const Program &P);
 
 /// Zero for a symbol that the layout did not place.
 uint64_t addressOf(const ElfObject &Object, const ElfObject::Symbol &Symbol);

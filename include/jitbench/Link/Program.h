@@ -1,7 +1,7 @@
 // Chooses what goes into a program, as a static linker would.
 
-#ifndef JITBENCH_JIT_PROGRAM_H
-#define JITBENCH_JIT_PROGRAM_H
+#ifndef JITBENCH_LINK_PROGRAM_H
+#define JITBENCH_LINK_PROGRAM_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringSet.h"

@@ -2,10 +2,10 @@
 // which the dynamic loader sizes once, at start-up. An executor therefore
 // preloads a library that has nothing but a TLS segment of the right shape.
 
-#ifndef JITBENCH_LIB_JIT_THREADLOCALLIBRARY_H
-#define JITBENCH_LIB_JIT_THREADLOCALLIBRARY_H
+#ifndef JITBENCH_LINK_THREADLOCALLIBRARY_H
+#define JITBENCH_LINK_THREADLOCALLIBRARY_H
 
-#include "Layout.h"
+#include "jitbench/Link/Layout.h"
 
 namespace jitbench {
 

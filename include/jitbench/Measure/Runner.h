@@ -3,8 +3,8 @@
 #ifndef JITBENCH_MEASURE_RUNNER_H
 #define JITBENCH_MEASURE_RUNNER_H
 
+#include "jitbench/ABI/Batch.h"
 #include "jitbench/Core/Result.h"
-#include "jitbench/Measure/Batch.h"
 #include <optional>
 #include <span>
 #include <string>

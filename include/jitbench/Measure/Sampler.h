@@ -21,6 +21,8 @@ struct Startable {
   /// Does what Start would have to, and other benchmarks can use too. No
   /// benchmark is charged for it.
   std::function<void(std::span<const ProcessLayout>)> Prepare = [](auto) {};
+  /// How many links of its program are worth their cost.
+  size_t Links = MaxLinks;
 };
 
 struct Task {
@@ -30,7 +32,6 @@ struct Task {
   Sufficiency Enough;
   /// If set, there is one process, with the layout of this number.
   std::optional<size_t> OnlyLayout;
-  size_t Links = MaxLinks;
   /// What is known of it beforehand.
   BenchmarkResult Blank;
 };

@@ -61,6 +61,9 @@ private:
   std::unique_ptr<llvm::WritableMemoryBuffer> Buffer;
 };
 
+/// The e_machine of files that can run here.
+uint16_t hostMachine();
+
 llvm::Expected<std::vector<ElfObject>>
 copyObjects(llvm::ArrayRef<llvm::MemoryBufferRef> Files);
 

@@ -1,7 +1,7 @@
 // The conditions of --expect.
 
-#ifndef JITBENCH_DRIVER_GATE_H
-#define JITBENCH_DRIVER_GATE_H
+#ifndef JITBENCH_OPTIONS_GATE_H
+#define JITBENCH_OPTIONS_GATE_H
 
 #include "jitbench/Core/Run.h"
 #include "llvm/Support/Error.h"

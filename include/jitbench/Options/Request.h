@@ -1,12 +1,12 @@
-// What the user asked for, checked.
+// What the user asked for, checked, with a part for each stage.
 
-#ifndef JITBENCH_DRIVER_OPTIONS_H
-#define JITBENCH_DRIVER_OPTIONS_H
+#ifndef JITBENCH_OPTIONS_REQUEST_H
+#define JITBENCH_OPTIONS_REQUEST_H
 
-#include "jitbench/Driver/Gate.h"
-#include "jitbench/Driver/Sweep.h"
+#include "jitbench/Core/Format.h"
 #include "jitbench/Frontend/Flags.h"
-#include "jitbench/Report/Report.h"
+#include "jitbench/Options/Gate.h"
+#include "jitbench/Options/Sweep.h"
 
 namespace jitbench {
 
@@ -35,50 +35,85 @@ enum class Command {
   Version
 };
 
-struct Options {
-  Command Action = Command::Measure;
-  std::vector<std::string> Inputs;
+/// Which benchmarks there are, and which of them are meant.
+struct Selection {
   std::vector<std::string> Expressions;
   std::vector<std::string> Setup;
-  Flags CompilerFlags;
-  std::string BuildFolder;
-  std::string Passes;
-
-  std::string Filter;
-  bool FilterExcludes = false;
   std::vector<std::string> Functions;
   std::vector<Sweep> Sweeps;
   bool Latency = false;
+  std::string Filter;
+  bool FilterExcludes = false;
+  /// Stays whatever the filter says.
+  std::string Baseline;
+};
 
+struct BuildOptions {
+  Flags CompilerFlags;
+  std::string BuildFolder;
+  std::string Passes;
+  std::vector<Variant> Variants;
+  bool KeepIR = false;
+  /// Zero turns the cache off.
+  uint64_t CacheBytes = uint64_t(1) << 30;
+};
+
+struct ProcessOptions {
+  std::optional<double> TimeoutNs;
+  std::optional<double> MemoryLimit;
+  /// Each benchmark is called once, as a program with jitbench's own streams.
+  bool Untimed = false;
+  bool ShowOutput = false;
+  bool PerfMap = false;
+  bool Debugger = false;
+};
+
+struct TimingOptions {
   Settings Experiment;
   bool TimeLimitGiven = false;
   /// Zero leaves it to each benchmark.
   unsigned Repetitions = 0;
-  std::optional<double> TimeoutNs;
-  std::optional<double> MemoryLimit;
+};
 
+struct ComparisonOptions {
   std::string Baseline;
-  std::vector<Variant> Variants;
+  /// The labels of the variants.
+  std::vector<std::string> Variants;
   std::string Against;
   bool Bisect = false;
   std::optional<double> FailIfSlower;
   std::vector<Gate> Gates;
+  /// Under --watch, having nothing to compare is no error.
+  bool MayBeEmpty = false;
+};
 
+struct InsightOptions {
   bool Explain = false;
   bool Assembly = false;
   bool IR = false;
-  std::vector<std::string> Counters;
-  bool ShowOutput = false;
-  bool PerfMap = false;
-  bool Debugger = false;
-  bool TimeReport = false;
-  bool UseCache = true;
-  uint64_t CacheBytes = uint64_t(1) << 30;
+  /// An HTML page may be made, now or from saved results.
+  bool ForPage = false;
+  std::vector<std::string> Events;
+};
 
+struct OutputOptions {
   /// For standard output.
   Format Printed = Format::Table;
   std::vector<Output> Files;
   View Shown;
+  bool TimeReport = false;
+};
+
+struct Request {
+  Command Action = Command::Measure;
+  std::vector<std::string> Inputs;
+  Selection Choosing;
+  BuildOptions Building;
+  ProcessOptions Running;
+  TimingOptions Sampling;
+  ComparisonOptions Comparing;
+  InsightOptions Insight;
+  OutputOptions Writing;
 };
 
 /// Arguments from one place: the command line, or a line of a file.
@@ -91,7 +126,7 @@ struct ArgumentList {
 };
 
 /// Later lists win over earlier ones.
-llvm::Expected<Options> parseArguments(llvm::ArrayRef<ArgumentList> Lists);
+llvm::Expected<Request> parseArguments(llvm::ArrayRef<ArgumentList> Lists);
 
 /// The "// JITBENCH:" and "// EXPECT:" lines of a source file.
 llvm::Expected<std::vector<ArgumentList>> readDirectives(llvm::StringRef Text,

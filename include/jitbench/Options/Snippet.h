@@ -1,46 +1,40 @@
 // The inputs that make up one program.
 
-#ifndef JITBENCH_LIB_DRIVER_SNIPPET_H
-#define JITBENCH_LIB_DRIVER_SNIPPET_H
+#ifndef JITBENCH_OPTIONS_SNIPPET_H
+#define JITBENCH_OPTIONS_SNIPPET_H
 
-#include "jitbench/Driver/Options.h"
+#include "jitbench/Options/Request.h"
 
 namespace jitbench {
-
-constexpr uint64_t MaxSourceBytes = 16 << 20;
 
 struct Source {
   std::string Path;
   std::string Text;
   Language Kind = Language::Cxx;
+  /// The input that this file stands for: Path, but in another version.
+  std::string Input;
 };
 
 struct Snippet {
-  /// Those of the command line, over those of the sources.
-  Options Asked;
-  /// How many of the first of Asked.CompilerFlags come from the sources.
-  size_t FlagsFromSources = 0;
+  /// That of the command line, over that of the sources.
+  Request Asked;
   std::vector<Source> Sources;
   /// Objects, archives and shared libraries.
   std::vector<std::string> Binaries;
 };
 
-/// "-" is standard input.
-llvm::Expected<std::string> readFile(llvm::StringRef Path, uint64_t MaxBytes);
-llvm::Expected<Source> readSource(llvm::StringRef Path);
 bool isResultsFile(llvm::StringRef Path);
-llvm::Expected<RunResults> loadResults(llvm::StringRef Path);
-
 /// The sources below \p Folder, in order.
 llvm::Expected<std::vector<std::string>> listSources(llvm::StringRef Folder);
 
-/// The JITBENCH and EXPECT lines of all of them.
-llvm::Expected<std::vector<ArgumentList>>
-directivesOf(llvm::ArrayRef<Source> Sources);
+/// Gives the file to read in place of another.
+using PathMap = llvm::function_ref<std::string(llvm::StringRef)>;
 
-/// \p Inputs take the place of those on \p CommandLine.
+/// \p Inputs take the place of those on \p CommandLine. Paths in directives
+/// count from Source::Input.
 llvm::Expected<Snippet> readSnippet(llvm::ArrayRef<std::string> Inputs,
-                                    const ArgumentList &CommandLine);
+                                    const ArgumentList &CommandLine,
+                                    PathMap Map = {});
 
 } // namespace jitbench
 

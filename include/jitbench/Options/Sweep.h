@@ -1,9 +1,9 @@
-// --set: the values that a name takes, and sources rewritten to hold them.
+// --set: the values that a name takes.
 
-#ifndef JITBENCH_DRIVER_SWEEP_H
-#define JITBENCH_DRIVER_SWEEP_H
+#ifndef JITBENCH_OPTIONS_SWEEP_H
+#define JITBENCH_OPTIONS_SWEEP_H
 
-#include "jitbench/Frontend/Unit.h"
+#include "jitbench/Core/BenchmarkId.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -17,13 +17,6 @@ struct Sweep {
   std::vector<std::string> Values;
 };
 
-struct Assignment {
-  std::string Name;
-  std::string Value;
-};
-/// A value for each swept name.
-using SweepPoint = std::vector<Assignment>;
-
 /// "N=1,2,5", "N=1..8", "N=0..100+25", "N=8..4096*2" or "T=int,map<int, int>".
 llvm::Expected<Sweep> parseSweep(llvm::StringRef Text);
 
@@ -31,9 +24,8 @@ llvm::Expected<Sweep> parseSweep(llvm::StringRef Text);
 llvm::Expected<std::vector<SweepPoint>>
 expandSweeps(llvm::ArrayRef<Sweep> Sweeps);
 
-std::string rewrite(std::string Text, std::vector<Settable> Places,
-                    const SweepPoint &Point);
-
+/// Nothing for a value that is no whole number, or too large to be exact.
+std::optional<int64_t> wholeNumber(llvm::StringRef Value);
 /// The size that a value such as "1'000", "1e6" or "1<<20" stands for.
 std::optional<double> sizeOf(llvm::StringRef Value);
 

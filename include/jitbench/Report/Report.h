@@ -3,24 +3,12 @@
 #ifndef JITBENCH_REPORT_REPORT_H
 #define JITBENCH_REPORT_REPORT_H
 
+#include "jitbench/Core/Format.h"
 #include "jitbench/Core/Run.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace jitbench {
-
-enum class Format { Table, Json, Csv, Markdown, Html, Gbench, Lnt };
-constexpr auto namesOf(Format) {
-  return words("table", "json", "csv", "markdown", "html", "gbench", "lnt");
-}
-
-struct View {
-  /// For the table. It is coloured if its stream has colours enabled.
-  bool Activity = false;
-  bool Histogram = false;
-  /// For LNT, what orders this run among others; by default, its time.
-  std::string Revision;
-};
 
 void writeReport(Format Kind, const RunResults &Results, const View &Options,
                  llvm::raw_ostream &Out);
@@ -29,8 +17,8 @@ void writeReport(Format Kind, const RunResults &Results, const View &Options,
 void writeProblems(const RunResults &Results, llvm::raw_ostream &Out);
 
 constexpr unsigned ResultsVersion = 1;
-constexpr uint64_t MaxResultsBytes = 256 << 20;
 llvm::Expected<RunResults> readResults(llvm::StringRef Json);
+llvm::Expected<RunResults> loadResults(llvm::StringRef Path);
 
 } // namespace jitbench
 

@@ -1,7 +1,7 @@
 // Runs functions in forked processes, one for each core.
 
-#ifndef JITBENCH_LIB_FRONTEND_FORKPOOL_H
-#define JITBENCH_LIB_FRONTEND_FORKPOOL_H
+#ifndef JITBENCH_SUPPORT_FORKPOOL_H
+#define JITBENCH_SUPPORT_FORKPOOL_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"

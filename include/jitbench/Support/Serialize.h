@@ -1,78 +1,72 @@
-// Records as bytes, for other processes of this very build to read.
+// Records as bytes, for other processes of this very build to read. A record is
+// a type for which fields() ties its members together.
 
-#ifndef JITBENCH_LIB_FRONTEND_PACK_H
-#define JITBENCH_LIB_FRONTEND_PACK_H
+#ifndef JITBENCH_SUPPORT_SERIALIZE_H
+#define JITBENCH_SUPPORT_SERIALIZE_H
 
-#include "jitbench/Frontend/Unit.h"
-#include "llvm/ADT/StringRef.h"
-#include <cstring>
-#include <tuple>
+#include "llvm/ExecutionEngine/Orc/Shared/SimplePackedSerialization.h"
+
+namespace jitbench {
+/// The one SPS tag, under which a value's own type decides its layout.
+struct SPSValue;
+} // namespace jitbench
+
+template <typename T>
+class llvm::orc::shared::SPSSerializationTraits<jitbench::SPSValue, T> {
+  template <typename> using Tag = jitbench::SPSValue;
+
+  /// Calls \p Do with an SPSArgList, and the arguments for it.
+  template <typename Action> static auto visit(T &Value, Action Do) {
+    if constexpr (std::is_integral_v<T>)
+      return Do(SPSArgList<T>(), Value);
+    else if constexpr (std::is_enum_v<T>)
+      return Do(SPSArgList<int32_t>(), reinterpret_cast<int32_t &>(Value));
+    else if constexpr (std::is_same_v<T, std::string>)
+      return Do(SPSArgList<SPSString>(), Value);
+    else if constexpr (requires { Value.size(); })
+      return Do(SPSArgList<SPSSequence<jitbench::SPSValue>>(), Value);
+    else
+      return std::apply(
+          [&](auto &...Members) {
+            return Do(SPSArgList<Tag<decltype(Members)>...>(), Members...);
+          },
+          fields(Value));
+  }
+
+public:
+  static size_t size(const T &Value) {
+    return visit(const_cast<T &>(Value),
+                 [](auto List, auto &...All) { return List.size(All...); });
+  }
+  static bool serialize(SPSOutputBuffer &Out, const T &Value) {
+    return visit(const_cast<T &>(Value), [&](auto List, auto &...All) {
+      return List.serialize(Out, All...);
+    });
+  }
+  static bool deserialize(SPSInputBuffer &In, T &Value) {
+    return visit(Value, [&](auto List, auto &...All) {
+      return List.deserialize(In, All...);
+    });
+  }
+};
 
 namespace jitbench {
 
-// Structured bindings make the compiler check that no member is forgotten.
-inline auto fields(Location &R) {
-  auto &[A, B, C] = R;
-  return std::tie(A, B, C);
-}
-inline auto fields(FoundBenchmark &R) {
-  auto &[A, B, C, D, E, F, G, H, I] = R;
-  return std::tie(A, B, C, D, E, F, G, H, I);
-}
-inline auto fields(PassedOver &R) {
-  auto &[A, B, C] = R;
-  return std::tie(A, B, C);
-}
-inline auto fields(Settable &R) {
-  auto &[A, B, C, D, E, F, G] = R;
-  return std::tie(A, B, C, D, E, F, G);
-}
-inline auto fields(Unit &R) {
-  auto &[A, B, C, D, E, F, G, H] = R;
-  return std::tie(A, B, C, D, E, F, G, H);
-}
-inline auto fields(CompileJob &R) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M] = R;
-  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M);
-}
-
-/// Passes each run of bytes in \p Value to \p Visit. Sizes come before
-/// contents, so a visitor that overwrites them makes the containers follow.
-template <typename T, typename Visitor> void walk(T &Value, Visitor &Visit) {
-  if constexpr (std::is_scalar_v<T>) {
-    Visit(&Value, sizeof(Value));
-  } else if constexpr (requires { Value.resize(0); }) {
-    size_t Size = Value.size();
-    walk(Size, Visit);
-    Value.resize(Size);
-    if constexpr (std::is_same_v<T, std::string>)
-      Visit(Value.data(), Size);
-    else
-      for (auto &Element : Value)
-        walk(Element, Visit);
-  } else {
-    std::apply([&](auto &...Members) { (walk(Members, Visit), ...); },
-               fields(Value));
-  }
-}
-
-template <typename T> std::string pack(T Value) {
-  std::string Bytes;
-  auto Append = [&](void *Data, size_t Size) {
-    Bytes.append(static_cast<char *>(Data), Size);
-  };
-  walk(Value, Append);
+template <typename T> std::string pack(const T &Value) {
+  using namespace llvm::orc::shared;
+  std::string Bytes(SPSArgList<SPSValue>::size(Value), '\0');
+  SPSOutputBuffer Out(Bytes.data(), Bytes.size());
+  SPSArgList<SPSValue>::serialize(Out, Value);
   return Bytes;
 }
 
-/// \p Bytes must be whole, as pack() made them.
-template <typename T> T unpack(llvm::StringRef Bytes) {
+/// Nothing if \p Bytes end too soon.
+template <typename T> std::optional<T> unpack(llvm::StringRef Bytes) {
+  using namespace llvm::orc::shared;
   T Value;
-  auto Take = [&](void *Data, size_t Size) {
-    std::memcpy(Data, Bytes.data(), Size);
-    Bytes = Bytes.drop_front(Size);
-  };
-  walk(Value, Take);
+  SPSInputBuffer In(Bytes.data(), Bytes.size());
+  if (!SPSArgList<SPSValue>::deserialize(In, Value))
+    return std::nullopt;
   return Value;
 }
 

@@ -1,7 +1,7 @@
 // Runs other programs, with no shell in between.
 
-#ifndef JITBENCH_FRONTEND_SUBPROCESS_H
-#define JITBENCH_FRONTEND_SUBPROCESS_H
+#ifndef JITBENCH_SUPPORT_SUBPROCESS_H
+#define JITBENCH_SUPPORT_SUBPROCESS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

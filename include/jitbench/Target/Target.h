@@ -1,24 +1,89 @@
-// The part of a static linker's work on x86-64 that JITLink leaves undone.
+// All that the tool knows about one processor family. A folder of lib/Target
+// implements this and Runtime.h.
 
-#ifndef JITBENCH_LIB_JIT_RELOCATIONSX86_64_H
-#define JITBENCH_LIB_JIT_RELOCATIONSX86_64_H
+#ifndef JITBENCH_TARGET_TARGET_H
+#define JITBENCH_TARGET_TARGET_H
 
-#include "jitbench/JIT/Program.h"
-#include "jitbench/JIT/Protocol.h"
 #include "jitbench/Object/ElfObject.h"
+#include "llvm/MC/MCInst.h"
+
+namespace llvm {
+class MCInstrDesc;
+class MCRegisterInfo;
+namespace jitlink {
+class Edge;
+} // namespace jitlink
+} // namespace llvm
 
 namespace jitbench {
 
-/// Gives a thread-local variable's distance from the thread pointer.
-using ThreadOffsetFinder =
-    llvm::function_ref<std::optional<int64_t>(const ElfObject::Symbol &)>;
+/// What an instruction is for, as far as telling work from none needs it.
+struct InstructionRole {
+  enum {
+    Computes,
+    /// Padding, or keeping up a stack frame.
+    Bookkeeping,
+    MakesConstant,
+    TakesAddress,
+    Moves,
+    /// Like a move, but into another form.
+    Converts
+  } Kind = Computes;
+  enum Register { Other, StackPointer, FramePointer, ProgramCounter };
+  /// What it writes, and what its memory operand counts from.
+  Register Written = Other, Base = Other;
+  /// What it moves, unless it loads.
+  llvm::MCOperand Source;
+};
 
-/// Rewrites every thread-local access into an executable's local-exec form.
-llvm::Error relaxThreadLocals(ElfObject &Object, ThreadOffsetFinder OffsetOf);
+class Target {
+public:
+  virtual ~Target() = default;
 
-/// Finds where the 32-bit fields of the objects' relocations can reach.
-llvm::Expected<protocol::Placement>
-choosePlacement(llvm::MutableArrayRef<ElfObject> Objects, const Program &P);
+  // Compiling
+
+  enum class ValueKind { Integer, Float, LongDouble, Vector };
+  /// The asm constraint of a register that holds such a value, or zero.
+  virtual char constraintFor(ValueKind Kind, uint64_t Bytes,
+                             const llvm::StringMap<bool> &Features) const = 0;
+  /// A statement that takes so many cycles, and waits for its own last run.
+  virtual std::string dependentChain(unsigned Cycles) const = 0;
+
+  // Linking
+
+  enum class Reach {
+    Anywhere,
+    /// Names a symbol's entry in the global offset table.
+    ViaGOT,
+    /// Within 2 GiB of the field.
+    Near,
+    /// Within the first 2 GiB.
+    Low
+  };
+  virtual Reach reachOf(uint32_t RelocationType) const = 0;
+  /// Whether it may lie out of the reach of small code.
+  virtual bool isLarge(const ElfObject::Section &S) const = 0;
+  /// Gives a thread-local variable's distance from the thread pointer.
+  using ThreadOffsetFinder =
+      llvm::function_ref<std::optional<int64_t>(const ElfObject::Symbol &)>;
+  /// Rewrites every thread-local access into an executable's local-exec form.
+  virtual llvm::Error relaxThreadLocals(ElfObject &Object,
+                                        ThreadOffsetFinder OffsetOf) const = 0;
+  /// Whether JITLink would put an address into 32 bits, and make no stub.
+  virtual bool isNarrow(const llvm::jitlink::Edge &E) const = 0;
+
+  // Reading machine code
+
+  /// \p Opcode is LLVM's name for it.
+  virtual InstructionRole
+  roleOf(const llvm::MCInst &I, llvm::StringRef Opcode,
+         const llvm::MCInstrDesc &Traits,
+         const llvm::MCRegisterInfo &Registers) const = 0;
+  /// Where a symbol's name goes among printed operands, or npos.
+  virtual size_t placeOfSymbol(llvm::StringRef Operands) const = 0;
+};
+
+const Target &hostTarget();
 
 } // namespace jitbench
 

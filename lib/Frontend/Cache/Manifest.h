@@ -1,8 +1,8 @@
 // Everything that a compilation learned from the file system. While all of it
 // still holds, compiling again would give the same result.
 
-#ifndef JITBENCH_LIB_FRONTEND_MANIFEST_H
-#define JITBENCH_LIB_FRONTEND_MANIFEST_H
+#ifndef JITBENCH_LIB_FRONTEND_CACHE_MANIFEST_H
+#define JITBENCH_LIB_FRONTEND_CACHE_MANIFEST_H
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -12,7 +12,7 @@ namespace jitbench {
 /// One answer from the file system. Missing files count too: that is how a new
 /// header that shadows another is noticed.
 struct Fact {
-  enum Question { Type, Contents, Listing };
+  enum Question : int { Type, Contents, Listing };
   std::string Path;
   Question Asked = Type;
   uint64_t Answer = 0;

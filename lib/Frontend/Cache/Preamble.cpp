@@ -1,5 +1,5 @@
 #include "Preamble.h"
-#include "llvm/ADT/STLExtras.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 
@@ -7,10 +7,28 @@ using namespace llvm;
 
 namespace jitbench {
 
-/// Anything that a line cannot settle by itself ends the preamble.
-static bool isPlain(StringRef Line) {
-  return !Line.contains('\\') && !Line.contains("/*") &&
-         !Line.rtrim().contains('\r');
+/// The directives that \p Text starts with, without their comments: each as its
+/// name, and all of its text.
+static std::vector<std::pair<StringRef, StringRef>>
+leadingDirectives(const std::string &Text) {
+  clang::LangOptions Language;
+  Language.LineComment = true;
+  const char *End =
+      Text.data() + clang::Lexer::ComputePreamble(Text, Language).Size;
+  clang::Lexer Raw({}, Language, Text.data(), Text.data(),
+                   Text.data() + Text.size());
+  std::vector<std::pair<StringRef, StringRef>> Found;
+  for (clang::Token Next;
+       !Raw.LexFromRawLexer(Next) && Raw.getBufferLocation() <= End;) {
+    if (Next.isAtStartOfLine() || Found.empty())
+      Found.emplace_back(
+          "", StringRef(Raw.getBufferLocation() - Next.getLength(), 0));
+    auto &[Name, Whole] = Found.back();
+    if (Name.empty() && Next.is(clang::tok::raw_identifier))
+      Name = Next.getRawIdentifier();
+    Whole = StringRef(Whole.data(), Raw.getBufferLocation() - Whole.data());
+  }
+  return Found;
 }
 
 std::optional<Preamble> splitPreamble(const CompileJob &Job) {
@@ -24,32 +42,20 @@ std::optional<Preamble> splitPreamble(const CompileJob &Job) {
   Preamble Parts{
       {.Kind = Job.Kind, .Flags = Job.Flags, .Compiler = Job.Compiler}, Job};
   std::vector<StringRef> Pending;
-  StringRef Text = Job.Text;
-  Text.consume_front("\xEF\xBB\xBF");
-  while (!(Text = Text.ltrim()).empty()) {
-    if (Text.consume_front("/*")) {
-      Text = Text.split("*/").second;
-      continue;
-    }
-    StringRef Line = Text.split('\n').first,
-              Directive = Line.drop_front().ltrim();
-    Text = Text.drop_front(Line.size());
-    if (Line.starts_with("//") && !Line.rtrim().ends_with("\\") &&
-        !Line.rtrim().contains('\r'))
-      continue;
-    bool IsInclude = Directive.starts_with("include");
+  for (auto [Name, Whole] : leadingDirectives(Job.Text)) {
+    bool IsInclude = Name == "include";
     // --set looks for macros in the main file.
-    bool IsDefine = Directive.starts_with("define") && Job.SetNames.empty();
-    if (!Line.starts_with("#") || !isPlain(Line) || (!IsInclude && !IsDefine))
+    if (!IsInclude && (Name != "define" || !Job.SetNames.empty()))
       break;
     // Definitions after the last include are the ones that get edited.
-    Pending.push_back(Line.rtrim());
+    Pending.push_back(Whole);
     if (!IsInclude)
       continue;
     for (StringRef Taken : std::exchange(Pending, {})) {
       Parts.Header.Text += Taken.str() + "\n";
-      Parts.Rest.Text.replace(Taken.data() - Job.Text.data(), Taken.size(),
-                              Taken.size(), ' ');
+      for (const char &C : Taken)
+        if (C != '\n' && C != '\r')
+          Parts.Rest.Text[&C - Job.Text.data()] = ' ';
     }
   }
   if (Parts.Header.Text.empty())

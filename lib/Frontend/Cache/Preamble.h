@@ -1,7 +1,7 @@
 // The #include lines at the top of a snippet, which are worth precompiling.
 
-#ifndef JITBENCH_LIB_FRONTEND_PREAMBLE_H
-#define JITBENCH_LIB_FRONTEND_PREAMBLE_H
+#ifndef JITBENCH_LIB_FRONTEND_CACHE_PREAMBLE_H
+#define JITBENCH_LIB_FRONTEND_CACHE_PREAMBLE_H
 
 #include "jitbench/Frontend/Unit.h"
 

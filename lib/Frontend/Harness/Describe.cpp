@@ -1,5 +1,5 @@
 #include "Describe.h"
-#include "RegistersX86_64.h"
+#include "Registers.h"
 #include "TokenLog.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

@@ -1,7 +1,7 @@
 // Works out from the AST how the harness is to call a function.
 
-#ifndef JITBENCH_LIB_FRONTEND_DESCRIBE_H
-#define JITBENCH_LIB_FRONTEND_DESCRIBE_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_DESCRIBE_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_DESCRIBE_H
 
 #include "Discover.h"
 #include "Harness.h"

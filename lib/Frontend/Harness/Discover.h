@@ -1,7 +1,7 @@
 // Finds the benchmarks in a parsed file.
 
-#ifndef JITBENCH_LIB_FRONTEND_DISCOVER_H
-#define JITBENCH_LIB_FRONTEND_DISCOVER_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_DISCOVER_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_DISCOVER_H
 
 #include "jitbench/Frontend/Unit.h"
 

@@ -3,7 +3,7 @@
 // stands for the benchmark's prefix and # for a parameter's number.
 
 #include "Harness.h"
-#include "jitbench/Measure/Batch.h"
+#include "jitbench/ABI/Batch.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 

@@ -1,7 +1,7 @@
 // Writes the harness: C++ (or C) text that follows the snippet's last line.
 
-#ifndef JITBENCH_LIB_FRONTEND_HARNESS_H
-#define JITBENCH_LIB_FRONTEND_HARNESS_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_HARNESS_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_HARNESS_H
 
 #include "jitbench/Frontend/Unit.h"
 #include "llvm/ADT/ArrayRef.h"

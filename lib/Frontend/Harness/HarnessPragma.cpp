@@ -40,6 +40,10 @@ HarnessPragma::describeBenchmarks(const Discovery &Found) {
   ASTContext &AST = Compiler.getASTContext();
   ASTNameGenerator Mangler(AST);
   llvm::Regex Filter(Job.Filter);
+  // A name that repeats gains a place, which the filter may mean.
+  llvm::StringMap<unsigned> Uses;
+  for (const FunctionDecl *F : Found.Benchmarks)
+    ++Uses[benchmarkName(*F)];
   std::vector<Signature> Signatures;
   for (FunctionDecl *F : Found.Benchmarks) {
     FoundBenchmark &B = Result.Benchmarks.emplace_back();
@@ -47,7 +51,7 @@ HarnessPragma::describeBenchmarks(const Discovery &Found) {
     B.Where = locationOf(*F);
     B.LastLine = AST.getSourceManager().getPresumedLineNumber(F->getEndLoc());
     B.Symbol = Mangler.getName(F);
-    if (!Job.Filter.empty() && !Filter.match(B.Name))
+    if (!Job.Filter.empty() && !Filter.match(B.Name) && Uses[B.Name] == 1)
       continue;
     Signature &S = Signatures.emplace_back(describe(*F, Tokens, Job));
     B.Harness = S.Prefix = harness::Prefix + std::to_string(Signatures.size());
@@ -74,7 +78,6 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
     return;
 
   // A static benchmark that this run leaves out is not "unused".
-
   Discovery Found = discover(AST, {});
   for (FunctionDecl *F : Found.Benchmarks)
     F->getMostRecentDecl()->addAttr(UnusedAttr::CreateImplicit(AST));

@@ -1,7 +1,7 @@
 // Adds the harness within the one parse of the snippet.
 
-#ifndef JITBENCH_LIB_FRONTEND_HARNESSPRAGMA_H
-#define JITBENCH_LIB_FRONTEND_HARNESSPRAGMA_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_HARNESSPRAGMA_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_HARNESSPRAGMA_H
 
 #include "jitbench/Frontend/Unit.h"
 

@@ -1,7 +1,7 @@
 // Keeps the optimizer from seeing every use of a snippet's variables.
 
-#ifndef JITBENCH_LIB_FRONTEND_HIDEVARIABLES_H
-#define JITBENCH_LIB_FRONTEND_HIDEVARIABLES_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_HIDEVARIABLES_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_HIDEVARIABLES_H
 
 namespace llvm {
 class PassBuilder;

@@ -1,5 +1,5 @@
 #include "IRHarness.h"
-#include "jitbench/Measure/Batch.h"
+#include "jitbench/ABI/Batch.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
@@ -10,7 +10,6 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
@@ -219,7 +218,6 @@ Expected<std::string> addHarnessToIR(const CompileJob &Job, StringRef CPU,
     if (G.hasLocalLinkage() && !G.isConstant())
       Kept.push_back(&G);
   appendToCompilerUsed(*M, std::exchange(Kept, {}));
-  Regex Filter(Job.Filter);
   for (Function *F : Benchmarks)
     Result.Benchmarks.push_back({.Name = nameOf(*F),
                                  .Where = {Job.Path},
@@ -230,7 +228,7 @@ Expected<std::string> addHarnessToIR(const CompileJob &Job, StringRef CPU,
 
   for (auto [Index, B] : enumerate(Result.Benchmarks)) {
     Function *F = M->getFunction(B.Symbol);
-    if (!F || (!Job.Filter.empty() && !Filter.match(B.Name)))
+    if (!F)
       continue;
     B.Harness = harness::Prefix + std::to_string(Index);
     writeHarness(*F, B.Harness, Kept);

@@ -1,7 +1,7 @@
 // Benchmarks in LLVM IR, whose harness is IR too.
 
-#ifndef JITBENCH_LIB_FRONTEND_IRHARNESS_H
-#define JITBENCH_LIB_FRONTEND_IRHARNESS_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_IRHARNESS_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_IRHARNESS_H
 
 #include "jitbench/Frontend/Unit.h"
 #include "llvm/Support/Error.h"

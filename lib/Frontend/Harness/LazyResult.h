@@ -1,7 +1,7 @@
 // Results that put their work off until something uses them.
 
-#ifndef JITBENCH_LIB_FRONTEND_LAZYRESULT_H
-#define JITBENCH_LIB_FRONTEND_LAZYRESULT_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_LAZYRESULT_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_LAZYRESULT_H
 
 #include <string>
 

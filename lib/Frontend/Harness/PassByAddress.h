@@ -1,7 +1,7 @@
 // Spares the copy of a large by-value input.
 
-#ifndef JITBENCH_LIB_FRONTEND_PASSBYADDRESS_H
-#define JITBENCH_LIB_FRONTEND_PASSBYADDRESS_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_PASSBYADDRESS_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_PASSBYADDRESS_H
 
 namespace llvm {
 class PassBuilder;

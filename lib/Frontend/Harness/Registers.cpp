@@ -1,4 +1,5 @@
-#include "RegistersX86_64.h"
+#include "Registers.h"
+#include "jitbench/Target/Target.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
@@ -7,6 +8,7 @@ using namespace clang;
 
 namespace jitbench {
 
+using Kind = Target::ValueKind;
 constexpr unsigned WordBytes = 8;
 
 namespace {
@@ -22,8 +24,9 @@ private:
   uint64_t sizeOf(QualType Type) const {
     return AST.getTypeSizeInChars(Type).getQuantity();
   }
-  bool add(char Constraint, const char *Type, uint64_t Offset) {
-    Found.push_back({Constraint, Type, static_cast<unsigned>(Offset)});
+  bool add(Kind Which, const char *Type, uint64_t Offset) {
+    Found.push_back({hostTarget().constraintFor(Which, WordBytes, {}), Type,
+                     static_cast<unsigned>(Offset)});
     return Found.size() <= Most;
   }
   bool splitIntegers(uint64_t Size, uint64_t Offset);
@@ -39,7 +42,7 @@ bool Splitter::splitIntegers(uint64_t Size, uint64_t Offset) {
   const char *Types[] = {"char", "short", "int", "long"};
   for (uint64_t End = Offset + Size; Offset < End;) {
     unsigned Log = llvm::Log2_64(std::min<uint64_t>(End - Offset, WordBytes));
-    if (!add('r', Types[Log], Offset))
+    if (!add(Kind::Integer, Types[Log], Offset))
       return false;
     Offset += 1U << Log;
   }
@@ -83,29 +86,33 @@ bool Splitter::split(QualType Type, uint64_t Offset) {
     return splitRepeated(Complex->getElementType(), sizeOf(Type), Offset);
   if (Type->isRealFloatingType() && sizeOf(Type) >= sizeof(float))
     return sizeOf(Type) <= WordBytes &&
-           add('x', sizeOf(Type) == WordBytes ? "double" : "float", Offset);
+           add(Kind::Float, sizeOf(Type) == WordBytes ? "double" : "float",
+               Offset);
   return !Type->isVectorType() && splitIntegers(sizeOf(Type), Offset);
 }
 
-static bool fitsVectorRegister(uint64_t Size, const FunctionDecl &User) {
-  llvm::StringMap<bool> Features;
-  User.getASTContext().getFunctionFeatureMap(Features, &User);
-  return Size == 16 || (Size == 32 && Features.lookup("avx")) ||
-         (Size == 64 && Features.lookup("avx512f"));
+static std::optional<Kind> kindOf(QualType Type, uint64_t Size) {
+  if (Type->isSpecificBuiltinType(BuiltinType::LongDouble))
+    return Kind::LongDouble;
+  if (Type->isVectorType())
+    return Kind::Vector;
+  if (Type->isRealFloatingType() && Size >= sizeof(float))
+    return Kind::Float;
+  if ((Type->isIntegralOrEnumerationType() || Type->isPointerType()) &&
+      !Type->isBitIntType() && Size <= WordBytes)
+    return Kind::Integer;
+  return std::nullopt;
 }
 
 Pieces registersFor(QualType Type, const FunctionDecl &User, unsigned Most) {
   const ASTContext &AST = User.getASTContext();
   uint64_t Size = AST.getTypeSizeInChars(Type).getQuantity();
-  if (Type->isSpecificBuiltinType(BuiltinType::LongDouble))
-    return {{'f'}};
-  if (Type->isVectorType())
-    return fitsVectorRegister(Size, User) ? Pieces{{'v'}} : Pieces();
-  if (Type->isRealFloatingType() && Size >= sizeof(float))
-    return {{'x'}};
-  if ((Type->isIntegralOrEnumerationType() || Type->isPointerType()) &&
-      !Type->isBitIntType() && Size <= WordBytes)
-    return {{'r'}};
+  if (std::optional<Kind> Whole = kindOf(Type, Size)) {
+    llvm::StringMap<bool> Features;
+    AST.getFunctionFeatureMap(Features, &User);
+    char Constraint = hostTarget().constraintFor(*Whole, Size, Features);
+    return Constraint ? Pieces{{Constraint}} : Pieces();
+  }
 
   // A value that its own code can find by address has to be in memory.
   const RecordDecl *Record = Type->getAsRecordDecl();

@@ -1,7 +1,7 @@
-// Which x86-64 registers can hold a value, as asm constraints.
+// Which registers can hold a value, as asm constraints.
 
-#ifndef JITBENCH_LIB_FRONTEND_REGISTERSX86_64_H
-#define JITBENCH_LIB_FRONTEND_REGISTERSX86_64_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_REGISTERS_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_REGISTERS_H
 
 #include "Harness.h"
 

@@ -1,7 +1,7 @@
 // Finds the text that --set replaces.
 
-#ifndef JITBENCH_LIB_FRONTEND_SETTABLES_H
-#define JITBENCH_LIB_FRONTEND_SETTABLES_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_SETTABLES_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_SETTABLES_H
 
 #include "Discover.h"
 

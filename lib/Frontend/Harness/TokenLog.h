@@ -1,8 +1,8 @@
 // The main file's tokens after macro expansion. The harness repeats default
 // arguments at the end of the file, where macros may mean something else.
 
-#ifndef JITBENCH_LIB_FRONTEND_TOKENLOG_H
-#define JITBENCH_LIB_FRONTEND_TOKENLOG_H
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_TOKENLOG_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_TOKENLOG_H
 
 #include "clang/Lex/Token.h"
 #include "llvm/ADT/DenseMap.h"

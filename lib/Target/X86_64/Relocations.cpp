@@ -1,8 +1,9 @@
 // The instruction sequences are those of Drepper's "ELF Handling For
 // Thread-Local Storage" and the x86-64 psABI.
 
-#include "RelocationsX86_64.h"
+#include "X86_64.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/ExecutionEngine/JITLink/x86_64.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
@@ -101,7 +102,8 @@ static bool isThreadLocal(uint32_t Type) {
                       Type);
 }
 
-Error relaxThreadLocals(ElfObject &Object, ThreadOffsetFinder OffsetOf) {
+Error X86Target::relaxThreadLocals(ElfObject &Object,
+                                   ThreadOffsetFinder OffsetOf) const {
   for (ElfObject::Section &S : Object.Sections) {
     if (!S.has(SHF_ALLOC))
       continue;
@@ -130,31 +132,23 @@ Error relaxThreadLocals(ElfObject &Object, ThreadOffsetFinder OffsetOf) {
   return Error::success();
 }
 
-Expected<protocol::Placement>
-choosePlacement(MutableArrayRef<ElfObject> Objects, const Program &P) {
-  bool Absolute = false;
-  StringRef Direct;
-  for (ElfObject &Object : Objects)
-    for (ElfObject::Section &S : Object.Sections) {
-      if (!S.has(SHF_ALLOC))
-        continue;
-      for (const Elf64_Rela &R : S.Relocations) {
-        bool Narrow = R.getType() == R_X86_64_32 || R.getType() == R_X86_64_32S;
-        Absolute |= Narrow;
-        const ElfObject::Symbol &Target = Object.target(R);
-        if ((Narrow || R.getType() == R_X86_64_PC32) && Target.isUndefined() &&
-            P.LibraryVariables.contains(Target.Name))
-          Direct = Target.Name;
-      }
-    }
-  if (!Absolute)
-    return Direct.empty() ? protocol::Placement::Executable
-                          : protocol::Placement::NearLibraries;
-  if (!Direct.empty())
-    return createStringError("code that is not position-independent uses '" +
-                             demangle(Direct) +
-                             "' from a shared library; compile it with -fPIE");
-  return protocol::Placement::Low;
+Target::Reach X86Target::reachOf(uint32_t Type) const {
+  if (is_contained(
+          {R_X86_64_GOTPCREL, R_X86_64_GOTPCRELX, R_X86_64_REX_GOTPCRELX},
+          Type))
+    return Reach::ViaGOT;
+  if (Type == R_X86_64_32 || Type == R_X86_64_32S)
+    return Reach::Low;
+  return Type == R_X86_64_PC32 ? Reach::Near : Reach::Anywhere;
+}
+
+bool X86Target::isLarge(const ElfObject::Section &S) const {
+  return S.has(SHF_X86_64_LARGE);
+}
+
+bool X86Target::isNarrow(const jitlink::Edge &E) const {
+  using namespace jitlink::x86_64;
+  return is_contained({Pointer32, Pointer32Signed, Delta32}, E.getKind());
 }
 
 } // namespace jitbench

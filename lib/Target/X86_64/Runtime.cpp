@@ -1,24 +1,18 @@
-// The code by which the state of an x86-64 core is read.
+#include "jitbench/Target/Runtime.h"
+#include <ucontext.h>
 
-#ifndef JITBENCH_MEASURE_CLOCKX86_64_H
-#define JITBENCH_MEASURE_CLOCKX86_64_H
+namespace jitbench::target {
 
-#include <cstdint>
-
-namespace jitbench {
-
-/// Returns the cycles that it spent. A 32-bit multiplication takes three on
-/// every current core, and leaves the loop's own work room to hide.
-inline uint64_t spendCycles(uint64_t Iterations) {
+/// A 32-bit multiplication takes three cycles on every current core, and leaves
+/// the loop's own work room to hide.
+uint64_t spendCycles(uint64_t Iterations) {
   uint32_t Value = 3;
   for (uint64_t I = 0; I < Iterations; ++I)
     asm volatile(".rept 100\n imull %0, %0\n .endr" : "+r"(Value) : : "cc");
   return Iterations * 300;
 }
 
-/// The throughput probe: as wide as the core is, so that it slows down as soon
-/// as a sibling thread takes a share of it. It lasts a few microseconds.
-inline void fillPipeline() {
+void fillPipeline() {
   uint64_t Left = 600;
   asm volatile(".p2align 6\n 1: .rept 118\n nop\n .endr\n dec %0\n jnz 1b"
                : "+r"(Left)
@@ -26,9 +20,40 @@ inline void fillPipeline() {
                : "cc");
 }
 
-/// Later instructions wait until earlier ones are done.
-inline void drainPipeline() { asm volatile("lfence" : : : "memory"); }
+void drainPipeline() { asm volatile("lfence" : : : "memory"); }
 
-} // namespace jitbench
+void resetFloatingPoint() {
+  constexpr unsigned ExceptionFlags = 0x3f;
+  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() & ~ExceptionFlags);
+}
 
-#endif
+static greg_t *registers(void *SignalContext) {
+  return static_cast<ucontext_t *>(SignalContext)->uc_mcontext.gregs;
+}
+
+uint64_t instructionPointer(void *Context) {
+  return registers(Context)[REG_RIP];
+}
+uint64_t stackPointer(void *Context) { return registers(Context)[REG_RSP]; }
+
+constexpr uint64_t TrapFlag = 0x100;
+
+void setStepping(bool On) {
+  uint64_t Flags = __builtin_ia32_readeflags_u64();
+  __builtin_ia32_writeeflags_u64(On ? Flags | TrapFlag : Flags & ~TrapFlag);
+}
+
+void endStepping(void *Context) { registers(Context)[REG_EFL] &= ~TrapFlag; }
+
+long nextSystemCall(void *Context) {
+  const auto *Code = reinterpret_cast<uint8_t *>(instructionPointer(Context));
+  return Code[0] == 0x0f && Code[1] == 0x05 ? registers(Context)[REG_RAX] : -1;
+}
+
+bool isDirectJump(uint64_t Address) {
+  const auto *Code = reinterpret_cast<uint8_t *>(Address);
+  return (Code[0] & 0xf0) == 0x70 || Code[0] == 0xeb || Code[0] == 0xe9 ||
+         (Code[0] == 0x0f && (Code[1] & 0xf0) == 0x80);
+}
+
+} // namespace jitbench::target

@@ -1,26 +1,26 @@
-// Changes to a JITLink graph that need x86-64 stubs.
+// The x86-64 target.
 
-#ifndef JITBENCH_LIB_JIT_GRAPHPASSESX86_64_H
-#define JITBENCH_LIB_JIT_GRAPHPASSESX86_64_H
+#ifndef JITBENCH_LIB_TARGET_X86_64_X86_64_H
+#define JITBENCH_LIB_TARGET_X86_64_X86_64_H
 
-#include "llvm/ExecutionEngine/JITLink/JITLink.h"
+#include "jitbench/Target/Target.h"
 
 namespace jitbench {
 
-struct IndirectSymbols {
-  llvm::jitlink::Symbol *Resolver;
-  llvm::jitlink::Symbol *Slot;
+class X86Target final : public Target {
+  char constraintFor(ValueKind Kind, uint64_t Bytes,
+                     const llvm::StringMap<bool> &Features) const override;
+  std::string dependentChain(unsigned Cycles) const override;
+  Reach reachOf(uint32_t RelocationType) const override;
+  bool isLarge(const ElfObject::Section &S) const override;
+  llvm::Error relaxThreadLocals(ElfObject &Object,
+                                ThreadOffsetFinder OffsetOf) const override;
+  bool isNarrow(const llvm::jitlink::Edge &E) const override;
+  InstructionRole roleOf(const llvm::MCInst &I, llvm::StringRef Opcode,
+                         const llvm::MCInstrDesc &Traits,
+                         const llvm::MCRegisterInfo &Registers) const override;
+  size_t placeOfSymbol(llvm::StringRef Operands) const override;
 };
-
-/// Moves an ifunc symbol from its resolver to a stub that jumps through a slot.
-IndirectSymbols makeIndirect(llvm::jitlink::LinkGraph &G,
-                             llvm::jitlink::Symbol &Function);
-
-/// Sends 32-bit references to library functions, which are out of their reach,
-/// through stubs.
-void reachLibrariesByStubs(
-    llvm::jitlink::LinkGraph &G,
-    llvm::function_ref<bool(llvm::StringRef)> IsOutOfReach);
 
 } // namespace jitbench
 

@@ -1,10 +1,11 @@
-#include "GraphPassesX86_64.h"
-#include "llvm/ExecutionEngine/JITLink/x86_64.h"
+#include "Stubs.h"
+#include "jitbench/Target/Target.h"
 
 using namespace llvm;
-using namespace llvm::jitlink;
 
 namespace jitbench {
+
+using namespace llvm::jitlink;
 
 static Section &sectionFor(LinkGraph &G, StringRef Name, orc::MemProt Access) {
   Section *Existing = G.findSectionByName(Name);
@@ -13,12 +14,12 @@ static Section &sectionFor(LinkGraph &G, StringRef Name, orc::MemProt Access) {
 }
 
 static Symbol &makeSlot(LinkGraph &G, Symbol *Target) {
-  return x86_64::createAnonymousPointer(
-      G, sectionFor(G, "$slots", orc::MemProt::Write), Target);
+  return getAnonymousPointerCreator(G.getTargetTriple())(
+      G, sectionFor(G, "$slots", orc::MemProt::Write), Target, 0);
 }
 
 static Symbol &makeStub(LinkGraph &G, Symbol &Slot) {
-  return x86_64::createAnonymousPointerJumpStub(
+  return getPointerJumpStubCreator(G.getTargetTriple())(
       G, sectionFor(G, "$stubs", orc::MemProt::Exec), Slot);
 }
 
@@ -38,10 +39,7 @@ void reachLibrariesByStubs(LinkGraph &G,
   for (Block *B : SmallVector<Block *>(G.blocks()))
     for (Edge &E : B->edges()) {
       Symbol &Target = E.getTarget();
-      if (!Target.isExternal() ||
-          !is_contained(
-              {x86_64::Pointer32, x86_64::Pointer32Signed, x86_64::Delta32},
-              E.getKind()) ||
+      if (!Target.isExternal() || !hostTarget().isNarrow(E) ||
           !IsOutOfReach(*Target.getName()))
         continue;
       Symbol *&Stub = Stubs[&Target];

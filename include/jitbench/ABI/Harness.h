@@ -1,0 +1,17 @@
+// The names of a harness's symbols; see docs/architecture.md.
+
+#ifndef JITBENCH_ABI_HARNESS_H
+#define JITBENCH_ABI_HARNESS_H
+
+namespace jitbench::harness {
+
+constexpr char Prefix[] = "__jitbench_";
+constexpr char Enter[] = "_enter";
+/// Indexed by Loop.
+constexpr const char *Loops[] = {"_single", "_few", "_many", "_empty"};
+constexpr char Make[] = "_make";
+constexpr char Drop[] = "_drop";
+
+} // namespace jitbench::harness
+
+#endif

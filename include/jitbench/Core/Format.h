@@ -1,0 +1,26 @@
+// The ways in which results can be written.
+
+#ifndef JITBENCH_CORE_FORMAT_H
+#define JITBENCH_CORE_FORMAT_H
+
+#include "jitbench/Core/Names.h"
+#include <string>
+
+namespace jitbench {
+
+enum class Format { Table, Json, Csv, Markdown, Html, Gbench, Lnt };
+constexpr auto namesOf(Format) {
+  return words("table", "json", "csv", "markdown", "html", "gbench", "lnt");
+}
+
+struct View {
+  /// For the table. It is coloured if its stream has colours enabled.
+  bool Activity = false;
+  bool Histogram = false;
+  /// For LNT, what orders this run among others; by default, its time.
+  std::string Revision;
+};
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,28 @@
+// Reading and writing whole files.
+
+#ifndef JITBENCH_SUPPORT_FILES_H
+#define JITBENCH_SUPPORT_FILES_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace jitbench {
+
+/// "-" is standard input.
+llvm::Expected<std::string> readFile(llvm::StringRef Path, uint64_t MaxBytes);
+
+/// The first line of a file under /proc or /sys that starts with \p Key, from
+/// after its colon; with no key, the first line. Empty if there is none.
+std::string readSystemValue(const llvm::Twine &Path, llvm::StringRef Key = "");
+
+/// Whether writeFile() is likely to work. It changes nothing.
+llvm::Error checkWritable(const std::string &Path);
+/// The file appears whole or not at all.
+llvm::Error writeFile(const std::string &Path,
+                      llvm::function_ref<void(llvm::raw_ostream &)> Write);
+/// Gives what went wrong with \p Out, which LLVM would otherwise abort on.
+llvm::Error flushStream(llvm::raw_fd_ostream &Out, llvm::StringRef Name);
+
+} // namespace jitbench
+
+#endif

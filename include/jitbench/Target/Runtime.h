@@ -1,0 +1,34 @@
+// What code that runs beside a benchmark needs of the processor. It uses
+// nothing but libc. Target.h has what the tool needs.
+
+#ifndef JITBENCH_TARGET_RUNTIME_H
+#define JITBENCH_TARGET_RUNTIME_H
+
+#include <cstdint>
+
+namespace jitbench::target {
+
+/// Runs a chain of dependent instructions, and gives the cycles that it took.
+uint64_t spendCycles(uint64_t Iterations);
+/// The throughput probe: as wide as the core is, so that it slows down as soon
+/// as a sibling thread takes a share of it. It lasts a few microseconds.
+void fillPipeline();
+/// Later instructions wait until earlier ones are done.
+void drainPipeline();
+/// To the state in which a program starts.
+void resetFloatingPoint();
+
+uint64_t instructionPointer(void *SignalContext);
+uint64_t stackPointer(void *SignalContext);
+
+/// While it is on, SIGTRAP follows each instruction of this thread.
+void setStepping(bool On);
+/// From within the handler.
+void endStepping(void *SignalContext);
+/// The number of the system call that the next instruction makes, or -1.
+long nextSystemCall(void *SignalContext);
+bool isDirectJump(uint64_t Address);
+
+} // namespace jitbench::target
+
+#endif

@@ -1,0 +1,33 @@
+#include "Commands.h"
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace jitbench {
+
+Builder Invocation::builder(const BuildOptions &Asked) {
+  return {Around.Prefix,
+          Asked.CacheBytes ? Cache(Cache::defaultFolder(), Asked.CacheBytes)
+                           : Cache(),
+          Around.Interrupted, [this] { Display.enter("linking"); },
+          wantsColor(STDERR_FILENO)};
+}
+
+Progress Invocation::progress() {
+  return {[this](StringRef Phase) { Display.enter(Phase); },
+          [this](double Fraction) { Display.progress(Fraction); },
+          Around.Interrupted};
+}
+
+Expected<Programs> Invocation::build(ArrayRef<Recipe> Recipes,
+                                     const Request &Asked) {
+  Display.enter("compiling");
+  BuildLog Log;
+  Expected<Programs> Built =
+      builder(Asked.Building).build(Recipes, Asked.Choosing, Log);
+  errs() << Log.Diagnostics;
+  append_range(FilesRead, Log.FilesRead);
+  return Built;
+}
+
+} // namespace jitbench

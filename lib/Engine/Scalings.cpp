@@ -1,0 +1,40 @@
+#include "jitbench/Engine/Timing.h"
+#include "jitbench/Stats/Complexity.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+std::vector<Scaling> findScalings(ArrayRef<BenchmarkResult> Results) {
+  std::vector<Scaling> Sweeps;
+  auto Add = [&](const BenchmarkResult &R, const std::string &Name,
+                 const std::string &Parameter, double Size) {
+    auto Known = find_if(Sweeps, [&](const Scaling &Other) {
+      return std::tie(Other.Name, Other.Variant, Other.Parameter) ==
+             std::tie(Name, R.Variant, Parameter);
+    });
+    Scaling &Sweep =
+        Known != Sweeps.end()
+            ? *Known
+            : Sweeps.emplace_back(Scaling{Name, R.Variant, Parameter});
+    Sweep.Points.push_back({Size, R.TimeNs});
+  };
+  for (const BenchmarkResult &R : Results) {
+    if (R.Error || R.warned(WarningKind::NoWork))
+      continue;
+    if (R.ComplexityN)
+      Add(R, R.Id.family(), "N", *R.ComplexityN);
+    for (const Assignment &Set : R.Id.Point) {
+      BenchmarkId Rest = R.Id;
+      erase(Rest.Point, Set);
+      if (std::optional<double> Size = sizeOf(Set.Value); Size && *Size >= 1)
+        Add(R, Rest.name(), Set.Name, *Size);
+    }
+  }
+  for (Scaling &Sweep : Sweeps)
+    std::ranges::sort(Sweep.Points, {}, &Scaling::Point::Size);
+  erase_if(Sweeps, [](Scaling &Sweep) { return !fitComplexity(Sweep); });
+  return Sweeps;
+}
+
+} // namespace jitbench

@@ -1,0 +1,142 @@
+#include "jitbench/Engine/Selecting.h"
+#include "jitbench/Frontend/OneLiner.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+static std::vector<Benchmark> harnessed(const BuiltProgram &B,
+                                        const Selection &Asked) {
+  std::vector<Benchmark> Found;
+  StringMap<unsigned> Uses;
+  StringSet<> Symbols;
+  for (auto [Index, U] : enumerate(B.Units))
+    for (const FoundBenchmark &F : U.Benchmarks) {
+      // Another source calls it, or has it from the same header.
+      bool Repeated = !Symbols.insert(F.Symbol + F.Where.File).second;
+      if (Repeated || (Asked.Functions.empty() && B.Imports.contains(F.Symbol)))
+        continue;
+      Found.push_back({{F.Name}, &B, static_cast<unsigned>(Index), F});
+      ++Uses[F.Name];
+    }
+  if (Found.size() > 1 && Asked.Functions.empty())
+    erase_if(Found,
+             [](const Benchmark &S) { return S.Found.Symbol == "main"; });
+
+  StringSet<> Names;
+  for (Benchmark &S : Found) {
+    for (auto [Index, Text] : enumerate(Asked.Expressions))
+      if (S.Found.Name == expressionFunction(Index))
+        S.Id.Function = StringRef(Text).trim();
+    if (Uses[S.Found.Name] > 1 || !Names.insert(S.Id.Function).second)
+      S.Id.Place = S.Found.Where;
+  }
+  return Found;
+}
+
+/// A default argument of one benchmark means nothing to the others.
+static SweepPoint pointOf(const Benchmark &S, ArrayRef<Benchmark> Neighbours) {
+  SweepPoint Point = S.From->Point;
+  erase_if(Point, [&](const Assignment &Set) {
+    return none_of(S.From->Settables, [&](const Settable &Place) {
+      return Place.Name == Set.Name &&
+             (Place.Owner.empty() || Place.Owner == S.Found.Name ||
+              none_of(Neighbours, [&](const Benchmark &Other) {
+                return Other.Found.Name == Place.Owner;
+              }));
+    });
+  });
+  return Point;
+}
+
+static std::string passedOver(const BuiltProgram &B) {
+  constexpr size_t MaxListed = 20;
+  std::string Text;
+  for (const Unit &U : B.Units)
+    for (const PassedOver &F : ArrayRef(U.Others).take_front(MaxListed))
+      Text += "\n" + F.Where.File +
+              (F.Where.Line ? ":" + std::to_string(F.Where.Line) + ":" +
+                                  std::to_string(F.Where.Column)
+                            : "") +
+              ": note: '" + F.Name + "' " + F.Reason;
+  return Text;
+}
+
+static Error checkFound(const BuiltProgram &B, ArrayRef<Benchmark> Found,
+                        const Selection &Asked) {
+  if (B.From->VersionOf)
+    return Error::success();
+  for (const std::string &Name : Asked.Functions)
+    if (none_of(Found,
+                [&](const Benchmark &S) { return S.Found.Name == Name; }))
+      return createStringError("--function: there is no function '" + Name +
+                               "' that can be called with no arguments" +
+                               passedOver(B));
+  if (Found.empty())
+    return createStringError(
+        "no benchmark in " + B.Jobs.front().Path + passedOver(B) +
+        "\nnote: a benchmark is a function that can be called with no "
+        "arguments and that nothing else uses, such as 'int square(int x = 42) "
+        "{ return x * x; }'");
+  return Error::success();
+}
+
+Expected<std::vector<Benchmark>>
+selectBenchmarks(const Programs &All, const Selection &Asked,
+                 RegistrationLister Registered) {
+  Regex Filter(Asked.Filter);
+  using ByName =
+      MapVector<std::string, std::vector<Benchmark>, StringMap<unsigned>>;
+  using Key = std::pair<std::string, unsigned>;
+  MapVector<Key, ByName, std::map<Key, unsigned>> Families;
+  std::vector<std::string> LeftOut;
+  for (const auto &B : All) {
+    Expected<std::vector<Benchmark>> Found =
+        B->usesGoogleBenchmark() ? Registered(*B) : harnessed(*B, Asked);
+    if (!Found)
+      return Found.takeError();
+    if (Error E = checkFound(*B, *Found, Asked))
+      return E;
+    StringMap<unsigned> Uses;
+    for (Benchmark S : *Found) {
+      S.Id.Point = pointOf(S, *Found);
+      S.Id.Variant = B->From->How.Label;
+      std::string Name = S.Id.name(), Family = S.Id.family();
+      S.Id.Occurrence = Uses[Name]++;
+      bool Matches =
+          Filter.match(Name) || (!S.Registered && Filter.match(Family));
+      if (!Asked.Filter.empty() && Matches == Asked.FilterExcludes &&
+          !is_contained({Family, Name}, Asked.Baseline)) {
+        LeftOut.push_back(Name);
+        continue;
+      }
+      // Registered benchmarks keep their order.
+      std::vector<Benchmark> &Namesakes =
+          Families[{S.Registered ? Name : Family, S.Id.Occurrence}][Name];
+      if (none_of(Namesakes, [&](const Benchmark &Other) {
+            return Other.From->From == S.From->From;
+          }))
+        Namesakes.push_back(std::move(S));
+    }
+  }
+
+  std::vector<Benchmark> Chosen;
+  for (ByName &Family : make_second_range(Families))
+    for (std::vector<Benchmark> &Namesakes : make_second_range(Family))
+      append_range(Chosen, Namesakes);
+  if (all_of(Chosen, [](const Benchmark &S) { return S.isOtherVersion(); }))
+    return make_error<NothingMatches>("the filter '" + Asked.Filter +
+                                          "' leaves none of " +
+                                          listNames(LeftOut),
+                                      inconvertibleErrorCode());
+  if (Asked.Latency && none_of(Chosen, [](const Benchmark &S) {
+        return S.Found.Mode == CallMode::Latency;
+      }))
+    return createStringError("--latency needs a benchmark whose result can be "
+                             "its first argument, as in 'int f(int x = 3)'");
+  return Chosen;
+}
+
+} // namespace jitbench

@@ -1,0 +1,36 @@
+#include "Counters.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+CounterValues countersOf(const BenchmarkResult &B) {
+  CounterValues All = B.Counts;
+  for (const auto &[Name, Value] : B.Counters)
+    All[{CounterOrigin::User, Name}] = Value;
+  return All;
+}
+
+std::map<std::string, CounterId>
+counterTitles(ArrayRef<const BenchmarkResult *> All,
+              ArrayRef<StringRef> Taken) {
+  CounterValues Present;
+  for (const BenchmarkResult *B : All)
+    Present.merge(countersOf(*B));
+  std::map<std::string, CounterId> Titles;
+  for (const CounterId &Id : make_first_range(Present))
+    for (std::string Title = Id.Name;
+         is_contained(Taken, Title) || !Titles.try_emplace(Title, Id).second;)
+      Title.insert(0, std::string(nameOf(Id.Origin)) + ":");
+  return Titles;
+}
+
+std::map<std::string, double> titledCounters(const BenchmarkResult &B) {
+  CounterValues Values = countersOf(B);
+  std::map<std::string, double> Titled;
+  for (const auto &[Title, Id] : counterTitles(&B))
+    Titled[Title] = Values[Id];
+  return Titled;
+}
+
+} // namespace jitbench

@@ -1,0 +1,99 @@
+#include "jitbench/Support/Files.h"
+#include "jitbench/Core/Units.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include <fstream>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace jitbench {
+
+Expected<std::string> readFile(StringRef Path, uint64_t MaxBytes) {
+  int FD = STDIN_FILENO;
+  if (std::error_code Problem =
+          Path == "-" ? std::error_code() : sys::fs::openFileForRead(Path, FD))
+    return createFileError(Path, Problem);
+  scope_exit Close([&] {
+    if (Path != "-")
+      close(FD);
+  });
+  // A pipe or a device has no size, and may have no end.
+  sys::fs::file_status Status;
+  bool TooLarge = !sys::fs::status(FD, Status) && Status.getSize() > MaxBytes;
+  std::string Text;
+  for (char Chunk[1 << 16]; !TooLarge; TooLarge = Text.size() > MaxBytes) {
+    Expected<size_t> Size = sys::fs::readNativeFile(FD, Chunk);
+    if (!Size)
+      return createFileError(Path, Size.takeError());
+    if (!*Size)
+      return Text;
+    Text.append(Chunk, *Size);
+  }
+  return createStringError("'" + Path + "' is larger than the limit of " +
+                           formatSize(MaxBytes));
+}
+
+std::string readSystemValue(const Twine &Path, StringRef Key) {
+  std::ifstream File(Path.str());
+  for (std::string Line; std::getline(File, Line);)
+    if (StringRef(Line).starts_with(Key))
+      return (Key.empty() ? StringRef(Line) : StringRef(Line).split(':').second)
+          .trim()
+          .str();
+  return "";
+}
+
+/// A device or a pipe has to be written in place.
+static bool isSpecial(const std::string &Path) {
+  bool Other = false;
+  return !sys::fs::is_other(Path, Other) && Other;
+}
+
+/// Replacing a link would leave the file behind it stale.
+static std::string followLinks(const std::string &Path) {
+  SmallString<128> Real;
+  return sys::fs::real_path(Path, Real) ? Path : Real.str().str();
+}
+
+Error checkWritable(const std::string &Path) {
+  if (sys::fs::is_directory(Path))
+    return createStringError("it is a folder");
+  if (sys::fs::exists(Path) && !sys::fs::can_write(Path))
+    return createStringError("it is read-only");
+  if (isSpecial(Path))
+    return Error::success();
+  Expected<sys::fs::TempFile> Trial =
+      sys::fs::TempFile::create(followLinks(Path) + ".%%%%%%");
+  return Trial ? Trial->discard() : Trial.takeError();
+}
+
+Error flushStream(raw_fd_ostream &Out, StringRef Name) {
+  Out.flush();
+  std::error_code Problem = Out.error();
+  Out.clear_error();
+  return Problem ? createFileError(Name, Problem) : Error::success();
+}
+
+Error writeFile(const std::string &Path,
+                function_ref<void(raw_ostream &)> Write) {
+  if (isSpecial(Path)) {
+    std::error_code Problem;
+    raw_fd_ostream Out(Path, Problem);
+    if (Problem)
+      return createFileError(Path, Problem);
+    Write(Out);
+    return flushStream(Out, Path);
+  }
+  Expected<sys::fs::TempFile> Draft =
+      sys::fs::TempFile::create(followLinks(Path) + ".%%%%%%");
+  if (!Draft)
+    return createFileError(Path, Draft.takeError());
+  raw_fd_ostream Out(Draft->FD, /*shouldClose=*/false);
+  Write(Out);
+  if (Error E = flushStream(Out, Path))
+    return joinErrors(std::move(E), Draft->discard());
+  return Draft->keep(followLinks(Path));
+}
+
+} // namespace jitbench

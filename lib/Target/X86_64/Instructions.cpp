@@ -1,0 +1,74 @@
+#include "X86_64.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/MC/MCInstrDesc.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+const Target &hostTarget() {
+  static const X86Target Only;
+  return Only;
+}
+
+char X86Target::constraintFor(ValueKind Kind, uint64_t Bytes,
+                              const StringMap<bool> &Features) const {
+  if (Kind != ValueKind::Vector)
+    return Kind == ValueKind::Integer ? 'r'
+           : Kind == ValueKind::Float ? 'x'
+                                      : 'f';
+  bool Fits = Bytes == 16 || (Bytes == 32 && Features.lookup("avx")) ||
+              (Bytes == 64 && Features.lookup("avx512f"));
+  return Fits ? 'v' : '\0';
+}
+
+/// An addition takes one cycle, and a multiplication three.
+std::string X86Target::dependentChain(unsigned Cycles) const {
+  return formatv(
+      R"(asm volatile(".rept {0}\n {1} %%r11, %%r11\n .endr" ::: "r11", "cc");)",
+      Cycles % 3 ? Cycles : Cycles / 3, Cycles % 3 ? "add" : "imul");
+}
+
+InstructionRole X86Target::roleOf(const MCInst &I, StringRef Opcode,
+                                  const MCInstrDesc &Traits,
+                                  const MCRegisterInfo &Registers) const {
+  using Role = InstructionRole;
+  ArrayRef<MCOperand> Operands = I.getOperands();
+  auto RegisterAt = [&](size_t Index) {
+    bool IsRegister = Index < Operands.size() && Operands[Index].isReg();
+    return StringSwitch<Role::Register>(
+               IsRegister ? Registers.getName(Operands[Index].getReg()) : "")
+        .Case("RSP", Role::StackPointer)
+        .Case("RBP", Role::FramePointer)
+        .Case("RIP", Role::ProgramCounter)
+        .Default(Role::Other);
+  };
+  Role R{.Written = Traits.getNumDefs() ? RegisterAt(0) : Role::Other,
+         .Base = RegisterAt(Traits.mayStore() ? 0 : 1),
+         .Source = Operands.empty() ? MCOperand() : Operands.back()};
+  auto Is = [&](auto... Starts) { return (Opcode.starts_with(Starts) || ...); };
+  // Padding uses the long forms of nop; the short one is somebody's own.
+  if (Traits.isReturn() || (Is("NOOP") && Opcode != "NOOP") ||
+      Is("ENDBR", "PUSH64", "POP64", "VZEROUPPER", "LEAVE"))
+    R.Kind = Role::Bookkeeping;
+  else if (Opcode == "LD_F0" || Opcode == "LD_F1" ||
+           (Opcode.contains("XOR") && Opcode.contains("rr") &&
+            Operands.size() == 3 &&
+            Operands[1].getReg() == Operands[2].getReg()))
+    R.Kind = Role::MakesConstant;
+  else if (Is("LEA"))
+    R.Kind = Role::TakesAddress;
+  else if (Is("MOV", "VMOV") && !Operands.empty())
+    R.Kind = Role::Moves;
+  else if (Is("LD_F") || Opcode.contains("BROADCAST"))
+    R.Kind = Role::Converts;
+  return R;
+}
+
+size_t X86Target::placeOfSymbol(StringRef Operands) const {
+  return Operands.find("(%rip)");
+}
+
+} // namespace jitbench
