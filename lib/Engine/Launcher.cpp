@@ -171,12 +171,15 @@ std::unique_ptr<Runner> Launcher::start(const Benchmark &S,
 }
 
 Startable Launcher::startable(const Benchmark &S) {
-  constexpr double SlowMainNs = 30e6;
+  constexpr double SlowMainNs = 30e6, VerySlowMainNs = 250e6;
+  double MainNs = S.Registered ? TemplateNs : 0;
   return {[this, &S](const ProcessLayout &Where) { return start(S, Where); },
           [this, &S](std::span<const ProcessLayout> Layouts) {
             prepare(S, Layouts);
           },
-          S.Registered && TemplateNs > SlowMainNs ? Offsets : MaxLinks};
+          MainNs > VerySlowMainNs ? 1
+          : MainNs > SlowMainNs   ? Offsets
+                                  : MaxLinks};
 }
 
 TimingContext Launcher::claimCpu(size_t Benchmarks) {

@@ -63,24 +63,29 @@ bool ContentionMonitor::wait(BatchTimer &Timer, double MaxNs) {
   return true;
 }
 
+/// Of the quicker readings, which no interrupt has hit.
 template <typename Projection>
 static double spreadOf(std::span<const Reading> Readings, Projection Figure) {
   std::vector<double> Values = column(Readings, Figure);
-  return quantile(Values, 0.8) / quantile(Values, 0.2) - 1;
+  return quantile(Values, 0.65) / quantile(Values, 0.1) - 1;
 }
 
-/// A sibling can slow code by much the same share however busy it is, so steady
-/// times prove little unless quiet ones agree with them.
+/// A sibling can slow code by much the same share however busy it is, and long
+/// batches even it out. So steady times prove little unless quiet ones agree.
 bool ReadingFilter::showsInsensitivity() const {
-  constexpr double MinProbeSpread = 0.1, ChainSpread = 0.004;
+  constexpr double MinProbeSpread = 0.07, ChainSpread = 0.004,
+                   ShortCallNs = 50e3;
   constexpr size_t EnoughQuiet = 3;
   double Spread = spreadOf(Contended, &Reading::cycles);
-  if (Quiet.size() < EnoughQuiet)
-    return Spread < ChainSpread &&
-           spreadOf(Contended, &Reading::probe) > MinProbeSpread;
-  return Spread < Tolerance &&
-         median(column(Contended, &Reading::cycles)) <
-             (1 + Tolerance) * median(column(Quiet, &Reading::cycles));
+  if (Quiet.size() >= EnoughQuiet)
+    return Spread < Tolerance &&
+           median(column(Contended, &Reading::cycles)) <
+               (1 + Tolerance) * median(column(Quiet, &Reading::cycles));
+  // The making of inputs draws a batch out.
+  const Reading &Last = Contended.back();
+  bool Short = Last.CallWallNs < std::min(2 * Last.RawNs, ShortCallNs);
+  return Spread < (Compared && Short ? Tolerance : ChainSpread) &&
+         spreadOf(Contended, &Reading::probe) > MinProbeSpread;
 }
 
 bool ReadingFilter::accept(const Reading &R) {

@@ -21,7 +21,7 @@ public:
                 const Monitor &Watcher)
       : Group(Group), S(S), Comparisons(Comparisons), Core(Core),
         Watcher(Watcher), Results(Group.size()), Sessions(Group.size()),
-        Filters(Group.size(), ReadingFilter(Core)) {}
+        Filters(Group.size(), ReadingFilter(Core, /*Compared=*/true)) {}
   std::vector<SideResult> run();
 
 private:

@@ -19,7 +19,7 @@ class Sampler {
 public:
   Sampler(const Task &Work, ContentionMonitor &Core, const Monitor &Watcher)
       : Work(Work), S(Work.Experiment), Core(Core), Watcher(Watcher),
-        Filter(Core), Rule(S, Work.Enough, Log) {}
+        Filter(Core, S.BriefLimitNs.has_value()), Rule(S, Work.Enough, Log) {}
   std::optional<Sampled> run();
 
 private:
@@ -288,10 +288,11 @@ Sampled Sampler::conclude(bool Failed) {
           !Filter.insensitive() &&
           E.Taken.cycles() >= ReadingFilter::NothingCycles)
         Done.QuietProbe = std::max(Done.QuietProbe, E.Taken.probe());
-    Rule.summarize(Result, Filter.insensitive() ? ReadingFilter::Tolerance : 0);
+    Rule.summarize(Result, Filter.insensitive() ? Filter.Tolerance : 0);
     Result.Overhead.TimerNs = Done.Used.TimerNs;
     Result.Iterations = Done.Used.Calls;
     Result.Stop = Stop.value_or(StopReason::Interrupted);
+    Found.MovesCode = Work.Benchmark.Links > 1;
     Found.ProcessNs = StartUpNs + Done.Used.WarmUpNs / 2 + readingNs();
     addWarnings(Result, S, Done.Used, Log, Found);
   }

@@ -99,8 +99,13 @@ static std::optional<Warning> noisy(const BenchmarkResult &R) {
 
 static std::optional<Warning> oneProcess(const SampleLog &Log,
                                          const SamplingFindings &Found) {
-  if (!Found.Replicated || Log.processes() > 1)
+  if (!Found.Replicated || (Log.processes() > 1 && Found.MovesCode))
     return std::nullopt;
+  if (Log.processes() > 1)
+    return Warning{WarningKind::Layout,
+                   "was timed at one position of its code, since main is slow, "
+                   "so its interval leaves position out",
+                   "move set-up from main into the benchmarks that need it"};
   return Warning{WarningKind::OneProcess,
                  "was timed in one process, as each takes " +
                      formatDuration(Found.ProcessNs) +

@@ -12,6 +12,7 @@ struct SamplingFindings {
   /// It meant to use several processes, and one of them costs this much.
   bool Replicated = false;
   double ProcessNs = 0;
+  bool MovesCode = true;
   /// Whether one call could make the next differ, and warm-up allowed for it.
   bool MayChange = true, Watched = false;
   /// The level was still moving when the warm-up had to end.

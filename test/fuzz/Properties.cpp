@@ -55,9 +55,15 @@ static bool directivesHold(StringRef Input) {
          S.Confidence < 1 && S.BatchNs > 0;
 }
 
+/// Each expression gets a function, and the code that was typed is still there.
 static bool oneLinerHolds(StringRef Input) {
-  return StringRef(writeOneLiners(Input.str(), Input.str()))
-      .contains(expressionFunction(0));
+  std::string Text = writeOneLiners(Input.str(), {Input.str(), "x + 1"});
+  auto [First, Last] = StringRef(Text).rsplit(expressionFunction(1));
+  StringRef Rest = First.split(expressionFunction(0)).second;
+  for (char C : make_filter_range(Input, isAlnum))
+    if (Rest = Rest.substr(Rest.find(C)); !Rest.consume_front({&C, 1}))
+      return false;
+  return Last.contains("x + 1");
 }
 
 static std::string written(Format Kind, const RunResults &Results) {

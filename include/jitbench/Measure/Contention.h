@@ -52,7 +52,10 @@ private:
 /// Decides which readings of one benchmark were taken undisturbed.
 class ReadingFilter {
 public:
-  explicit ReadingFilter(ContentionMonitor &Core) : Core(&Core) {}
+  /// Where a ratio is the question, both sides meet the same contention, and
+  /// more of it can be borne.
+  ReadingFilter(ContentionMonitor &Core, bool Compared)
+      : Tolerance(Compared ? 0.03 : 0.015), Core(&Core), Compared(Compared) {}
 
   /// Call it once for each reading.
   bool accept(const Reading &R);
@@ -63,7 +66,7 @@ public:
   bool insensitive() const { return Insensitive; }
 
   /// How far contention may still move the time of such a benchmark.
-  static constexpr double Tolerance = 0.015;
+  const double Tolerance;
   /// Contention can only add to a time, so a shorter one is always accepted.
   static constexpr double NothingCycles = 0.03;
 
@@ -71,6 +74,7 @@ private:
   bool showsInsensitivity() const;
 
   ContentionMonitor *Core;
+  bool Compared;
   /// The latest readings of each kind.
   std::vector<Reading> Quiet, Contended;
   bool Insensitive = false, Tested = false;

@@ -1,4 +1,4 @@
-// RUN: %quick %s --explain | FileCheck %s
+// RUN: %quick %s --explain | FileCheck %s --implicit-check-not=[first-call]
 // RUN: %quick %s --asm --filter=allocates | FileCheck %s --check-prefix=ASM
 // RUN: %quick %s --ir --filter=three | FileCheck %s --check-prefix=IR
 // RUN: %quick %s --counters=page-faults,instructions --filter=faults --format=json | %json \
@@ -15,7 +15,7 @@ std::vector<int> shared = [] { std::vector<int> v(100); for (int i = 0; i < 100;
 // CHECK-NEXT: instructions 3 a call
 // CHECK-NEXT: allocations 0 a call
 // CHECK-NEXT: inlined yes
-// CHECK: llvm-mca {{[0-9.]+}} cycles a call
+// CHECK: llvm-mca {{9\.[0-9]+}} cycles a call, with its loop, bound by a chain of data dependencies
 // IR: ; explain.cpp:[[@LINE+2]] void three()
 // IR-NEXT: asm sideeffect "imul
 void three() { asm volatile("imul %%r11, %%r11; imul %%r11, %%r11; imul %%r11, %%r11" ::: "r11", "cc"); }
@@ -30,6 +30,7 @@ void three() { asm volatile("imul %%r11, %%r11; imul %%r11, %%r11; imul %%r11, %
 
 // CHECK-LABEL: allocates: explanation
 // CHECK: allocations 1 a call, 40 bytes
+// CHECK: llvm-mca no prediction, since the loop makes a call
 // ASM: # explain.cpp:[[@LINE+2]] std::vector<int> allocates()
 // ASM: callq operator new(unsigned long)
 std::vector<int> allocates() { return std::vector<int>(10); }
@@ -40,8 +41,6 @@ void faults() {
   munmap(const_cast<char *>(pages), 8192);
 }
 
-// CHECK-NOT: [first-call]
 // CHECK: 'in_place' executes {{.*}} in its first call {{.*}} [first-call]
-// CHECK-NOT: [first-call]
 void in_place() { std::sort(shared.begin(), shared.end()); }
 void on_a_copy(std::vector<int> v = shared) { std::sort(v.begin(), v.end()); }

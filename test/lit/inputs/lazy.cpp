@@ -1,7 +1,7 @@
 // RUN: %quick %s --format=json | %json \
 // RUN:   '[n for n in b if "lazy-result" in kinds(n)] == ["filtered", "wrapped", "expression", "product", "unstarted"]'
 #include <coroutine>
-#include <optional>
+#include <eigen3/Eigen/Core>
 #include <ranges>
 #include <span>
 #include <string_view>
@@ -22,16 +22,10 @@ std::valarray<double> values(1.0, 100);
 auto expression() { return values * values; }
 std::valarray<double> evaluated() { return values * values; }
 
-// The shape of Eigen's types.
-namespace Eigen {
-template <class> struct EigenBase {};
-template <class T> struct PlainObjectBase : EigenBase<T> {};
-struct Matrix : PlainObjectBase<Matrix> { int cell; };
-template <class L, class R> struct Product : EigenBase<Product<L, R>> { L *left; };
-}
-Eigen::Matrix matrix;
-Eigen::Product<Eigen::Matrix, Eigen::Matrix> product() { return {{}, &matrix}; }
-Eigen::Matrix plain() { return matrix; }
+Eigen::Matrix2d matrix = Eigen::Matrix2d::Ones();
+auto product() { return matrix * matrix; }
+auto plain() { return (matrix * matrix).eval(); }
+auto corner() { return matrix.block(0, 0, 1, 1); }
 
 template <class Start> struct Task {
   struct promise_type {
