@@ -96,6 +96,22 @@ TEST(Paired, ExposesBothSidesToInterruptionsAlike) {
   EXPECT_GT(R.Bounds.High, 1);
 }
 
+TEST(Paired, FindsOnePercentAmongFrequentInterrupts) {
+  Simulation World;
+  auto Interrupted = [&](double Ns) {
+    return World.side([=, &World](const ProcessLayout &) {
+      return ScriptedRunner([=, &World] {
+        return World.Random() % 3 ? Ns
+                                  : Ns * (1.1 + World.Random() % 10 / 100.0);
+      });
+    });
+  };
+  for (int Run = 0; Run < 10; ++Run)
+    EXPECT_NEAR(
+        ratioIn(World.compare({Interrupted(100), Interrupted(101)})[1]).Value,
+        1.01, 0.002);
+}
+
 TEST(Paired, OutvotesAStall) {
   Simulation World;
   int Batches = 0;
