@@ -53,7 +53,7 @@ set_target_properties(jitbenchCore jitbenchStats jitbenchMeasure jitbenchTimeit
 jitbench_library(Support USES jitbenchCore UsesLLVM)
 jitbench_library(Object USES UsesLLVM LLVMObject)
 jitbench_library(Target FOLDER ${processor} USES jitbenchObject LLVMJITLink LLVMMC)
-jitbench_library(Link USES jitbenchCore jitbenchTarget)
+jitbench_library(Link USES jitbenchSupport jitbenchTarget)
 jitbench_library(JIT USES jitbenchLink jitbenchMeasure LLVMOrcJIT LLVMDebugInfoDWARF)
 
 # Static libraries halve the start-up time, but Debian's Clang archives name the
@@ -108,8 +108,25 @@ target_include_directories(jitbenchGbench PRIVATE
 target_compile_options(jitbenchGbench PRIVATE -O2 -fPIE -fno-sanitize=all)
 set_target_properties(jitbenchGbench PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/jitbench)
-foreach(header benchmark macros registration state)
-  configure_file(
-    ${PROJECT_SOURCE_DIR}/include/jitbench/Gbench/benchmark/${header}.h
-    ${PROJECT_BINARY_DIR}/share/jitbench/include/benchmark/${header}.h COPYONLY)
+
+# Each of the original's public headers gives the whole API. The sources go
+# along, to be compiled for a program with another C++ library.
+set(share ${PROJECT_BINARY_DIR}/share/jitbench)
+function(share_files from to)
+  file(GLOB_RECURSE files RELATIVE ${from} CONFIGURE_DEPENDS ${from}/*)
+  foreach(file IN LISTS files)
+    configure_file(${from}/${file} ${share}/${to}/${file} COPYONLY)
+  endforeach()
+endfunction()
+share_files(${PROJECT_SOURCE_DIR}/include/jitbench/Gbench include)
+share_files(${PROJECT_SOURCE_DIR}/include/jitbench/ABI gbench/jitbench/ABI)
+share_files(${CMAKE_CURRENT_SOURCE_DIR}/Gbench gbench)
+foreach(header benchmark_api counter export macros managers registration reporter
+    state statistics sysinfo types utils)
+  file(CONFIGURE OUTPUT ${share}/include/benchmark/${header}.h
+    CONTENT "#include \"benchmark.h\"\n")
 endforeach()
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/Gbench Gbench/*.cpp)
+list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n")
+string(CONCAT sources ${sources})
+file(CONFIGURE OUTPUT ${share}/gbench/All.h CONTENT "${sources}")

@@ -96,8 +96,8 @@ std::string MachineCode::list(const CodeSpan &Span, SourceText Source) const {
   return Text;
 }
 
-std::string MachineCode::listReachable(const CodeRef &Root,
-                                       SourceText Source) const {
+std::string MachineCode::listReachable(const CodeRef &Root, SourceText Source,
+                                       size_t Objects) const {
   constexpr size_t MaxFunctions = 16;
   std::optional<Definition> First = Code->find(Root);
   if (!First)
@@ -110,7 +110,7 @@ std::string MachineCode::listReachable(const CodeRef &Root,
     Text += (I ? demangle(Symbol->Name) : "timing loop") + ":\n" +
             list({{Object, Symbol->Name.str()}}, Source);
     for (const Instruction &Inst : Code->decode({Object, Symbol}))
-      if (Inst.Callee)
+      if (Inst.Callee && Inst.Callee->Object < Objects)
         Reached.insert({Inst.Callee->Object, Inst.Callee->Symbol});
   }
   if (Reached.size() > MaxFunctions)

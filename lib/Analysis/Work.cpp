@@ -4,7 +4,9 @@
 #include "Disassembly.h"
 #include "jitbench/ABI/Batch.h"
 #include "jitbench/Target/Target.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/MC/MCRegisterInfo.h"
+#include <map>
 
 using namespace llvm;
 
@@ -16,6 +18,8 @@ public:
   WorkCounter(const Disassembly &Code, unsigned Depth)
       : Code(Code), Depth(Depth) {}
   unsigned count(Definition Function);
+  /// Without what only steers the loop.
+  unsigned countInLoop(ArrayRef<Instruction> Loop);
 
 private:
   bool isWork(const Instruction &I);
@@ -100,6 +104,69 @@ unsigned WorkCounter::count(Definition Function) {
                             return I.Traits && I.Traits->isCall();
                           }) >= FewCopies;
   return count_if(Body, [&](const Instruction &I) { return isWork(I); });
+}
+
+unsigned WorkCounter::countInLoop(ArrayRef<Instruction> Loop) {
+  MovesAreFree = true;
+  return count_if(Loop, [&](const Instruction &I) {
+    bool Steers =
+        I.Traits && !I.Traits->mayLoad() &&
+        (I.Traits->isCompare() || (I.Traits->isBranch() && I.JumpsTo));
+    return !Steers && isWork(I);
+  });
+}
+
+/// The other instructions on the ways from \p From back to itself.
+static std::vector<Instruction> loopThrough(ArrayRef<Instruction> Body,
+                                            const Instruction &From) {
+  std::multimap<uint64_t, uint64_t> Next, Previous;
+  auto Link = [&](uint64_t A, uint64_t B) {
+    Next.emplace(A, B);
+    Previous.emplace(B, A);
+  };
+  for (const Instruction &I : Body) {
+    if (I.JumpsTo && !I.Callee)
+      Link(I.Offset, *I.JumpsTo);
+    if (!I.Traits || !I.Traits->isBarrier())
+      Link(I.Offset, I.Offset + I.Size);
+  }
+  auto Reach = [&](const auto &Edges) {
+    SetVector<uint64_t> Found;
+    Found.insert(From.Offset);
+    for (size_t I = 0; I < Found.size(); ++I)
+      Found.insert_range(
+          make_second_range(make_range(Edges.equal_range(Found[I]))));
+    return Found;
+  };
+  SetVector<uint64_t> After = Reach(Next), Before = Reach(Previous);
+  std::vector<Instruction> Loop;
+  copy_if(Body, std::back_inserter(Loop), [&](const Instruction &I) {
+    return &I != &From && After.contains(I.Offset) && Before.contains(I.Offset);
+  });
+  return Loop;
+}
+
+bool MachineCode::loopOnlyCounts(const CodeRef &Function,
+                                 StringRef Pacer) const {
+  constexpr unsigned MaxDepth = 3;
+  std::optional<Definition> Current = Code->find(Function);
+  for (unsigned Depth = 0; Current && Depth < MaxDepth; ++Depth) {
+    std::vector<Instruction> Body = Code->decode(*Current);
+    SmallVector<Definition> Callees;
+    SmallVector<unsigned> Work;
+    for (const Instruction &I : Body)
+      if (I.Named && I.Named->Name == Pacer) {
+        if (std::vector<Instruction> Loop = loopThrough(Body, I); !Loop.empty())
+          Work.push_back(WorkCounter(*Code, 0).countInLoop(Loop));
+      } else if (I.Callee) {
+        Callees.push_back(*I.Callee);
+      }
+    if (!Work.empty())
+      return std::ranges::max(Work) <= 1;
+    Current =
+        Callees.size() == 1 ? std::optional(Callees.front()) : std::nullopt;
+  }
+  return false;
 }
 
 bool MachineCode::copiesDoWork(const CodeRef &Few, const CodeRef &Many) const {

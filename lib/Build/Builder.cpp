@@ -55,6 +55,7 @@ static Error compile(const Programs &All, const Builder &Tools, BuildLog &Log) {
       if ((U.Failed || !Job.SurveyOnly) && Shown.insert(U.Diagnostics).second)
         Log.Diagnostics += U.Diagnostics;
       append_range(Log.FilesRead, U.Headers);
+      append_range(Log.FilesRead, U.Sought);
       Failed |= U.Failed;
     }
     if (!Failed)
@@ -90,12 +91,8 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
     return E;
 
   Linking();
-  if (Error E = resolveAll(All, Prefix))
+  if (Error E = resolveAll(All, *this))
     return E;
-  for (const auto &B : All)
-    for (const Unit &U : B->From->Tree ? ArrayRef(B->Units) : ArrayRef<Unit>())
-      if (Error E = B->From->Tree->checkHeaders(U.Headers))
-        return E;
   return All;
 }
 

@@ -1,6 +1,7 @@
 // Chooses what a program's objects are linked with.
 
 #include "Steps.h"
+#include "jitbench/Frontend/Compile.h"
 #include "jitbench/Object/ElfObject.h"
 #include "llvm/Support/Regex.h"
 
@@ -27,7 +28,28 @@ static bool readsOutside(const BuiltProgram &B) {
   });
 }
 
-static Error resolve(BuiltProgram &B, const std::string &Prefix,
+/// Google Benchmark's API passes strings and vectors, so the ready-made archive
+/// serves only libstdc++ with its default ABI. Gives nothing where it does.
+static Expected<std::string> compileRuntime(const Flags &Given,
+                                            const Builder &Tools) {
+  std::string Share = Tools.Prefix + "/share/jitbench";
+  CompileJob Job{.Path = "<google benchmark>", .Text = "#include \"All.h\"\n"};
+  for (StringRef Flag : Given)
+    if (Flag == "-stdlib=libc++" || Flag.starts_with("-D_LIBCPP_ABI") ||
+        Flag == "-D_GLIBCXX_DEBUG" || Flag == "-D_GLIBCXX_DEBUG=1" ||
+        Flag == "-D_GLIBCXX_USE_CXX11_ABI=0")
+      Job.Flags.push_back(Flag.str());
+  if (Job.Flags.empty())
+    return "";
+  append_range(Job.Flags, Flags{"-O2", "-std=c++20", "-I" + Share + "/include",
+                                "-I" + Share + "/gbench"});
+  Unit Compiled = compileAll(Job, Tools.Store, Tools.Interrupted).front();
+  if (Compiled.Failed)
+    return createStringError(Compiled.Diagnostics);
+  return Compiled.Object;
+}
+
+static Error resolve(BuiltProgram &B, const Builder &Tools,
                      std::map<Flags, Flags> &LinkLines) {
   std::vector<MemoryBufferRef> Objects;
   for (auto [U, Job] : zip(B.Units, B.Jobs)) {
@@ -39,24 +61,23 @@ static Error resolve(BuiltProgram &B, const std::string &Prefix,
       if (S.isUndefined())
         B.Imports.insert(S.Name);
   }
-  B.ReadsOutside = readsOutside(B);
 
-  Flags Given = B.From->Binaries;
-  append_range(Given, B.From->flags(0));
+  Flags Given = B.From->Linking;
+  append_range(Given, B.From->How.Own);
+  Given = B.From->complete(Given);
   if (any_of(B.Imports.keys(), [](StringRef Name) {
         return Name.starts_with("_ZN9benchmark");
       })) {
-    if (is_contained(Given, "-stdlib=libc++") ||
-        is_contained(Given, "-D_GLIBCXX_DEBUG") ||
-        is_contained(Given, "-D_GLIBCXX_USE_CXX11_ABI=0"))
-      return createStringError(
-          "Google Benchmark files need libstdc++ with its default ABI; leave "
-          "out -stdlib=libc++ and -D_GLIBCXX_ flags");
+    if (Error E = compileRuntime(Given, Tools).moveInto(B.Runtime))
+      return E;
     // Nothing refers to the main that it has for files without one.
-    Given.insert(Given.begin(),
-                 {"-Wl,--whole-archive",
-                  Prefix + "/libexec/jitbench/libjitbenchGbench.a",
-                  "-Wl,--no-whole-archive"});
+    if (B.Runtime.empty())
+      Given.insert(Given.begin(),
+                   {"-Wl,--whole-archive",
+                    Tools.Prefix + "/libexec/jitbench/libjitbenchGbench.a",
+                    "-Wl,--no-whole-archive"});
+    else
+      Objects.emplace_back(B.Runtime, "<google benchmark>");
   }
   erase_if(Given, [](StringRef Word) {
     return Word == "-lbenchmark" || Word == "-lbenchmark_main";
@@ -70,13 +91,14 @@ static Error resolve(BuiltProgram &B, const std::string &Prefix,
       return E;
   if (Error E = resolveProgram(Objects, LinkLines[Key]).moveInto(B.Linked))
     return E;
+  B.ReadsOutside = readsOutside(B) || B.Linked.HasUserLibraries;
   return MachineCode::read(B.Linked.Objects).moveInto(B.Code);
 }
 
-Error resolveAll(const Programs &All, const std::string &Prefix) {
+Error resolveAll(const Programs &All, const Builder &Tools) {
   std::map<Flags, Flags> LinkLines;
   for (const auto &B : All)
-    if (Error E = resolve(*B, Prefix, LinkLines))
+    if (Error E = resolve(*B, Tools, LinkLines))
       return E;
   return Error::success();
 }

@@ -1,4 +1,5 @@
 #include "jitbench/Build/Recipe.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -7,20 +8,30 @@ namespace jitbench {
 
 Expected<std::vector<Recipe>> recipesFor(const Snippet &S) {
   const BuildOptions &Asked = S.Asked.Building;
-  Recipe Shared{
-      .Sources = S.Sources, .Binaries = S.Binaries, .KeepIR = Asked.KeepIR};
-  for (const Source &File : S.Sources) {
-    Flags &Common = Shared.Common.emplace_back();
-    if (!Asked.BuildFolder.empty())
-      if (Error E =
-              databaseFlags(Asked.BuildFolder, File.Input).moveInto(Common))
-        return E;
-    append_range(Common, Asked.CompilerFlags);
-  }
+  std::vector<DatabaseEntry> Entries(S.Sources.size());
+  for (auto [File, Entry] : zip(S.Sources, Entries))
+    if (Error E =
+            Asked.BuildFolder.empty()
+                ? Error::success()
+                : readDatabase(Asked.BuildFolder, File.Input).moveInto(Entry))
+      return E;
   std::vector<Recipe> Recipes;
   for (const Variant &How :
        Asked.Variants.empty() ? std::vector<Variant>(1) : Asked.Variants) {
-    Variant &Own = Recipes.emplace_back(Shared).How = How;
+    Recipe &R =
+        Recipes.emplace_back(Recipe{.How = How,
+                                    .Sources = S.Sources,
+                                    .Linking = Entries.front().Common,
+                                    .FromDatabase = !Asked.BuildFolder.empty(),
+                                    .KeepIR = Asked.KeepIR});
+    append_range(R.Linking, Asked.LinkFlags);
+    for (const DatabaseEntry &Entry : Entries) {
+      Flags &Common = R.Common.emplace_back(Entry.Common);
+      if (!How.Compiler.empty() && !StringRef(How.Compiler).contains("clang"))
+        append_range(Common, Entry.ForGCC);
+      append_range(Common, Asked.CompilerFlags);
+    }
+    Variant &Own = R.How;
     if (Own.Passes.empty())
       Own.Passes = Asked.Passes;
     if (!Own.Passes.empty() && none_of(S.Sources, [](const Source &File) {
@@ -39,7 +50,11 @@ Expected<std::vector<Recipe>> recipesFor(const Snippet &S) {
 Flags Recipe::flags(size_t Index) const {
   Flags All = Common[Index];
   append_range(All, How.Own);
-  return withDefaults(All);
+  return complete(All);
+}
+
+Flags Recipe::complete(const Flags &Given) const {
+  return FromDatabase ? Given : withDefaults(Given);
 }
 
 void Recipe::markAsVersion(const std::string &Name) {
@@ -47,8 +62,33 @@ void Recipe::markAsVersion(const std::string &Name) {
   How.Label += (How.Label.empty() ? "" : ", ") + Name;
 }
 
+bool includesInAssembly(StringRef Text) {
+  return Text.contains(".incbin") || Text.contains(".include ");
+}
+
+std::vector<StringRef> quotedNames(StringRef Text) {
+  std::vector<StringRef> Names;
+  for (StringRef Line : split(Text, '\n'))
+    if (!Line.ltrim("# \t").starts_with("include"))
+      for (StringRef Name : drop_begin(split(Line, '"')))
+        if (Name = Name.rtrim('\\'); !Name.empty() && Name.size() < PATH_MAX)
+          Names.push_back(Name);
+  return Names;
+}
+
+/// The assembler looks in the current folder, wherever the source is.
+static void redirectAssembler(std::string &Text, const SourceTree &Tree) {
+  std::string Given = Text;
+  std::vector<StringRef> Names =
+      quotedNames(includesInAssembly(Given) ? StringRef(Given) : "");
+  for (StringRef Name : reverse(Names))
+    if (sys::fs::is_regular_file(Name) && Tree.hasOther(Name))
+      Text.replace(Name.data() - Given.data(), Name.size(), Tree.map(Name));
+}
+
 Expected<std::vector<Recipe>>
-recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine) {
+recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
+                       StringRef Scratch) {
   StringRef Against = S.Asked.Comparing.Against;
   if (Against.empty() || isResultsFile(Against))
     return std::vector<Recipe>();
@@ -57,21 +97,24 @@ recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine) {
 
   std::vector<std::string> Inputs = S.Asked.Inputs;
   const std::string &Main = S.Sources.front().Path;
+  bool IsRevision = Against.consume_front("git:");
   std::shared_ptr<SourceTree> Tree;
-  if (!Against.consume_front("git:"))
-    llvm::replace(Inputs, Main == "<stdin>" ? "-" : Main, Against.str());
-  else if (Error E = SourceTree::checkOut(Against, Main).moveInto(Tree))
+  if (Error E = (IsRevision ? SourceTree::checkOut(Against, Main, Scratch)
+                            : SourceTree::around(Against, Main))
+                    .moveInto(Tree))
     return E;
+  if (!IsRevision && !sys::fs::is_directory(Against))
+    llvm::replace(Inputs, Main == "<stdin>" ? "-" : Main, Against.str());
   else if (Tree->map(Main) == Main)
     return createStringError("nothing to compare: revision " + Against +
                              " has no " + Main);
-  auto Map = [&](StringRef Path) {
-    return Tree ? Tree->map(Path) : Path.str();
-  };
+  auto Map = [&](StringRef Path) { return Tree->map(Path); };
 
   Expected<Snippet> Other = readSnippet(Inputs, CommandLine, Map);
   if (!Other)
     return Other.takeError();
+  for (Source &File : Other->Sources)
+    redirectAssembler(File.Text, *Tree);
   // What is compared is for today's version to say.
   Other->Asked.Building.Variants = S.Asked.Building.Variants;
   Other->Asked.Building.KeepIR = S.Asked.Building.KeepIR;
@@ -81,6 +124,7 @@ recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine) {
   for (Recipe &R : *Recipes) {
     for (Flags &Common : R.Common)
       Common = mapPaths(Common, Map);
+    R.Linking = mapPaths(R.Linking, Map);
     R.How.Own = mapPaths(R.How.Own, Map);
     R.Tree = Tree;
     R.markAsVersion(S.Asked.Comparing.Against);

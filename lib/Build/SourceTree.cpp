@@ -1,5 +1,7 @@
 #include "jitbench/Build/SourceTree.h"
-#include "jitbench/Support/Subprocess.h"
+#include "jitbench/Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -8,81 +10,136 @@ using namespace llvm;
 
 namespace jitbench {
 
-SourceTree::~SourceTree() {
-  if (!Folder.empty())
-    consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
+using sys::path::filename;
+using sys::path::parent_path;
+
+static bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.front() == '/');
 }
 
-Expected<std::shared_ptr<SourceTree>> SourceTree::checkOut(StringRef Revision,
-                                                           StringRef Source) {
+Expected<std::shared_ptr<SourceTree>> SourceTree::around(StringRef Other,
+                                                         StringRef Source) {
   auto Copy = std::make_shared<SourceTree>();
-  auto &[Name, Top, Folder] = *Copy;
-  Name = Revision;
-  std::string Beside = sys::path::parent_path(Source).str();
-  Expected<std::string> Found =
-      runProgram({"git", "-C", Beside, "rev-parse", "--show-toplevel"});
-  if (!Found)
-    return createStringError("--against=git:" + Name + ": " +
-                             toString(Found.takeError()));
-  Top = StringRef(*Found).rtrim('\n');
-  Expected<std::string> Tree =
-      runProgram({"git", "-C", Top, "rev-parse", "--verify", "--quiet",
-                  "--end-of-options", Name + "^{tree}"});
-  if (errorToBool(Tree.takeError()))
-    return createStringError("--against: " + Top + " has no revision '" + Name +
-                             "'");
-
-  SmallString<128> Made;
-  if (std::error_code Problem =
-          sys::fs::createUniqueDirectory("jitbench", Made))
-    return createFileError(Made, Problem);
-  Folder = Made.str();
-  std::string Index = "GIT_INDEX_FILE=" + Folder + "/index";
-  if (Error E = runProgram({"env", Index, "git", "-C", Top, "read-tree",
-                            StringRef(*Tree).trim().str()})
-                    .takeError())
-    return E;
-  if (Error E = runProgram({"env", Index, "git", "-C", Top, "checkout-index",
-                            "--all", "--prefix=" + Folder + "/tree/"})
-                    .takeError())
-    return E;
+  std::string Own = realPath(Source), Theirs = realPath(Other);
+  Copy->Name = Other;
+  Copy->IsWhole = sys::fs::is_directory(Other);
+  StringRef Top = parent_path(Own),
+            Folder = Copy->IsWhole ? StringRef(Theirs) : parent_path(Theirs);
+  // The longest ending that the two paths have in common marks the trees'
+  // roots.
+  while (!Copy->IsWhole && Top != Folder && filename(Top) == filename(Folder)) {
+    Top = parent_path(Top);
+    Folder = parent_path(Folder);
+  }
+  if (Copy->IsWhole) {
+    StringRef Above = std::exchange(Top, "");
+    for (; !Above.empty(); Above = parent_path(Above))
+      if (Above != Folder &&
+          sys::fs::exists(Folder + "/" + Own.substr(Above.size())))
+        Top = Above;
+    if (Top.empty())
+      return createStringError("nothing to compare: " + Other +
+                               " has no copy of " + Source);
+  }
+  Copy->Top = Top;
+  Copy->Folder = Folder;
   return Copy;
 }
 
-std::optional<std::string> SourceTree::counterpart(StringRef Path) const {
-  SmallString<128> Real;
-  if (sys::fs::real_path(Path, Real) ||
-      !(Real == Top || Real.starts_with(Top + "/")))
+std::optional<std::string> SourceTree::relative(StringRef Path) const {
+  std::string Real = realPath(Path);
+  // One tree may lie within the other.
+  if (!isWithin(Real, Top) ||
+      (isWithin(Real, Folder) && Folder.size() >= Top.size()))
     return std::nullopt;
-  return Folder + "/tree" + Real.substr(Top.size()).str();
+  return StringRef(Real).substr(Top.size()).ltrim('/').str();
 }
 
 std::string SourceTree::map(StringRef Path) const {
-  // What git does not hold, such as a build folder or a submodule, stays.
-  std::string Old = counterpart(Path).value_or("");
-  std::error_code Problem;
-  return sys::fs::is_regular_file(Old) ||
-                 sys::fs::directory_iterator(Old, Problem) !=
-                     sys::fs::directory_iterator()
-             ? Old
-             : Path.str();
-}
-
-Error SourceTree::checkHeaders(ArrayRef<std::string> Headers) const {
-  for (const std::string &Header : Headers) {
-    auto Old = MemoryBuffer::getFile(counterpart(Header).value_or("")),
-         Read = MemoryBuffer::getFile(Header);
-    if (Old && Read && (*Old)->getBuffer() != (*Read)->getBuffer())
-      return createStringError(
-          "--against: revision " + Name + " would be built with today's " +
-          Header + "; reach that header through an -I folder that git tracks");
+  std::optional<std::string> Own = relative(Path);
+  if (!Own)
+    return Path.str();
+  // A folder that only git's ignored files are in stays, as a build folder
+  // does.
+  for (const std::string &Old : {*Own, Renamed.lookup(*Own)}) {
+    std::error_code Problem;
+    std::string Whole = Folder + "/" + Old;
+    if ((!Old.empty() || Own->empty()) &&
+        (sys::fs::is_regular_file(Whole) ||
+         sys::fs::directory_iterator(Whole, Problem) !=
+             sys::fs::directory_iterator()))
+      return Whole;
   }
-  return Error::success();
+  return Path.str();
 }
 
 std::string SourceTree::describe(StringRef Path) const {
-  return Path.consume_front(Folder + "/tree/") ? Name + ":" + Path.str()
-                                               : Path.str();
+  if (!Path.consume_front(Folder + "/"))
+    return Path.str();
+  return (!Temporary.empty() ? Name + ":"
+          : IsWhole          ? StringRef(Name).rtrim('/').str() + "/"
+                             : Folder + "/") +
+         Path.str();
+}
+
+bool SourceTree::hasOther(StringRef Path) const {
+  auto Old = MemoryBuffer::getFile(map(Path)),
+       New = MemoryBuffer::getFile(Path);
+  return Old && New && (*Old)->getBuffer() != (*New)->getBuffer();
+}
+
+static bool hasExtension(StringRef Path, StringRef Extensions) {
+  return is_contained(split(Extensions, ' '),
+                      sys::path::extension(Path).lower());
+}
+
+static bool isSource(StringRef Path) {
+  return Path.size() < PATH_MAX &&
+         hasExtension(Path, ".c .cc .cpp .cxx .c++ .s .ll");
+}
+
+/// A binary names its sources among its symbols, unless it has been stripped.
+std::string SourceTree::findChangedInput(StringRef Binary,
+                                         ArrayRef<std::string> Compiled) const {
+  auto File = MemoryBuffer::getFile(Binary);
+  StringSet<> Named;
+  for (StringRef Text : split(File ? (*File)->getBuffer() : "", '\0'))
+    if (isSource(Text))
+      Named.insert(filename(Text));
+  auto IsNamed = [&](StringRef Path) { return Named.contains(filename(Path)); };
+  bool NamesOurs = any_of(Tracked, IsNamed) || any_of(Changed, IsNamed);
+  if (!NamesOurs && !relative(Binary))
+    return "";
+  for (const std::string &Path : Changed)
+    if (hasExtension(Path, ".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .def") ||
+        (NamesOurs
+             ? IsNamed(Path)
+             : isSource(Path) && !is_contained(Compiled, Top + "/" + Path)))
+      return Path;
+  return "";
+}
+
+std::string SourceTree::findEvidence(StringRef Path, bool IsBinary,
+                                     ArrayRef<std::string> Compiled) const {
+  if (hasOther(Path))
+    return "has another version of it";
+  std::optional<std::string> Own = relative(Path);
+  if (Own && IsWhole && map(Path) == Path)
+    return "has no such file";
+  for (const std::string &Change : Changed) {
+    if (Own && isWithin(*Own, Change))
+      return *Own == Change ? "has no such file"
+                            : "has another version of " + Change;
+    if (Own && filename(Change) == filename(Path) &&
+        !sys::fs::exists(Top + "/" + Change))
+      return "has " + Change + " instead";
+  }
+  std::string Input =
+      IsBinary && !Changed.empty() ? findChangedInput(Path, Compiled) : "";
+  return Input.empty()
+             ? ""
+             : "has another " + Input + ", which it may be built from";
 }
 
 } // namespace jitbench

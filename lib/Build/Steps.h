@@ -13,7 +13,7 @@ llvm::Expected<Programs> expandSurveys(const Programs &Surveys,
                                        llvm::ArrayRef<Sweep> Sweeps);
 
 /// Fills in all that follows from the compiled units.
-llvm::Error resolveAll(const Programs &All, const std::string &Prefix);
+llvm::Error resolveAll(const Programs &All, const Builder &Tools);
 
 } // namespace jitbench
 

@@ -16,6 +16,8 @@ void RunResults::merge(RunResults Other) {
   append(Scalings, Other.Scalings);
   append(Gates, Other.Gates);
   append(Unmeasured, Other.Unmeasured);
+  append(NotReached, Other.NotReached);
+  Interrupted |= Other.Interrupted;
   for (std::string &Note : Other.Notes)
     if (std::ranges::find(Notes, Note) == Notes.end())
       Notes.push_back(std::move(Note));

@@ -14,9 +14,11 @@ struct Invocation {
   const Surroundings &Around;
   ArgumentList CommandLine;
   Console Display;
-  /// Every file that a build has read.
+  /// Every file that a build has read, or looked for in vain.
   std::vector<std::string> FilesRead;
 
+  /// Prints its warnings.
+  llvm::Expected<Snippet> read(llvm::ArrayRef<std::string> Inputs) const;
   Builder builder(const BuildOptions &Asked);
   Progress progress();
   /// Prints the compiler's diagnostics.

@@ -2,7 +2,6 @@
 #include "Commands.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Engine/RunContext.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
@@ -11,7 +10,7 @@ using namespace llvm;
 namespace jitbench {
 
 static Expected<int> runSnippet(const Request &Typed, Invocation &Call) {
-  Expected<Snippet> S = readSnippet(Typed.Inputs, Call.CommandLine);
+  Expected<Snippet> S = Call.read(Typed.Inputs);
   if (!S)
     return S.takeError();
   switch (S->Asked.Action) {
@@ -26,22 +25,10 @@ static Expected<int> runSnippet(const Request &Typed, Invocation &Call) {
   }
 }
 
-/// Puts the words of FILE in the place of each @FILE.
-static Expected<ArgumentList> expandFiles(ArrayRef<std::string> Arguments) {
-  BumpPtrAllocator Memory;
-  SmallVector<const char *> Words;
-  for (const std::string &Word : Arguments)
-    Words.push_back(Word.c_str());
-  if (Error E = cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
-                    .expandResponseFiles(Words))
-    return E;
-  return ArgumentList{{Words.begin(), Words.end()}};
-}
-
 Expected<int> run(ArrayRef<std::string> Arguments, const Surroundings &Around) {
   errs().enable_colors(wantsColor(STDERR_FILENO));
-  ArgumentList CommandLine;
-  if (Error E = expandFiles(Arguments).moveInto(CommandLine))
+  ArgumentList CommandLine{Arguments.vec()};
+  if (Error E = expandResponseFiles(CommandLine))
     return E;
   Expected<Request> Typed = parseArguments(CommandLine);
   if (!Typed)

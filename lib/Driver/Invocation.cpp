@@ -5,6 +5,14 @@ using namespace llvm;
 
 namespace jitbench {
 
+Expected<Snippet> Invocation::read(ArrayRef<std::string> Inputs) const {
+  Expected<Snippet> S = readSnippet(Inputs, CommandLine);
+  if (S)
+    for (const std::string &Warning : S->Warnings)
+      errs() << Warning << '\n';
+  return S;
+}
+
 Builder Invocation::builder(const BuildOptions &Asked) {
   return {Around.Prefix,
           Asked.CacheBytes ? Cache(Cache::defaultFolder(), Asked.CacheBytes)

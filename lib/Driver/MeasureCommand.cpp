@@ -5,6 +5,7 @@
 #include "jitbench/Engine/Experiment.h"
 #include "jitbench/Engine/RunContext.h"
 #include "jitbench/Report/Report.h"
+#include "jitbench/Support/Names.h"
 
 using namespace llvm;
 
@@ -13,27 +14,39 @@ namespace jitbench {
 Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
                                     Programs *Latest) {
   const std::string &Against = S.Asked.Comparing.Against;
+  Builder Tools = Call.builder(S.Asked.Building);
   std::vector<Recipe> Own, Recipes;
   std::optional<RunResults> Saved;
   if (Error E = recipesFor(S).moveInto(Own))
     return E;
-  if (Error E =
-          isResultsFile(Against)
-              ? loadResults(Against).moveInto(Saved)
-              : recipesForOtherVersion(S, Call.CommandLine).moveInto(Recipes))
+  if (Error E = isResultsFile(Against)
+                    ? loadResults(Against).moveInto(Saved)
+                    : recipesForOtherVersion(S, Call.CommandLine,
+                                             Tools.Store.folder())
+                          .moveInto(Recipes))
     return E;
   Context Run = describeRun(S.Asked.Inputs, Own, S.Asked.Sampling.Experiment);
   append_range(Recipes, Own);
   Expected<Programs> Built = Call.build(Recipes, S.Asked);
   if (!Built)
     return Built.takeError();
+  Expected<std::vector<std::string>> Notes = checkSharedFiles(
+      *Built, Tools.Prefix,
+      S.Asked.Comparing.FailIfSlower || !S.Asked.Comparing.Gates.empty());
+  if (!Notes)
+    return Notes.takeError();
+  if (Own.front().FromDatabase && !optimizes(Own.front().flags(0)))
+    Notes->push_back("warning: the project builds " +
+                     Own.front().Sources.front().Path +
+                     " unoptimized; use a release build's folder, or add -O2");
 
   Programs All = *Built;
   if (Latest && Against.empty())
     addPrevious(All, *Latest);
   Expected<RunResults> Results =
-      runExperiment(All, S.Asked, Run, Saved, Call.builder(S.Asked.Building),
-                    Call.progress());
+      runExperiment(All, S.Asked, Run, Saved, Tools, Call.progress());
+  if (Results)
+    Results->Notes.insert(Results->Notes.begin(), Notes->begin(), Notes->end());
   if (Results && Latest)
     *Latest = *Built;
   return Results;
@@ -42,14 +55,18 @@ Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
 Expected<int> conclude(RunResults Results, const OutputOptions &Asked,
                        Invocation &Call) {
   Call.Display.clear();
-  bool Interrupted = Call.Around.Interrupted();
-  if (Interrupted)
-    Results.Notes.emplace_back("interrupted: this is what was finished");
+  if (Call.Around.Interrupted()) {
+    Results.Interrupted = true;
+    Results.Notes.emplace_back(InterruptedNote);
+    if (!Results.NotReached.empty())
+      Results.Notes.push_back("never reached: " +
+                              listNames(Results.NotReached));
+  }
   if (Error E = writeOutputs(Results, Asked))
     return E;
   if (Asked.TimeReport)
     Call.Display.printTimes();
-  return Interrupted ? WasInterrupted : exitStatusOf(Results);
+  return exitStatusOf(Results);
 }
 
 Expected<int> measureCommand(const Snippet &S, Invocation &Call) {

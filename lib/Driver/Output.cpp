@@ -29,6 +29,21 @@ Error checkOutputs(const Request &Asked) {
   return Error::success();
 }
 
+/// LNT's comparison ignores a change of less than 0.01, whatever the unit.
+static bool isTooSmallForLnt(const RunResults &Results,
+                             const OutputOptions &Asked) {
+  constexpr double VisibleNs = 100e6;
+  return !Asked.Shown.UnitNs &&
+         (Asked.Printed == Format::Lnt || any_of(Asked.Files,
+                                                 [](const Output &File) {
+                                                   return File.Kind ==
+                                                          Format::Lnt;
+                                                 })) &&
+         any_of(Results.Benchmarks, [](const BenchmarkResult &B) {
+           return !B.Error && B.TimeNs < VisibleNs;
+         });
+}
+
 Error writeOutputs(const RunResults &Results, const OutputOptions &Asked) {
   // Files go first: a reader that closes the pipe early ends this process.
   Error Problems = Error::success();
@@ -39,6 +54,11 @@ Error writeOutputs(const RunResults &Results, const OutputOptions &Asked) {
                           }));
   outs().enable_colors(wantsColor(STDOUT_FILENO));
   writeReport(Asked.Printed, Results, Asked.Shown, outs());
+  if (isTooSmallForLnt(Results, Asked))
+    errs() << "jitbench: note: LNT ignores changes under 0.01, and these times "
+              "are in seconds; "
+              "start a new history with --lnt-unit=ns, or keep an old one with "
+              "--lnt-unit=s\n";
   if (Asked.Printed != Format::Table)
     writeProblems(Results, errs());
   return joinErrors(std::move(Problems),
@@ -50,6 +70,8 @@ int exitStatusOf(const RunResults &Results) {
     return any_of(Results.Gates,
                   [&](const GateResult &G) { return G.Outcome == Outcome; });
   };
+  if (Results.Interrupted)
+    return WasInterrupted;
   if (!Results.Unmeasured.empty())
     return BadInput;
   if (any_of(Results.Benchmarks,

@@ -12,7 +12,7 @@ namespace jitbench {
 /// Gives a status only for --list and --once.
 static Expected<int> addToSuite(const std::string &Path, Invocation &Call,
                                 RunResults &All) {
-  Expected<Snippet> S = readSnippet(Path, Call.CommandLine);
+  Expected<Snippet> S = Call.read(Path);
   if (!S)
     return S.takeError();
   if (S->Asked.Action == Command::List)
@@ -45,13 +45,19 @@ Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
   int Worst = Measured;
   size_t FilteredOut = 0;
   for (const std::string &Path : Paths) {
-    if (Call.Around.Interrupted())
-      break;
+    if (Call.Around.Interrupted()) {
+      All.NotReached.push_back(Path);
+      continue;
+    }
     Expected<int> Status = addToSuite(Path, Call, All);
     Call.Display.clear();
     if (Status)
       Worst = std::max(Worst, *Status);
-    else if (Status.errorIsA<NothingMatches>() && ++FilteredOut < Paths.size())
+    else if (Call.Around.Interrupted()) {
+      consumeError(Status.takeError());
+      All.NotReached.push_back(Path);
+    } else if (Status.errorIsA<NothingMatches>() &&
+               ++FilteredOut < Paths.size())
       consumeError(Status.takeError());
     else {
       printError(Status.takeError());

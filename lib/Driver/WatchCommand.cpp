@@ -34,7 +34,7 @@ static bool refresh(Stamps &Known) {
 
 static Error runRound(ArrayRef<std::string> Inputs, Invocation &Call,
                       Programs &Latest) {
-  Expected<Snippet> S = readSnippet(Inputs, Call.CommandLine);
+  Expected<Snippet> S = Call.read(Inputs);
   if (!S)
     return S.takeError();
   for (const Source &File : S->Sources)

@@ -1,4 +1,5 @@
 #include "jitbench/Engine/Benchmark.h"
+#include "jitbench/Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -13,14 +14,6 @@ Settings Benchmark::settings(Settings Asked) const {
   if (Registered && Registered->Threads > 1)
     Asked.BatchNs = std::max(Asked.BatchNs, ThreadedBatchNs);
   return Asked;
-}
-
-std::string listNames(ArrayRef<std::string> Names) {
-  constexpr size_t MaxListed = 12;
-  return join(Names.take_front(MaxListed), ", ") +
-         (Names.size() > MaxListed
-              ? " and " + std::to_string(Names.size() - MaxListed) + " more"
-              : "");
 }
 
 Expected<std::vector<size_t>> lookUp(StringRef Name, ArrayRef<Benchmark> All) {

@@ -102,6 +102,12 @@ Error Planner::addChecks(const Gate &Condition) {
     if (!Others.empty() && C.Other.value_or(C.Own) == C.Own)
       return createStringError("has nothing to compare '" +
                                All[C.Own].Id.title() + "' with");
+    for (size_t Side : {C.Own, C.Other.value_or(C.Own)})
+      if (is_contained({Quantity::Allocations, Quantity::Bytes},
+                       Condition.What) &&
+          All[Side].From->Linked.HasOwnAllocator)
+        return createStringError("cannot be decided: the program brings its "
+                                 "own malloc, whose calls are not counted");
     if (C.Other && !Condition.isCount())
       pair(C.Own, *C.Other).Thresholds.push_back(Condition.Limit);
     Plan.Checks.push_back(C);

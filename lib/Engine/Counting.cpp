@@ -80,8 +80,10 @@ CounterValues countEvents(const Benchmark &S, double CallNs,
   CounterValues Found;
   if (Watch.Failed)
     return Found;
+  std::ranges::replace(Section, NotCounted, 0);
   for (auto [Index, Name] : enumerate(Names))
-    if (Watch.Process->mailbox().Events[Index].Errno)
+    if (Watch.Process->mailbox().Events[Index].Errno ||
+        Full[Index] == NotCounted)
       Missing.insert(Name);
     else
       Found[{CounterOrigin::Perf, Name}] =
@@ -94,6 +96,8 @@ CounterValues countEvents(const Benchmark &S, double CallNs,
 
 CounterValues countAllocations(const Benchmark &S, double CallNs,
                                Launcher &Launch) {
+  if (S.From->Linked.HasOwnAllocator)
+    return {};
   Observer Watch(S, Launch, Observation::Allocations);
   uint64_t Calls = callsToCount(CallNs);
   Watch.count(Loop::Single, 1);

@@ -46,13 +46,13 @@ addInsight(ArrayRef<Benchmark> All, MutableArrayRef<TimedBenchmark> Times,
 
   std::vector<std::string> Notes;
   if (!Missing.empty())
-    Notes.push_back(
-        "this machine cannot count " + join(Missing, ", ") +
-        ": it has no such counter, or kernel.perf_event_paranoid forbids it");
-  if ((Asked.Assembly || Asked.IR) &&
+    Notes.push_back("this machine cannot count " + join(Missing, ", ") +
+                    ": it has no such counter free, or "
+                    "kernel.perf_event_paranoid forbids it");
+  if (Asked.IR &&
       any_of(All, [](const Benchmark &S) { return S.Registered.has_value(); }))
-    Notes.emplace_back("--asm and --ir do not apply to Google Benchmark files, "
-                       "whose loop is their own");
+    Notes.emplace_back(
+        "--ir does not apply to Google Benchmark files; --asm does");
   return Notes;
 }
 
@@ -72,6 +72,23 @@ static void addGatedCounts(ArrayRef<Benchmark> All,
         T.Result.Counts.merge(
             countAllocations(All[Index], T.Known->CallWallNs, Launch));
     }
+}
+
+static void addGoogleDetails(ArrayRef<Benchmark> All,
+                             MutableArrayRef<TimedBenchmark> Times,
+                             const GoogleOptions &Asked, Launcher &Launch,
+                             RunResults &Results) {
+  for (auto [S, T] : zip(All, Times))
+    completeRegistered(S, Asked, Launch, T.Result);
+  Registration Program = All.back().Registered.value_or(Registration());
+  append_range(Results.Contexts.front().Custom,
+               concat<const Assignment>(Asked.Context, Program.Context));
+  if (!Program.Unused.empty())
+    Results.Notes.push_back("jitbench never calls the program's " +
+                            join(Program.Unused, " or "));
+  if (!Asked.Ignored.empty())
+    Results.Notes.push_back("without effect in jitbench: " +
+                            join(Asked.Ignored, ", "));
 }
 
 /// A note on each benchmark that a variant has made slower.
@@ -118,6 +135,8 @@ static void collect(ArrayRef<Pairing> Pairings, Compared Found,
                               "' was skipped: " + *T.Result.Skipped);
     else if (T.Known)
       Results.Benchmarks.push_back(std::move(T.Result));
+    else
+      Results.NotReached.push_back(T.Result.Id.title());
   }
   Results.Scalings = findScalings(Results.Benchmarks);
   if (!TimerCosts.empty())
@@ -164,6 +183,7 @@ Expected<RunResults> runExperiment(const Programs &Built, const Request &Asked,
   RunResults Results{.Contexts = {Run}, .Notes = Planned.Notes};
   append_range(Results.Notes,
                addInsight(All, Found.Times, Asked.Insight, Launch, Tools));
+  addGoogleDetails(All, Found.Times, Asked.Google, Launch, Results);
   addGatedCounts(All, Found.Times, Planned.Checks, Launch);
   Results.Gates = decideGates(Planned, Found);
   Launch.releaseCpu();

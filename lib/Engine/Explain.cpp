@@ -110,9 +110,7 @@ Listing explain(const Benchmark &S, const BenchmarkResult &Result,
         shorten(Code.list(Hot, S.source())) +
         item("llvm-mca", describeModel(Code.predict(Hot), Inner.has_value(),
                                        Result.Cycles)) +
-        describeRemarks(S, Remarks,
-                        Code.listReachable(S.Registered ? Hot.Function : Timed,
-                                           S.source()));
+        describeRemarks(S, Remarks, S.assembly());
   }
   return {"explanation", Text};
 }

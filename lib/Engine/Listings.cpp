@@ -34,18 +34,15 @@ std::vector<std::vector<Listing>> makeListings(ArrayRef<Benchmark> All,
   std::vector<std::vector<Listing>> Lists(All.size());
   std::pair<const Benchmark *, std::string> FirstAssembly, FirstIR;
   for (auto [S, Own] : zip(All, Lists)) {
-    if (S.Registered)
+    if (S.timedCode().Symbol.empty())
       continue;
     if (std::string Text = Asked.ForPage ? sourceOf(S) : ""; !Text.empty())
       Own.push_back({"source", Text, /*PageOnly=*/true});
     if (Asked.Assembly || Asked.ForPage) {
-      Own.push_back(listCode(
-          S, "assembly",
-          S.From->Code->listReachable(S.loop(Loop::Single), S.source()),
-          FirstAssembly));
+      Own.push_back(listCode(S, "assembly", S.assembly(), FirstAssembly));
       Own.back().PageOnly = !Asked.Assembly;
     }
-    if (Asked.IR)
+    if (Asked.IR && !S.Registered)
       Own.push_back(listCode(
           S, "LLVM IR",
           S.Found.IR.empty() ? "only the built-in compiler's IR can be shown\n"

@@ -1,4 +1,5 @@
 #include "jitbench/Engine/RunContext.h"
+#include "jitbench/ABI/Caches.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/JIT/Cpu.h"
 #include "jitbench/Support/Files.h"
@@ -7,6 +8,7 @@
 #include "llvm/TargetParser/Host.h"
 #include <random>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -51,11 +53,13 @@ Context describeRun(ArrayRef<std::string> Inputs, ArrayRef<Recipe> Recipes,
           .Inputs = Inputs.empty() || Inputs.front() == "-"
                         ? std::vector{Recipes.front().Sources.front().Path}
                         : Inputs.vec(),
-          .Flags = withDefaults(Recipes.front().Common.front()),
+          .Flags = Recipes.front().complete(Recipes.front().Common.front()),
           .Experiment = Experiment,
           .TimerName = "CLOCK_MONOTONIC",
           .TimerResolutionNs = Resolution.tv_sec * 1e9 + Resolution.tv_nsec,
-          .CyclesCounted = canCountCycles()};
+          .CyclesCounted = canCountCycles(),
+          .Cpus = static_cast<unsigned>(sysconf(_SC_NPROCESSORS_ONLN)),
+          .Caches = listCaches<CacheLevel>()};
 }
 
 } // namespace jitbench

@@ -22,8 +22,8 @@ std::vector<Scaling> findScalings(ArrayRef<BenchmarkResult> Results) {
   for (const BenchmarkResult &R : Results) {
     if (R.Error || R.warned(WarningKind::NoWork))
       continue;
-    if (R.ComplexityN)
-      Add(R, R.Id.family(), "N", *R.ComplexityN);
+    if (R.Complexity)
+      Add(R, R.Id.family(), "N", R.Complexity->Size);
     for (const Assignment &Set : R.Id.Point) {
       BenchmarkId Rest = R.Id;
       erase(Rest.Point, Set);

@@ -1,5 +1,6 @@
 #include "jitbench/Engine/Selecting.h"
 #include "jitbench/Frontend/OneLiner.h"
+#include "jitbench/Support/Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Regex.h"
 

@@ -20,16 +20,33 @@ static BenchmarkResult blankResult(const Benchmark &S) {
   if (S.Registered) {
     R.TimeUnit = S.Registered->TimeUnit;
     R.Threads = S.Registered->Threads;
-    if (S.Registered->WantsComplexity)
-      R.ComplexityN = 0;
+    if (!S.Registered->Complexity.empty())
+      R.Complexity = {S.Registered->Complexity};
   }
   return R;
 }
 
+static void checkOwnLoop(const Benchmark &S, BenchmarkResult &Result) {
+  constexpr char Refill[] = "_ZN9benchmark5State6refillEl";
+  constexpr char Remedy[] = "pass what the loop computes to "
+                            "benchmark::DoNotOptimize, and its inputs too";
+  if (!S.Registered->ManualTime && S.From->Code &&
+      S.From->Code->loopOnlyCounts(S.timedCode(), Refill))
+    Result.Warnings = {{WarningKind::NoWork,
+                        "does no work: the optimizer left its loop empty",
+                        Remedy}};
+  for (Warning &W : Result.Warnings)
+    if (W.Kind == WarningKind::TooFast &&
+        Result.Overhead.SubtractedNs < Result.Overhead.EmptyNs)
+      W.Remedy = std::string("if its work has been removed, ") + Remedy;
+}
+
 static void checkForWork(const Benchmark &S, BenchmarkResult &Result) {
+  if (S.Registered)
+    return checkOwnLoop(S, Result);
   // Handing out an object's address is all that such a function has to do.
   bool NoWork =
-      !S.Registered && !S.Found.ReturnsReference && S.From->Code &&
+      !S.Found.ReturnsReference && S.From->Code &&
       !S.From->Code->copiesDoWork(S.loop(Loop::Few), S.loop(Loop::Many));
   // With nothing to time, other warnings say nothing more.
   if (NoWork)

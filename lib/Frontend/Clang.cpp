@@ -113,6 +113,11 @@ static void setSource(CompilerInstance &Compiler, const std::string &Path,
   FrontendInputFile &Input = Compiler.getFrontendOpts().Inputs.front();
   Input = FrontendInputFile(Path, Input.getKind());
   Compiler.getCodeGenOpts().MainFileName = llvm::sys::path::filename(Path);
+  // Text that stands in for an unknown file would date from 1970.
+  if (Text.contains("__TIMESTAMP__")) {
+    Compiler.createFileManager();
+    Compiler.getFileManager().getOptionalFileRef(Path);
+  }
   Compiler.getPreprocessorOpts().addRemappedFile(
       Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
 }

@@ -28,6 +28,16 @@ static bool affectsParsing(const ParsedFlag &F) {
                OPT_W_Group, OPT_R_Group, OPT_mtune_EQ);
 }
 
+/// For -include, a driver would take a precompiled header that lies beside the
+/// file, whichever compiler made it.
+static void append(const ParsedFlag &F, Flags &Command) {
+  if (F.is(OPT_include))
+    append_range(Command, Flags{"-Xpreprocessor", "-include", "-Xpreprocessor",
+                                F.Value});
+  else
+    F.appendTo(Command);
+}
+
 /// A section for each function lets it be moved, and compared, on its own.
 static Flags commonStart(const std::string &Compiler) {
   return {Compiler, "-c", "-ffunction-sections", "-fdata-sections"};
@@ -41,7 +51,7 @@ Flags builtinCommand(const CompileJob &Job) {
                               "-Qunused-arguments", "-Wno-override-module"});
   for (const ParsedFlag &F : parseFlags(Job.Flags)) {
     if (appliesTo(F, Job.Kind) && (Job.Compiler.empty() || affectsParsing(F)))
-      F.appendTo(Command);
+      append(F, Command);
     // There are no copy relocations to bring a library's variables near.
     if (F.is(OPT_fno_pic, OPT_fno_PIC, OPT_fno_pie, OPT_fno_PIE))
       Command.emplace_back("-fno-direct-access-external-data");
@@ -63,7 +73,7 @@ Flags externalCommand(const CompileJob &Job, StringRef Input,
                               Folder.empty() ? "." : Folder.str()});
   for (const ParsedFlag &F : parseFlags(Job.Flags))
     if (appliesTo(F, Job.Kind))
-      F.appendTo(Command);
+      append(F, Command);
   if (Job.Color)
     Command.emplace_back("-fdiagnostics-color=always");
   if (Job.Kind == Language::IR || Job.Kind == Language::Assembly)

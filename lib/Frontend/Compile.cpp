@@ -147,7 +147,8 @@ static Unit compile(CompileJob Job, const Cache &Store) {
   Unit Result;
   if (Job.Kind != Language::Assembly)
     Result = compileBuiltin(Job, Store, Files, Harness);
-  Result.Headers = Files->userFiles();
+  Result.Headers = Files->userFiles(Fact::Contents);
+  Result.Sought = Files->userFiles(Fact::Type);
   erase(Result.Headers, Job.Path);
   if (Result.Failed)
     return Result;

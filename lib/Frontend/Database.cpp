@@ -12,7 +12,37 @@ using namespace clang::tooling;
 
 namespace jitbench {
 
-Expected<Flags> databaseFlags(StringRef BuildFolder, StringRef Source) {
+static DatabaseEntry entryFor(const CompileCommand &Command) {
+  DatabaseEntry Entry{{"-Wno-unknown-warning-option"}};
+  std::vector<ParsedFlag> All =
+      parseFlags(ArrayRef(Command.CommandLine).drop_front());
+  for (size_t I = 0; I < All.size(); ++I) {
+    const ParsedFlag &F = All[I];
+    // A precompiled header is another compiler's; its source serves as well.
+    if (F.is(OPT_Xclang) && StringRef(F.Value).starts_with("-include") &&
+        I + 1 < All.size()) {
+      if (const std::string &File = All[++I].Value; F.Value == "-include")
+        append_range(Entry.Common, Flags{"-include", File});
+    } else if (!F.is(OPT_INPUT, OPT__DASH_DASH, OPT_c, OPT_o, OPT_x,
+                     OPT_M_Group, OPT_driver_mode, OPT_include_pch) &&
+               F.Words.front() != "-Winvalid-pch") {
+      F.appendTo(F.isKnown() ? Entry.Common : Entry.ForGCC);
+    }
+  }
+  Entry.Common = rebaseFlags(Entry.Common, Command.Directory);
+  if (StringRef(Command.CommandLine.front()).contains("clang"))
+    Entry.ForGCC.clear();
+  return Entry;
+}
+
+/// Higher for what is nearer to a release.
+static auto rankOf(const CompileCommand &Command) {
+  const Flags &Words = Command.CommandLine;
+  return std::tuple(optimizes(Words), is_contained(Words, "-DNDEBUG"),
+                    !is_contained(Words, "-Os"), !is_contained(Words, "-g"));
+}
+
+Expected<DatabaseEntry> readDatabase(StringRef BuildFolder, StringRef Source) {
   std::string Path = BuildFolder.str(), Problem;
   if (sys::fs::is_directory(Path))
     Path += "/compile_commands.json";
@@ -30,21 +60,21 @@ Expected<Flags> databaseFlags(StringRef BuildFolder, StringRef Source) {
   SmallString<128> Absolute(Source);
   if (std::error_code Unknown = sys::fs::make_absolute(Absolute))
     return createFileError(Source, Unknown);
-  std::vector<CompileCommand> Commands =
-      inferMissingCompileCommands(
-          expandResponseFiles(std::move(Database), vfs::getRealFileSystem()))
-          ->getCompileCommands(Absolute);
-  if (Commands.empty() || Commands.front().CommandLine.empty())
+  Database = expandResponseFiles(std::move(Database), vfs::getRealFileSystem());
+  const CompilationDatabase &Listed = *Database;
+  Database = inferMissingCompileCommands(std::move(Database));
+  std::vector<CompileCommand> Commands = Database->getCompileCommands(Absolute);
+  erase_if(Commands,
+           [](const CompileCommand &C) { return C.CommandLine.empty(); });
+  if (Commands.empty())
     return createStringError("-p: " + Path + " lists no files");
 
-  // The project may be built by another compiler, with options of its own.
-  Flags Kept{"-Wno-unknown-warning-option"};
-  for (const ParsedFlag &F :
-       parseFlags(ArrayRef(Commands.front().CommandLine).drop_front()))
-    if (F.isKnown() && !F.is(OPT_INPUT, OPT__DASH_DASH, OPT_c, OPT_o, OPT_x,
-                             OPT_M_Group, OPT_driver_mode))
-      F.appendTo(Kept);
-  return rebaseFlags(Kept, Commands.front().Directory);
+  // For a file that is not listed, Clang borrows the first configuration only.
+  if (StringRef Model = Commands.front().Heuristic;
+      Model.consume_front("inferred from "))
+    for (CompileCommand &Other : Listed.getCompileCommands(Model))
+      Commands.push_back(transferCompileCommand(std::move(Other), Absolute));
+  return entryFor(*std::ranges::max_element(Commands, {}, rankOf));
 }
 
 } // namespace jitbench

@@ -63,6 +63,14 @@ Flags rebaseFlags(ArrayRef<std::string> Given, StringRef Folder) {
                   [&](StringRef Path) { return rebasePath(Path, Folder); });
 }
 
+bool optimizes(ArrayRef<std::string> Given) {
+  std::vector<ParsedFlag> All = parseFlags(Given);
+  for (const ParsedFlag &F : reverse(All))
+    if (F.is(OPT_O_Group))
+      return !F.is(OPT_O0) && F.Value != "g";
+  return false;
+}
+
 Flags withDefaults(ArrayRef<std::string> Given) {
   bool HasLevel = false, HasStandard = false;
   for (const ParsedFlag &F : parseFlags(Given)) {

@@ -26,8 +26,8 @@ inline auto fields(Settable &R) {
   return std::tie(A, B, C, D, E, F, G);
 }
 inline auto fields(Unit &R) {
-  auto &[A, B, C, D, E, F, G, H] = R;
-  return std::tie(A, B, C, D, E, F, G, H);
+  auto &[A, B, C, D, E, F, G, H, I] = R;
+  return std::tie(A, B, C, D, E, F, G, H, I);
 }
 inline auto fields(CompileJob &R) {
   auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N] = R;

@@ -15,9 +15,19 @@ static double nowNs() {
       .count();
 }
 
+double LoopServer::cpuNs() const {
+  timespec Used;
+  clock_gettime(Served.Family->Chosen.ProcessTime ? CLOCK_PROCESS_CPUTIME_ID
+                                                  : CLOCK_THREAD_CPUTIME_ID,
+                &Used);
+  return Used.tv_sec * 1e9 + Used.tv_nsec;
+}
+
 /// The executor's sections serve one thread, and also count events.
 void LoopServer::startTimer(State &S) const {
   S.Timing = true;
+  if (ReadsCpuClock)
+    S.StartCpuNs = cpuNs();
   if (S.ThreadIndex)
     S.StartNs = nowNs();
   else
@@ -28,6 +38,8 @@ void LoopServer::stopTimer(State &S) const {
   if (!S.Timing)
     return;
   S.TimedNs += S.ThreadIndex ? nowNs() - S.StartNs : Host.EndSection();
+  if (ReadsCpuClock)
+    S.CpuNs += cpuNs() - S.StartCpuNs;
   S.Timing = false;
   ++S.Sections;
 }
@@ -55,7 +67,9 @@ bool LoopServer::awaitBatch() {
       Wanted = static_cast<IterationCount>(Work.Iterations);
       Done = 0;
       SetUpNs = 0;
-      Taken = {.Sections = 0};
+      Taken = {.Sections = 0, .TimedCpuNs = 0};
+      ReadsCpuClock = Served.Family->Chosen.ManualTime ||
+                      Served.Family->Chosen.ProcessTime || LongPausedSections;
     } else {
       Timing Reference = timeReference(Work);
       Host.FinishBatch(&Reference, 0);
@@ -67,10 +81,14 @@ bool LoopServer::awaitBatch() {
 /// With threads, the time is the mean of theirs.
 void LoopServer::collect() {
   bool Manual = Served.Family->Chosen.ManualTime;
+  bool WholeProcess = Served.Family->Chosen.ProcessTime;
   for (State &S : States) {
     Taken.Ns += (Manual ? S.ManualSeconds * 1e9 : S.TimedNs) / Served.Threads;
     Taken.Sections += Manual ? 0 : S.Sections / Served.Threads;
-    S.ManualSeconds = S.TimedNs = S.Sections = 0;
+    // Each thread has read the clock of the whole process.
+    Taken.TimedCpuNs +=
+        S.CpuNs / Served.Threads / (WholeProcess ? Served.Threads : 1);
+    S.CpuNs = S.ManualSeconds = S.TimedNs = S.Sections = 0;
   }
   Done += States[0].Granted - std::exchange(Collected, States[0].Granted);
   if (!Wanted || Done < Wanted)
@@ -81,6 +99,14 @@ void LoopServer::collect() {
   Timing Scaled{.Ns = Taken.Ns * Share,
                 .Sections = Taken.Sections * Share,
                 .Overrun = 1 / Share};
+  // Reading that clock is a system call, which would swamp a short section.
+  constexpr double LongSectionNs = 20e3;
+  LongPausedSections =
+      Taken.Sections > 1 && Taken.Ns > LongSectionNs * Taken.Sections;
+  if (ReadsCpuClock)
+    Scaled.TimedCpuNs =
+        Share * (Manual || WholeProcess ? Taken.TimedCpuNs
+                                        : std::min(Taken.TimedCpuNs, Taken.Ns));
   Host.FinishBatch(&Scaled, SetUpNs);
 }
 
@@ -107,11 +133,11 @@ IterationCount LoopServer::refill(State &S, IterationCount Step) {
   if (S.Skipped || S.Finished)
     return 0;
   if (Meeting)
-    Meeting->arrive_and_wait();
+    Meeting->arriveAndWait();
   if (!S.ThreadIndex && !Abandoned)
     NextGrant = grant(Step);
   if (Meeting)
-    Meeting->arrive_and_wait();
+    Meeting->arriveAndWait();
   S.Finished = Abandoned || !NextGrant;
   if (S.Finished)
     return 0;
@@ -128,7 +154,7 @@ void LoopServer::runThread(State &S) {
     return;
   Abandoned = true;
   if (Meeting)
-    Meeting->arrive_and_drop();
+    Meeting->leave();
 }
 
 void LoopServer::invoke(IterationCount Budget) {
@@ -148,11 +174,17 @@ void LoopServer::invoke(IterationCount Budget) {
 
   if (Served.Family->Chosen.Setup)
     Served.Family->Chosen.Setup(States[0]);
-  {
-    std::vector<std::jthread> Others;
+  if (const auto &MakeRunner = Served.Family->Chosen.MakeRunner) {
+    MakeRunner(Served.Threads)->RunThreads([this](int I) {
+      runThread(States.at(I));
+    });
+  } else {
+    std::vector<std::thread> Others;
     for (int I = 1; I < Served.Threads; ++I)
       Others.emplace_back([this, I] { runThread(States[I]); });
     runThread(States[0]);
+    for (std::thread &Other : Others)
+      Other.join();
   }
   if (Served.Family->Chosen.Teardown)
     Served.Family->Chosen.Teardown(States[0]);
@@ -167,6 +199,8 @@ void LoopServer::publish() const {
                                   : hosted::Outcome::Finished;
   copyText(Ended.Text, Speaker.Text);
   Ended.ComplexityN = static_cast<double>(Speaker.Size);
+  if (benchmark::BigOFunc *Curve = Served.Family->Chosen.Curve)
+    Ended.Curve = Curve(Speaker.Size);
 
   using benchmark::Counter;
   benchmark::UserCounters Sums;

@@ -3,9 +3,9 @@
 #ifndef JITBENCH_LIB_GBENCH_LOOPSERVER_H
 #define JITBENCH_LIB_GBENCH_LOOPSERVER_H
 
+#include "Barrier.h"
 #include "Instance.h"
 #include "jitbench/ABI/Hosted.h"
-#include <barrier>
 #include <optional>
 
 namespace jitbench {
@@ -24,6 +24,7 @@ public:
   void stopTimer(benchmark::State &S) const;
 
 private:
+  double cpuNs() const;
   void invoke(benchmark::IterationCount Budget);
   void runThread(benchmark::State &S);
   bool awaitBatch();
@@ -35,9 +36,9 @@ private:
   const hosted::Host &Host;
   const Instance &Served;
   std::vector<benchmark::State> States;
-  std::optional<std::barrier<>> Meeting;
+  std::optional<Barrier> Meeting;
   std::atomic<bool> Abandoned = false;
-  bool Finishing = false;
+  bool Finishing = false, ReadsCpuClock = false, LongPausedSections = false;
   benchmark::IterationCount NextGrant = 0;
 
   /// The batch in hand: what was asked for, and what has been run of it.

@@ -2,9 +2,13 @@
 
 #include "LoopServer.h"
 #include <cstdlib>
+#include <cstring>
 #include <regex.h>
 
 using namespace jitbench;
+
+constexpr const char *CurveNames[] = {"",    "(1)",  "N",    "N^2", "N^3",
+                                      "lgN", "NlgN", "auto", "f(N)"};
 
 static void describe(const Instance &Listed, hosted::Description &Out) {
   const benchmark::Benchmark::Choices &C = Listed.Family->Chosen;
@@ -17,10 +21,58 @@ static void describe(const Instance &Listed, hosted::Description &Out) {
          .MinSeconds = C.MinTime,
          .Repetitions = static_cast<unsigned>(C.Repetitions),
          .Threads = static_cast<unsigned>(Listed.Threads),
-         .WantsComplexity = C.Complexity};
+         .HasOwnUnit = C.Unit >= 0,
+         .ManualTime = C.ManualTime,
+         .AggregatesOnly = C.AggregatesOnly,
+         .HasStatistics = !C.Aggregates.empty(),
+         .Entry = reinterpret_cast<uint64_t>(Listed.Family->entry())};
+  copyText(Out.Complexity, CurveNames[C.Complexity]);
   copyText(Out.Name, Listed.Name);
   copyText(Out.File, C.File);
   copyText(Out.TimeUnit, GetTimeUnitString(Listed.Family->GetTimeUnit()));
+}
+
+static hosted::Remarks Said;
+
+template <size_t Size>
+static void addText(char (&List)[Size], const std::string &Text) {
+  size_t End = 0;
+  while (List[End])
+    End += std::strlen(List + End) + 1;
+  if (End + Text.size() + 2 > Size)
+    refuse("the custom context is longer than " + std::to_string(Size) +
+           " bytes");
+  Text.copy(List + End, Text.size());
+}
+
+void benchmark::AddCustomContext(const std::string &Key,
+                                 const std::string &Value) {
+  addText(Said.Context, "=" + Key);
+  addText(Said.Context, "=" + Value);
+}
+
+static bool HasMemoryManager, HasProfilerManager;
+void benchmark::RegisterMemoryManager(MemoryManager *Manager) {
+  HasMemoryManager = Manager;
+}
+void benchmark::RegisterProfilerManager(ProfilerManager *Manager) {
+  HasProfilerManager = Manager;
+}
+
+static void serveStatistics(const hosted::Host &Host, const Instance &Served) {
+  const auto &Own = Served.Family->Chosen.Aggregates;
+  hosted::Series &Shared = Host.Shared->Aggregated;
+  Shared.StatisticCount = std::min<size_t>(Own.size(), hosted::MaxStatistics);
+  for (Batch Asked; Host.NextBatch(&Asked);) {
+    for (size_t I = 0; I < Shared.StatisticCount; ++I) {
+      Shared.Statistics[I] = {
+          "", Own[I].unit_ == benchmark::kPercentage,
+          Own[I].compute_({Shared.Values, Shared.Values + Shared.Count})};
+      copyText(Shared.Statistics[I].Name, Own[I].name_);
+    }
+    Timing Nothing;
+    Host.FinishBatch(&Nothing, 0);
+  }
 }
 
 static std::string &filter() {
@@ -46,17 +98,26 @@ static void applyFilter(std::vector<Instance> &All) {
   regfree(&Pattern);
 }
 
-size_t benchmark::RunSpecifiedBenchmarks(BenchmarkReporter *,
-                                         BenchmarkReporter *) {
+size_t benchmark::RunSpecifiedBenchmarks(BenchmarkReporter *Display,
+                                         BenchmarkReporter *File) {
   hosted::Host Host;
   jitbenchHost(&Host);
   std::vector<Instance> All = registeredInstances();
   applyFilter(All);
 
   if (Host.Wanted.Index != hosted::ListAll) {
-    LoopServer(Host, All.at(Host.Wanted.Index)).serve();
+    if (Host.Wanted.Aggregates)
+      serveStatistics(Host, All.at(Host.Wanted.Index));
+    else
+      LoopServer(Host, All.at(Host.Wanted.Index)).serve();
     std::exit(0);
   }
+  for (auto [Given, Name] : {std::pair(Display || File, "reporter"),
+                             {HasMemoryManager, "memory manager"},
+                             {HasProfilerManager, "profiler manager"}})
+    if (Given)
+      addText(Said.Unused, Name);
+  Host.Shared->Said = Said;
   Batch Asked;
   for (size_t I = 0; Host.NextBatch(&Asked) && I < All.size(); ++I) {
     describe(All[I], Host.Shared->Described);

@@ -1,5 +1,6 @@
 #include "jitbench/JIT/Cpu.h"
 #include "jitbench/ABI/PerfEvent.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <cerrno>
 #include <cstdio>
@@ -36,9 +37,18 @@ static bool tryLock(int FD, int Cpu) {
          errno != EADDRINUSE;
 }
 
+/// Sibling threads share a core, which goes by the first of them.
+static int coreOf(int Cpu) {
+  std::string Siblings =
+      readSystemValue("/sys/devices/system/cpu/cpu" + llvm::Twine(Cpu) +
+                      "/topology/thread_siblings_list");
+  llvm::StringRef(Siblings).consumeInteger(10, Cpu);
+  return Cpu;
+}
+
 bool CpuClaim::tryToClaim(int Candidate) {
   int FD = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  bool Free = tryLock(FD, Candidate);
+  bool Free = tryLock(FD, coreOf(Candidate));
   close(Free ? std::exchange(LockFD, FD) : FD);
   if (!Free)
     return false;
@@ -95,7 +105,7 @@ OnAllCpus::OnAllCpus() : Before(affinity()) { runOn(allowedCpus()); }
 OnAllCpus::~OnAllCpus() { runOn(Before); }
 
 bool canCountCycles() {
-  int FD = openCycleCounter();
+  int FD = openCycleCounter(sched_getcpu());
   close(FD);
   return FD >= 0;
 }

@@ -1,7 +1,7 @@
 #include "jitbench/JIT/Executor.h"
 #include "ExecutorProcess.h"
 #include "OrcLink.h"
-#include "jitbench/Link/ThreadLocalLibrary.h"
+#include "jitbench/Link/StandInLibrary.h"
 #include "jitbench/Target/Target.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Demangle/Demangle.h"
@@ -112,6 +112,10 @@ Error Loader::relaxThreadLocals() {
       std::optional<Definition> Own = Defined.resolve(I, S);
       uint64_t Address = Own ? Block + addressOf(*Own) - L.ThreadLocals.Start
                              : Externals.lookup(S.Name);
+      // As lld has it, a weak one that nothing defines is at the thread
+      // pointer.
+      if (!Own && !Address && !S.isStrong())
+        return 0;
       if (Own ? !Block : !Address)
         return std::nullopt;
       // What is left of a repeated COMDAT group never runs.
@@ -172,7 +176,7 @@ Error Loader::load(const ExecutorOptions &Options) {
     return Where.takeError();
   if (Error E = layOut(Objects, Options.CodeShift, Options.Scatter).moveInto(L))
     return E;
-  std::string Library = L.ThreadLocals.Size ? makeThreadLocalLibrary(L) : "";
+  std::string Library = makeStandInLibrary(L, Objects, Loaded.Source.Exports);
   if (Error E = ExecutorProcess::start(Loaded.Source, Options, Library)
                     .moveInto(Loaded.Process))
     return E;
@@ -223,6 +227,7 @@ Executor::start(const Program &P, const ExecutorOptions &Options) {
   Expected<std::vector<ElfObject>> Objects = copyObjects(P.Objects);
   if (!Objects)
     return Objects.takeError();
+  unifyVariables(*Objects, P);
   std::shared_ptr<Executor> Self(new Executor(P, Options.Output));
   if (Error E = Loader(*Self, std::move(*Objects)).load(Options))
     return E;

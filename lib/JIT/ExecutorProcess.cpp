@@ -2,6 +2,7 @@
 #include "jitbench/JIT/Cpu.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
 #include <csignal>
 #include <fcntl.h>
@@ -140,8 +141,12 @@ ExecutorProcess::start(const Program &P, const ExecutorOptions &Options,
   if (poll(&Ready, 1, StartLimitMs) != 1 ||
       !receiveAll(Self->Socket, &Self->Greeting, sizeof(Hello))) {
     kill(-Self->Pid, SIGKILL);
-    return createStringError("the program's shared libraries failed to load or "
-                             "to initialize");
+    return createStringError(
+        "the program's shared libraries failed to load or to initialize" +
+        (P.Exports.empty() ? ""
+                           : "; their constructors cannot use what the program "
+                             "defines, such as '" +
+                                 demangle(P.Exports.front()) + "'"));
   }
   return Self;
 }

@@ -10,6 +10,10 @@ using namespace llvm;
 namespace jitbench {
 
 namespace {
+struct Option {
+  StringRef Word, Name, Value;
+};
+
 class LinkLineReader {
 public:
   Expected<LinkInputs> read(ArrayRef<std::string> Arguments);
@@ -19,12 +23,15 @@ private:
   Error addFile(StringRef Path);
   Error addScript(const MemoryBuffer &Script);
   Error addScriptEntry(StringRef Entry, StringRef ScriptFolder);
-  Error applyOption(StringRef Option);
+  Error apply(const Option &O);
 
   LinkInputs Inputs;
   std::vector<std::string> Folders;
   StringSet<> Seen;
-  bool PreferStatic = false, Whole = false, IfNeeded = false;
+  struct State {
+    bool PreferStatic = false, Whole = false, IfNeeded = false;
+  } Now;
+  SmallVector<State> Pushed;
 };
 } // namespace
 
@@ -41,7 +48,7 @@ Error LinkLineReader::addLibrary(StringRef Name) {
   if (Name.starts_with(":")) {
     FileNames.push_back(Name.drop_front().str());
   } else {
-    if (!PreferStatic)
+    if (!Now.PreferStatic)
       FileNames.push_back(("lib" + Name + ".so").str());
     FileNames.push_back(("lib" + Name + ".a").str());
   }
@@ -54,7 +61,10 @@ Error LinkLineReader::addLibrary(StringRef Name) {
 }
 
 Error LinkLineReader::addFile(StringRef Path) {
-  if (isStartFile(Path) || !Seen.insert(Path).second)
+  // An archive may come again, to be taken whole.
+  bool Whole = Now.Whole && Path.ends_with(".a");
+  if (isStartFile(Path) ||
+      !Seen.insert((Whole ? "whole:" : "") + Path.str()).second)
     return Error::success();
   auto File = MemoryBuffer::getFile(Path, false, false);
   if (!File)
@@ -66,12 +76,12 @@ Error LinkLineReader::addFile(StringRef Path) {
     break;
   case file_magic::archive:
     Inputs.Files.push_back(
-        {Whole ? LinkInput::WholeArchive : LinkInput::Archive,
+        {Now.Whole ? LinkInput::WholeArchive : LinkInput::Archive,
          std::move(*File)});
     break;
   case file_magic::elf_shared_object:
     Inputs.Files.push_back(
-        {IfNeeded ? LinkInput::SharedIfNeeded : LinkInput::Shared,
+        {Now.IfNeeded ? LinkInput::SharedIfNeeded : LinkInput::Shared,
          std::move(*File)});
     break;
   case file_magic::unknown:
@@ -118,7 +128,7 @@ Error LinkLineReader::addScript(const MemoryBuffer &Script) {
   StringRef Path = Script.getBufferIdentifier();
   std::vector<StringRef> Tokens = scriptTokens(Script.getBuffer());
   SmallVector<StringRef> Commands;
-  bool Outer = IfNeeded;
+  bool Outer = Now.IfNeeded;
   for (size_t I = 0; I < Tokens.size(); ++I) {
     if (I + 1 < Tokens.size() && Tokens[I + 1] == "(" &&
         is_contained({"GROUP", "INPUT", "AS_NEEDED", "SEARCH_DIR",
@@ -134,61 +144,103 @@ Error LinkLineReader::addScript(const MemoryBuffer &Script) {
     } else if (Commands.back() == "SEARCH_DIR") {
       Folders.push_back(Tokens[I].str());
     } else if (!Commands.back().starts_with("OUTPUT")) {
-      IfNeeded = Outer || Commands.back() == "AS_NEEDED";
+      Now.IfNeeded = Outer || Commands.back() == "AS_NEEDED";
       if (Error E = addScriptEntry(Tokens[I], sys::path::parent_path(Path)))
         return E;
     }
   }
-  IfNeeded = Outer;
+  Now.IfNeeded = Outer;
   return Error::success();
 }
 
-Error LinkLineReader::applyOption(StringRef Option) {
-  StringRef Name = Option.ltrim('-').split('=').first;
-  if (Name == "Bstatic" || Name == "Bdynamic")
-    PreferStatic = Name == "Bstatic";
-  else if (Name == "whole-archive" || Name == "no-whole-archive")
-    Whole = Name == "whole-archive";
-  else if (Name == "as-needed" || Name == "no-as-needed")
-    IfNeeded = Name == "as-needed";
-  else if (is_contained({"static", "shared", "wrap", "defsym", "script"},
-                        Name) ||
-           Option.starts_with("-T"))
-    return createStringError("the linker option " + Option +
+static bool isAmong(StringRef Name, StringRef Names) {
+  return is_contained(split(Names, ' '), Name);
+}
+
+/// The options of ld and lld whose value may be the next word.
+constexpr StringLiteral Valued =
+    "Map audit auxiliary call-graph-ordering-file compress-debug-sections "
+    "defsym "
+    "depaudit dependency-file dynamic-linker dynamic-list entry error-limit "
+    "exclude-libs export-dynamic-symbol export-dynamic-symbol-list filter fini "
+    "format hash-style image-base init just-symbols keep-unique library "
+    "library-path mllvm oformat orphan-handling output plugin plugin-opt "
+    "require-defined retain-symbols-file rpath rpath-link script section-start "
+    "soname sort-section symbol-ordering-file sysroot trace-symbol undefined "
+    "undefined-glob unresolved-symbols version-script wrap Tbss Tdata Ttext "
+    "Ttext-segment";
+constexpr StringLiteral ValuedLetters = "AFILORTbefhlmouyz";
+/// These would change the program. The rest shape a file, and there is none.
+constexpr StringLiteral Refused =
+    "F T Tbss Tdata Ttext Ttext-segment allow-multiple-definition audit "
+    "auxiliary b "
+    "call-graph-ordering-file defsym depaudit e entry f filter fini format "
+    "init "
+    "just-symbols r relocatable script section-start shared start-lib static "
+    "symbol-ordering-file undefined-glob wrap";
+
+/// Takes the first of \p Words, with its value. A file has no name.
+static Option takeOption(ArrayRef<std::string> &Words) {
+  StringRef Word = Words.consume_front();
+  if (!Word.starts_with("-"))
+    return {Word, "", Word};
+  auto [Name, Value] = Word.ltrim('-').split('=');
+  bool HasValue = isAmong(Name, Valued);
+  // With one dash, a longer option wins over a letter and its value.
+  bool IsLong =
+      HasValue || Word.starts_with("--") ||
+      (Name.size() > 1 && isAmong(Name, Refused)) ||
+      isAmong(Name, "eh-frame-hdr emit-relocs enable-new-dtags end-group "
+                    "end-lib export-dynamic fatal-warnings unique");
+  if (!IsLong && !Name.empty() && ValuedLetters.contains(Name.front())) {
+    Name = Word.substr(1, 1);
+    Value = Word.substr(2);
+    HasValue = true;
+  }
+  if (HasValue && Value.empty() && !Word.ends_with("=") && !Words.empty())
+    Value = Words.consume_front();
+  return {Word, Name.empty() ? Word : Name, Value};
+}
+
+Error LinkLineReader::apply(const Option &O) {
+  auto Is = [&](StringRef Names) { return isAmong(O.Name, Names); };
+  if (O.Name.empty())
+    return addFile(O.Value);
+  if (Is("l library"))
+    return addLibrary(O.Value);
+  if (Is(Refused) || (Is("z") && isAmong(O.Value, "execstack muldefs")) ||
+      (Is("R") && sys::fs::is_regular_file(O.Value)))
+    return createStringError("the linker option " + O.Word +
+                             (O.Word == "-z" ? " " + O.Value.str() : "") +
                              " has no meaning in a JIT; leave it out");
-  // The rest shape an executable file, and there is none.
+  if (Is("Bstatic dn non_shared Bdynamic dy call_shared"))
+    Now.PreferStatic = Is("Bstatic dn non_shared");
+  else if (Is("whole-archive no-whole-archive"))
+    Now.Whole = Is("whole-archive");
+  else if (Is("as-needed no-as-needed"))
+    Now.IfNeeded = Is("as-needed");
+  else if (Is("u undefined require-defined"))
+    Inputs.Undefined.push_back(O.Value.str());
+  else if (Is("R rpath"))
+    Inputs.RunPaths.push_back(O.Value.str());
+  else if (Is("push-state"))
+    Pushed.push_back(Now);
+  else if (Is("pop-state") && Pushed.empty())
+    return createStringError("--pop-state has no --push-state before it");
+  else if (Is("pop-state"))
+    Now = Pushed.pop_back_val();
   return Error::success();
 }
 
 Expected<LinkInputs> LinkLineReader::read(ArrayRef<std::string> Arguments) {
   // Every -L applies to every -l, wherever it stands.
-  std::vector<std::string> Rest;
-  for (size_t I = 0; I < Arguments.size(); ++I) {
-    StringRef Argument = Arguments[I];
-    auto Value = [&](StringRef Joined) {
-      return Joined.empty() && I + 1 < Arguments.size() ? Arguments[++I]
-                                                        : Joined.str();
-    };
-    if (Argument.starts_with("--rpath"))
-      Argument = Argument.drop_front();
-    if (Argument.consume_front("-L"))
-      Folders.push_back(Value(Argument));
-    else if (Argument.consume_front("-l"))
-      Rest.push_back("-l" + Value(Argument));
-    else if (Argument.split('=').first == "-rpath")
-      Inputs.RunPaths.push_back(Value(Argument.split('=').second));
-    else if (is_contained({"-o", "-m", "-z", "-u", "-e", "-dynamic-linker",
-                           "-plugin", "-rpath-link", "-soname", "-Map"},
-                          Argument))
-      ++I;
-    else
-      Rest.push_back(Argument.str());
-  }
-  for (StringRef Argument : Rest)
-    if (Error E = Argument.starts_with("-l")
-                      ? addLibrary(Argument.drop_front(2))
-                  : Argument.starts_with("-") ? applyOption(Argument)
-                                              : addFile(Argument))
+  std::vector<Option> All;
+  while (!Arguments.empty())
+    if (const Option &O = All.emplace_back(takeOption(Arguments));
+        isAmong(O.Name, "L library-path"))
+      Folders.push_back(O.Value.str());
+  for (const Option &O : All)
+    if (Error E = apply(O))
       return E;
   return std::move(Inputs);
 }

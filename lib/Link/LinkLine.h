@@ -18,6 +18,8 @@ struct LinkInputs {
   /// Linker scripts are expanded, and each file is listed once.
   std::vector<LinkInput> Files;
   std::vector<std::string> RunPaths;
+  /// Symbols that count as used.
+  std::vector<std::string> Undefined;
 };
 
 llvm::Expected<LinkInputs> readLinkLine(llvm::ArrayRef<std::string> Arguments);

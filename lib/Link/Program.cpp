@@ -1,7 +1,9 @@
 #include "jitbench/Link/Program.h"
 #include "LinkLine.h"
 #include "jitbench/Object/ElfObject.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/FileSystem.h"
@@ -33,12 +35,16 @@ private:
   Error indexArchive(size_t Input);
   Error resolveUndefined();
   void listSharedLibraries();
+  void listSharedSymbols();
+  bool isUsers(size_t Input) const {
+    return !isSystemFile(Inputs.Files[Input].File->getBufferIdentifier());
+  }
 
   LinkInputs Inputs;
   Program Result;
   std::vector<std::unique_ptr<object::Archive>> Archives;
   DenseMap<StringRef, Provider> Providers;
-  StringSet<> Defined;
+  StringSet<> Defined, InlineVariables, NeededByLibraries;
   /// Names, and whether the reference is strong enough to load a member.
   std::vector<std::pair<std::string, bool>> Undefined;
   DenseSet<const char *> LoadedMembers;
@@ -61,6 +67,11 @@ Error Resolver::addObject(MemoryBufferRef File) {
       Undefined.emplace_back(S.Name, S.isStrong());
     else
       Defined.insert(S.Name);
+    const ElfObject::Section &Home = Object->Sections[S.SectionIndex];
+    if (!Home.Group.empty() && Home.has(ELF::SHF_WRITE) &&
+        !Home.Name.starts_with(".data.rel.ro") &&
+        (S.Entry->st_other & 3) == ELF::STV_DEFAULT)
+      InlineVariables.insert(S.Name);
   }
   Result.Objects.push_back(File);
   return Error::success();
@@ -130,6 +141,11 @@ Error Resolver::indexShared(size_t Input) {
     return Index < Versions.size() &&
            Versions[Index].vs_index & ELF::VERSYM_HIDDEN;
   };
+  auto HasVersion = [&](size_t Index) {
+    return Index < Versions.size() &&
+           Versions[Index].vs_index > ELF::VER_NDX_GLOBAL;
+  };
+  bool IsUsers = isUsers(Input);
   for (const auto &Table : *Sections) {
     if (Table.sh_type != ELF::SHT_DYNSYM)
       continue;
@@ -139,11 +155,17 @@ Error Resolver::indexShared(size_t Input) {
     auto Names = File->getStringTableForSymtab(Table);
     if (!Names)
       return Names.takeError();
-    for (const auto &[Index, S] : enumerate(*Symbols))
-      if (S.isDefined() && S.st_name < Names->size() && !IsRetired(Index))
-        Providers.try_emplace(
-            Names->data() + S.st_name,
-            Provider{Input, std::nullopt, S.getType() == ELF::STT_OBJECT});
+    for (const auto &[Index, S] : enumerate(*Symbols)) {
+      if (S.st_name >= Names->size() || IsRetired(Index))
+        continue;
+      StringRef Name = Names->data() + S.st_name;
+      if (S.isDefined())
+        Providers.try_emplace(Name, Provider{Input, std::nullopt,
+                                             S.getType() == ELF::STT_OBJECT});
+      else if (IsUsers && S.getBinding() == ELF::STB_GLOBAL &&
+               !HasVersion(Index) && NeededByLibraries.insert(Name).second)
+        Undefined.emplace_back(Name, true);
+    }
   }
   return Error::success();
 }
@@ -179,6 +201,31 @@ Error Resolver::resolveUndefined() {
   return Error::success();
 }
 
+void Resolver::listSharedSymbols() {
+  auto LibraryOf = [&](StringRef Name) {
+    auto Found = Providers.find(Name);
+    return Found == Providers.end() || Found->second.Member
+               ? std::nullopt
+               : std::optional(Found->second.Input);
+  };
+  for (StringRef Name : Defined.keys()) {
+    std::optional<size_t> Library = LibraryOf(Name);
+    if (Library && isUsers(*Library) && InlineVariables.contains(Name)) {
+      Needed.insert(*Library);
+      Result.SharedVariables.insert(Name);
+      Result.LibraryVariables.insert(Name);
+    } else if (Library || NeededByLibraries.contains(Name)) {
+      Result.Replacements.emplace_back(Name);
+      if (!Library)
+        Result.Exports.emplace_back(Name);
+    }
+  }
+  sort(Result.Replacements);
+  Result.HasOwnAllocator =
+      Defined.contains("malloc") ||
+      (LibraryOf("malloc") && LibraryOf("malloc") == LibraryOf("_Znwm"));
+}
+
 void Resolver::listSharedLibraries() {
   Result.LibraryFolders = Inputs.RunPaths;
   for (auto [Index, Input] : enumerate(Inputs.Files)) {
@@ -193,6 +240,7 @@ void Resolver::listSharedLibraries() {
     // Loading the C++ library takes longer than linking a small program.
     if (Undefined.empty() && Name.starts_with("libstdc++"))
       continue;
+    Result.HasUserLibraries |= isUsers(Index);
     if (!sys::fs::make_absolute(Path))
       Result.SharedLibraries.emplace_back(Path);
   }
@@ -211,14 +259,20 @@ Expected<Program> Resolver::resolve(ArrayRef<MemoryBufferRef> Objects) {
                       : Error::success())
       return E;
   }
-  if (!Undefined.empty())
+  for (const std::string &Name : Inputs.Undefined)
+    Undefined.emplace_back(Name, true);
+  if (!Undefined.empty() || any_of(seq(Inputs.Files.size()), [&](size_t Input) {
+        return isUsers(Input);
+      }))
     if (Error E = resolveUndefined())
       return E;
+  listSharedSymbols();
   listSharedLibraries();
-  for (StringRef Name : Defined.keys())
-    if (Providers.contains(Name) && !Providers.at(Name).Member)
-      Result.Replacements.emplace_back(Name);
-  sort(Result.Replacements);
+  for (auto [Index, Input] : enumerate(Inputs.Files))
+    if (isUsers(Index) &&
+        (Needed.contains(Index) || (Input.Kind != LinkInput::Archive &&
+                                    Input.Kind != LinkInput::SharedIfNeeded)))
+      Result.UserFiles.emplace_back(Input.File->getBufferIdentifier());
   return std::move(Result);
 }
 
@@ -228,6 +282,26 @@ Expected<Program> resolveProgram(ArrayRef<MemoryBufferRef> Objects,
   if (!Inputs)
     return Inputs.takeError();
   return Resolver(std::move(*Inputs)).resolve(Objects);
+}
+
+void unifyVariables(MutableArrayRef<ElfObject> Objects, const Program &P) {
+  StringMap<SmallVector<ELF::Elf64_Sym *, 2>> Common;
+  for (ElfObject &Object : Objects)
+    for (ElfObject::Symbol &S : Object.Symbols)
+      if (S.Entry->st_shndx == ELF::SHN_COMMON) {
+        Common[S.Name].push_back(S.Entry);
+      } else if (!S.isLocal() && P.SharedVariables.contains(S.Name)) {
+        S.Entry->setBinding(ELF::STB_GLOBAL);
+        S.Entry->st_value = S.Entry->st_size = S.Entry->st_shndx =
+            S.SectionIndex = 0;
+      }
+  // A common symbol's value is its alignment.
+  for (const auto &Namesakes : Common)
+    for (auto Member : {&ELF::Elf64_Sym::st_size, &ELF::Elf64_Sym::st_value}) {
+      uint64_t Most = std::ranges::max(Namesakes.second, {}, Member)->*Member;
+      for (ELF::Elf64_Sym *Entry : Namesakes.second)
+        Entry->*Member = Most;
+    }
 }
 
 } // namespace jitbench

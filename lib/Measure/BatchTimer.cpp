@@ -186,7 +186,9 @@ std::optional<Reading> BatchTimer::read(bool Cold) {
   if (!Timed.Slept || Timed.CpuNs > MostlyAsleep * Timed.WallNs)
     R.Probes = probesOf((*Timings)[1], Timings->back());
   // Reading the CPU clock is a system call, too slow to bracket each section.
-  if (Timed.Sections == 1 && Timed.WallNs > 0)
+  if (Timed.TimedCpuNs >= 0 && Timed.Ns > 0)
+    R.CpuShare = Timed.TimedCpuNs / Timed.Ns;
+  else if (Timed.Sections == 1 && Timed.WallNs > 0)
     R.CpuShare = std::min(Timed.CpuNs / Timed.WallNs, 1.0);
 
   R.TimeNs = R.RawNs;

@@ -40,6 +40,7 @@ private:
   bool findSteadyState();
   bool sampleInOneProcess();
   bool sampleInManyProcesses();
+  bool takeAllSamples();
   Sampled conclude(bool Failed);
 
   const Task &Work;
@@ -300,22 +301,31 @@ Sampled Sampler::conclude(bool Failed) {
   return Done;
 }
 
-std::optional<Sampled> Sampler::run() {
-  bool Ok =
-      startProcess(nullptr) && (isAuto() ? findSteadyState() : warmUpFor(0, 0));
-  if (Ok) {
-    // The timeit preset's limit is on its samples alone.
-    if (S.Preset == Experiment::Timeit)
-      EarlierNs = -Timer->spentNs();
-    Rule.beginSampling(usedNs());
-    Found.Replicated = isAuto() && S.Margin && !Work.OnlyLayout &&
-                       S.MaxSamples >= Settings().TrustedSamples &&
-                       !findDrift(Log, Found) && !Stop;
-    double ProcessNs = StartUpNs + samplesPerProcess() * readingNs();
-    Ok = Found.Replicated && usedNs() + 2 * ProcessNs < limitNs()
+bool Sampler::takeAllSamples() {
+  // The timeit preset's limit is on its samples alone.
+  if (S.Preset == Experiment::Timeit)
+    EarlierNs = -Timer->spentNs();
+  Rule.beginSampling(usedNs());
+  Found.Replicated = isAuto() && S.Margin && !Work.OnlyLayout &&
+                     S.MaxSamples >= Settings().TrustedSamples && !Stop;
+  // New processes would only start a drift again, but it may prove to be none.
+  if (Found.Replicated && findDrift(Log, Found)) {
+    if (!sampleInOneProcess())
+      return false;
+    if (findDrift(Log, Found) || Stop != StopReason::Margin)
+      return true;
+    Stop.reset();
+  }
+  double ProcessNs = StartUpNs + samplesPerProcess() * readingNs();
+  return Found.Replicated && usedNs() + 2 * ProcessNs < limitNs()
              ? sampleInManyProcesses()
              : sampleInOneProcess();
-  }
+}
+
+std::optional<Sampled> Sampler::run() {
+  bool Ok = startProcess(nullptr) &&
+            (isAuto() ? findSteadyState() : warmUpFor(0, 0)) &&
+            takeAllSamples();
   if (!Ok && Watcher.Interrupted() && Log.samples().empty())
     return std::nullopt;
   return conclude(!Ok && !Watcher.Interrupted());

@@ -62,6 +62,7 @@ BenchmarkResult combineRepetitions(std::span<const BenchmarkResult> Each,
       All.Activity.push_back(M);
     }
     All.RepetitionsNs.push_back(One.TimeNs);
+    All.Repetitions.push_back({"", false, One.TimeNs, One.CpuNs, One.Counters});
     Cycles.push_back(One.Cycles);
     for (const auto &[Name, Value] : One.Counters)
       Counters[Name].push_back(Value);

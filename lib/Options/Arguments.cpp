@@ -1,8 +1,11 @@
 // From words to a Request.
 
+#include "GoogleOptions.h"
 #include "SettingOptions.h"
 #include "jitbench/ABI/PerfEvent.h"
+#include "jitbench/Core/Units.h"
 #include "jitbench/Options/Request.h"
+#include "jitbench/Options/Snippet.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -61,17 +64,22 @@ Error Parser::split(size_t List) {
     Pointers.push_back(Word.c_str());
   opt::InputArgList Arguments(Pointers.data(),
                               Pointers.data() + Pointers.size());
+  auto AddFlags = [&](ArrayRef<std::string> Own) {
+    append_range(O.Building.CompilerFlags, rebaseFlags(Own, Folder));
+    append_range(O.Building.LinkFlags, rebaseFlags(Own, Folder));
+  };
 
   for (unsigned Next = 0; Next < Words.size();) {
     unsigned First = Next;
     StringRef Word = Words[First];
     if (Word == "--") {
-      append_range(O.Building.CompilerFlags,
-                   rebaseFlags(ArrayRef(Words).drop_front(First + 1), Folder));
+      AddFlags(ArrayRef(Words).drop_front(First + 1));
       break;
     }
     if (Word == "-" || !Word.starts_with("-")) {
       O.Inputs.push_back(rebasePath(Words[Next++], Folder));
+      if (isBinary(Word))
+        O.Building.LinkFlags.push_back(O.Inputs.back());
       continue;
     }
     std::unique_ptr<opt::Arg> A =
@@ -96,8 +104,7 @@ Error Parser::split(size_t List) {
         MayBeFlag ? flagLength(ArrayRef(Words).drop_front(First)) : 0;
     if (!Length)
       return unknownOption(Word, Prefix);
-    append_range(O.Building.CompilerFlags,
-                 rebaseFlags(ArrayRef(Words).slice(First, Length), Folder));
+    AddFlags(ArrayRef(Words).slice(First, Length));
     Next = First + Length;
   }
   return Error::success();
@@ -240,6 +247,14 @@ Error Parser::apply(const GivenOption &Option) {
   case OPT_revision:
     O.Writing.Shown.Revision = Text;
     break;
+  case OPT_lnt_machine:
+    O.Writing.Shown.Machine = Text;
+    break;
+  case OPT_lnt_unit:
+    if (!is_contained({"s", "ms", "us", "µs", "ns"}, Text))
+      return createStringError("must be one of s, ms, us, ns");
+    O.Writing.Shown.UnitNs = parseDuration("1" + Text);
+    break;
   case OPT_o:
     Saved.push_back(rebasePath(Text, Folder));
     break;
@@ -247,9 +262,7 @@ Error Parser::apply(const GivenOption &Option) {
     GoogleFile.Path = rebasePath(Text, Folder);
     break;
   case OPT_benchmark_list_if:
-    O.Action = is_contained({"false", "f", "no", "n", "off", "0"}, Text)
-                   ? O.Action
-                   : Command::List;
+    O.Action = meansTrue(Text) ? Command::List : O.Action;
     break;
   case OPT_filter:
   case OPT_benchmark_filter:
@@ -353,6 +366,15 @@ Expected<Request> Parser::parse() {
   for (size_t List = 0; List < Lists.size(); ++List)
     if (Error E = split(List))
       return E;
+  for (const GivenOption &Option : std::exchange(Given, {})) {
+    std::vector<GivenOption> Own{Option};
+    if (Option.Id == OPT_benchmark_other ||
+        Option.Id == OPT_benchmark_verbosity)
+      if (Error E = blame(
+              Option, translateGoogleOption(Option, O.Google).moveInto(Own)))
+        return E;
+    append_range(Given, Own);
+  }
   // These make up one list, which the command line replaces as a whole.
   for (ID Id : {OPT_variant, OPT_function, OPT_counters}) {
     auto From = [&](bool CommandLine) {

@@ -51,7 +51,7 @@ defm memory_limit : Valued<"memory-limit", "SIZE", Sampling, "End a benchmark th
 
 defm baseline : Valued<"baseline", "NAME", Comparing, "Compare the others with this benchmark">;
 defm variant : Valued<"variant", "[LABEL=]FLAGS", Comparing, "Build this way too; a compiler may come first">;
-defm against : Valued<"against", "OTHER", Comparing, "Compare with FILE, git:REV or RESULTS.json">;
+defm against : Valued<"against", "OTHER", Comparing, "Compare with FILE, DIR, git:REV or RESULTS.json">;
 defm noise : Valued<"noise", "FRACTION", Comparing, "A smaller difference is none (0.5%)">;
 def bisect : Switch<"bisect", Comparing, "Find the pass that makes a variant slower">;
 defm fail_if_slower : Valued<"fail-if-slower", "FRACTION", Comparing, "Exit 1 on a larger slowdown">;
@@ -72,6 +72,8 @@ defm format : Valued<"format", "NAME", Writing, "table, json, csv, markdown, htm
 def o : Separate<["-"], "o">, MetaVarName<"FILE">, Group<Writing>,
         HelpText<" Also save, in the format of the extension">;
 defm revision : Valued<"revision", "TEXT", Writing, "What orders this run in LNT">;
+defm lnt_unit : Valued<"lnt-unit", "UNIT", Writing, "s (default), ms, us or ns">;
+defm lnt_machine : Valued<"lnt-machine", "NAME", Writing, "The machine's name in LNT">;
 
 defm benchmark_filter : Valued<"benchmark_filter", "REGEX", Google, "As --filter; a leading - excludes">;
 defm benchmark_format : Valued<"benchmark_format", "NAME", Google, "console, json or csv">;
@@ -81,6 +83,9 @@ def benchmark_list : Switch<"benchmark_list_tests", Google, "As --list">;
 def benchmark_list_if : Joined<["--"], "benchmark_list_tests=">;
 defm benchmark_min_time : Valued<"benchmark_min_time", "TIME", Google, "Sample for 0.5s, or in batches of 100x">;
 defm benchmark_repetitions : Valued<"benchmark_repetitions", "N", Google, "As --repetitions">;
+def benchmark_other : Joined<["--"], "benchmark_">, MetaVarName<"NAME">, Group<Google>,
+        HelpText<" Its other options are honoured, or get a note">;
+def benchmark_verbosity : Joined<["--"], "v=">;
 
 def no_cache : Switch<"no-cache", Other, "Compile afresh, and keep nothing">;
 def clear_cache : Switch<"clear-cache", Other, "Empty the cache of compiled code">;

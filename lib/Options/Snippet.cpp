@@ -24,7 +24,7 @@ bool isResultsFile(StringRef Path) {
   return Path.ends_with_insensitive(".json");
 }
 
-static bool isBinary(StringRef Path) {
+bool isBinary(StringRef Path) {
   return is_contained({".o", ".a", ".so", ".ld"}, sys::path::extension(Path)) ||
          (!languageOf(Path) && sys::path::filename(Path).contains(".so."));
 }
@@ -71,7 +71,6 @@ Expected<std::vector<std::string>> listSources(StringRef Folder) {
 static Error addInput(StringRef Input, PathMap Map, Snippet &S) {
   std::string Path = Map ? Map(Input) : Input.str();
   if (isBinary(Path)) {
-    S.Binaries.push_back(Path);
     return sys::fs::exists(Path)
                ? Error::success()
                : createFileError(Path,
@@ -98,14 +97,19 @@ static void addOneLiners(Snippet &S) {
     S.Asked.Choosing.Functions.push_back(expressionFunction(I));
 }
 
-static Error addDirectives(const Source &File,
-                           std::vector<ArgumentList> &Lists) {
-  Expected<std::vector<ArgumentList>> Own = readDirectives(
-      identify_magic(File.Text) == file_magic::bitcode ? "" : File.Text,
-      File.Input);
-  if (Own)
-    append_range(Lists, *Own);
-  return Own.takeError();
+static Error addDirectives(Snippet &S, std::vector<ArgumentList> &Lists) {
+  const Source &File = S.Sources.back();
+  if (identify_magic(File.Text) == file_magic::bitcode)
+    return Error::success();
+  append_range(S.Warnings, findStrayDirectives(File.Text, File.Path));
+  Expected<std::vector<ArgumentList>> Own =
+      readDirectives(File.Text, File.Input);
+  if (!Own)
+    return Own.takeError();
+  for (const ArgumentList &List : *Own)
+    if (Error E = expandResponseFiles(Lists.emplace_back(List)))
+      return E;
+  return Error::success();
 }
 
 Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
@@ -115,13 +119,17 @@ Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
   for (const std::string &Path : Inputs) {
     if (Error E = addInput(Path, Map, S))
       return E;
-    if (Error E = isBinary(Path) ? Error::success()
-                                 : addDirectives(S.Sources.back(), Lists))
+    if (Error E = isBinary(Path) ? Error::success() : addDirectives(S, Lists))
       return E;
   }
   Expected<Request> Typed = parseArguments(CommandLine);
   if (!Typed)
     return Typed.takeError();
+  if (any_of(S.Sources, [](const Source &File) {
+        return StringRef(File.Text).contains("benchmark/") ||
+               StringRef(File.Text).contains("benchmark::");
+      }))
+    append_range(Lists, googleVariables());
   Lists.push_back(CommandLine);
   if (Error E = parseArguments(Lists).moveInto(S.Asked))
     return E;

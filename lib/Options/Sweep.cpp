@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CheckedArithmetic.h"
+#include "llvm/Support/Regex.h"
 #include <cmath>
 
 using namespace llvm;
@@ -46,6 +47,8 @@ std::optional<double> sizeOf(StringRef Value) {
   erase_if(Digits, [](char C) { return C == '\''; });
   auto [Base, Shift] = StringRef(Digits).split("<<");
   std::optional<double> Number = parseNumber(Base.trim());
+  if (uint64_t Whole = 0; !Base.trim().getAsInteger(0, Whole))
+    Number = Whole;
   unsigned Bits = 0;
   if (!Number || (Base.size() < Digits.size() &&
                   (Shift.trim().getAsInteger(10, Bits) || Bits > 62)))
@@ -100,6 +103,17 @@ Expected<Sweep> parseSweep(StringRef Text) {
       Result.Values.push_back(Value.str());
     else if (Error E = addRange(Value, Result.Values))
       return E;
+  }
+  // C++ would take "024" for an octal number.
+  static const Regex Grouped(
+      "(^|, "
+      "*)(-?[1-9][0-9]?[0-9]?(,[0-9]{3})*,0[0-9][0-9](,[0-9]{3})*)($|[^0-9])");
+  if (SmallVector<StringRef> Parts; Grouped.match(List.trim(), &Parts)) {
+    std::string Plain = Parts[2].str();
+    erase(Plain, ',');
+    return createStringError(
+        "has " + Parts[2] +
+        ", but a comma separates values; for one number, write " + Plain);
   }
   if (Result.Values.size() > MaxSweepPoints)
     return tooMany();

@@ -42,6 +42,10 @@ struct Reader {
     return fromJSON(V, Figure, At) && ((Figure >= 0 && Figure <= Largest) ||
                                        refuse(At, "figure out of range"));
   }
+  bool read(const json::Value &V, schema::Signed &S, json::Path At) {
+    return fromJSON(V, S.Value, At) &&
+           (std::isfinite(S.Value) || refuse(At, "figure out of range"));
+  }
   bool read(const json::Value &V, schema::Time &T, json::Path At) {
     std::optional<int64_t> Parsed =
         parseTimestamp(V.getAsString().value_or("").str());
@@ -91,7 +95,8 @@ struct Reader {
       return Named || refuse(At, "unknown word");
     } else if constexpr (std::is_integral_v<T>) {
       Value = V.getAsUINT64().value_or(0);
-      return V.getAsUINT64() == Value || refuse(At, "expected a count");
+      return V.getAsUINT64() == static_cast<uint64_t>(Value) ||
+             refuse(At, "expected a count");
     } else {
       if (!V.getAsObject())
         return refuse(At, "expected an object");

@@ -24,6 +24,7 @@ struct Writer {
   void write(std::string &Text) { Json.value(validText(Text)); }
   void write(schema::Time &T) { Json.value(formatTimestamp(T.Microseconds)); }
   void write(schema::Choice &C) { Json.value(C.Value ? C.IfTrue : C.IfFalse); }
+  void write(schema::Signed &S) { Json.value(S.Value); }
   void write(Interval &I) { Json.value({I.Low, I.High}); }
   void write(std::map<std::string, double> &Figures) {
     Json.object([&] {

@@ -1,4 +1,4 @@
-// LNT's report format 2, in seconds.
+// LNT's report format 2.
 
 #include "Text.h"
 #include "Writers.h"
@@ -19,12 +19,12 @@ void writeLnt(const RunResults &Results, const View &Options,
         {"name", validText(Results.uniqueName(B.Name, B.Variant, B.RunId))},
         {"execution_status", B.Error ? 1 : 0}};
     // LNT takes each value for an independent run, which samples are not.
-    json::Array Seconds;
+    json::Array Times;
     for (double Ns :
          B.RepetitionsNs.empty() ? std::vector{B.TimeNs} : B.RepetitionsNs)
-      Seconds.push_back(Ns / 1e9);
+      Times.push_back(Ns / Options.UnitNs.value_or(1e9));
     if (!B.Error)
-      Test["execution_time"] = std::move(Seconds);
+      Test["execution_time"] = std::move(Times);
     Tests.push_back(std::move(Test));
     for (const Measurement &M : B.Activity)
       End = std::max(End, M.Timestamp);
@@ -34,7 +34,9 @@ void writeLnt(const RunResults &Results, const View &Options,
   };
   json::OStream(Out, 1).value(json::Object{
       {"format_version", "2"},
-      {"machine", json::Object{{"name", validText(Run.Host)},
+      {"machine", json::Object{{"name", validText(Options.Machine.empty()
+                                                      ? Run.Host
+                                                      : Options.Machine)},
                                {"hardware", validText(Run.CPU)},
                                {"os", validText(Run.Platform)}}},
       {"run", json::Object{{"start_time", ToSecond(Run.Timestamp)},

@@ -3,6 +3,7 @@
 #include "Grid.h"
 #include "Text.h"
 #include "Writers.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -10,9 +11,13 @@ namespace jitbench {
 
 static std::string escaped(StringRef Text) {
   std::string Result;
-  for (char C : printable(Text)) {
-    // No backslash stops a mention or a reference to an issue; a comment does.
-    if (C == '@' || C == '#')
+  static const Regex Emoji("^:[a-zA-Z0-9_+-]+:");
+  std::string Whole = printable(Text);
+  for (auto [At, C] : enumerate(Whole)) {
+    // No backslash stops a mention, a reference to an issue or an emoji's code;
+    // a comment does.
+    if (C == '@' || C == '#' ||
+        (C == ':' && Emoji.match(StringRef(Whole).substr(At, 64))))
       Result += {'\\', C, '<', '!', '-', '-', '-', '-', '>'};
     else if (C == '<' || C == '>' || C == '&')
       Result += C == '<' ? "&lt;" : C == '>' ? "&gt;" : "&amp;";

@@ -14,6 +14,10 @@ namespace jitbench::schema {
 struct Time {
   int64_t &Microseconds;
 };
+/// A figure that the user's code has made, and so may be below zero.
+struct Signed {
+  double &Value;
+};
 /// A bool that appears as one of two words.
 struct Choice {
   bool &Value;
@@ -41,6 +45,18 @@ template <typename IO> void members(IO &Io, Settings &S) {
   Io.optional("seed", S.Seed, {});
 }
 
+template <typename IO> void members(IO &Io, Assignment &A) {
+  Io("name", A.Name);
+  Io("value", A.Value);
+}
+
+template <typename IO> void members(IO &Io, CacheLevel &C) {
+  Io("type", C.Type);
+  Io("level", C.Level);
+  Io("size", C.Bytes);
+  Io("num_sharing", C.Sharing);
+}
+
 struct Timer {
   Context &Of;
 };
@@ -63,6 +79,9 @@ template <typename IO> void members(IO &Io, Context &C) {
   Io("experiment", C.Experiment);
   Io("timer", Timer{C});
   Io("cycles", Choice{C.CyclesCounted, "counted", "estimated"});
+  Io.optional("cpus", C.Cpus, {});
+  Io.optional("caches", C.Caches, {});
+  Io.optional("custom", C.Custom, {});
 }
 
 template <typename IO> void members(IO &Io, Location &L) {
@@ -103,11 +122,6 @@ template <typename IO> void members(IO &Io, Listing &L) {
   Io("page_only", L.PageOnly);
 }
 
-template <typename IO> void members(IO &Io, Assignment &A) {
-  Io("name", A.Name);
-  Io("value", A.Value);
-}
-
 template <typename IO> void members(IO &Io, BenchmarkId &Id) {
   Io("function", Id.Function);
   Io("place", Id.Place);
@@ -122,6 +136,20 @@ inline BenchmarkId idFromName(const BenchmarkResult &B) {
                    ? B.Name.size()
                    : std::min(B.Name.find('/'), B.Name.size());
   return {.Function = B.Name.substr(0, End), .Arguments = B.Name.substr(End)};
+}
+
+template <typename IO> void members(IO &Io, Figures &F) {
+  Io("name", F.Name);
+  Io("is_share", F.IsShare);
+  Io("time_ns", Signed{F.TimeNs});
+  Io("cpu_ns", Signed{F.CpuNs});
+  Io("counters", F.Counters);
+}
+
+template <typename IO> void members(IO &Io, Growth &G) {
+  Io("curve", G.Curve);
+  Io("size", Signed{G.Size});
+  Io("value", Signed{G.Value});
 }
 
 struct TitledCounter {
@@ -171,6 +199,10 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
     Io("relative_margin", B.RelativeMargin);
     Io("stop", B.Stop);
     Io("repetitions_ns", B.RepetitionsNs);
+    Io.optional("repetitions", B.Repetitions, {});
+    Io.optional("statistics", B.Statistics, {});
+    Io.optional("aggregates_only", B.AggregatesOnly, {});
+    Io.optional("complexity", B.Complexity, {});
     Io.optional("modes", B.Modes, {});
   }
   Io("label", B.Label);
@@ -230,6 +262,9 @@ template <typename IO> void members(IO &Io, RunResults &R) {
   Io("gates", R.Gates);
   Io("notes", R.Notes);
   Io("unmeasured", R.Unmeasured);
+  Io.optional("interrupted", R.Interrupted,
+              llvm::is_contained(R.Notes, InterruptedNote));
+  Io.optional("not_reached", R.NotReached, {});
 }
 
 } // namespace jitbench::schema

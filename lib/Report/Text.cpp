@@ -36,11 +36,18 @@ std::string formatTimestamp(int64_t Timestamp) {
 std::optional<int64_t> parseTimestamp(const std::string &Text) {
   std::tm Parts = {};
   StringRef Rest = strptime(Text.c_str(), TimeLayout, &Parts);
-  unsigned Microseconds = 0;
-  if (!Rest.consume_front(".") || !Rest.consume_back("Z") || Rest.size() != 6 ||
-      Rest.getAsInteger(10, Microseconds) || timegm(&Parts) < 0)
+  std::string Fraction;
+  if (Rest.consume_front(".")) {
+    Fraction = Rest.take_while(isDigit);
+    Rest = Rest.substr(Fraction.size());
+  }
+  Fraction.resize(6, '0');
+  std::tm Zone = {};
+  const char *End = Rest.empty() ? nullptr : strptime(Rest.data(), "%z", &Zone);
+  int64_t Seconds = timegm(&Parts) - Zone.tm_gmtoff;
+  if (!End || *End || Seconds < 0)
     return std::nullopt;
-  return timegm(&Parts) * Million + Microseconds;
+  return Seconds * Million + std::stoi(Fraction);
 }
 
 std::string describe(const Location &Where) {

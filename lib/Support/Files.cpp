@@ -2,6 +2,7 @@
 #include "jitbench/Core/Units.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
+#include <filesystem>
 #include <fstream>
 #include <unistd.h>
 
@@ -44,6 +45,20 @@ std::string readSystemValue(const Twine &Path, StringRef Key) {
   return "";
 }
 
+std::string realPath(StringRef Path) {
+  std::error_code Problem;
+  std::string Real =
+      weakly_canonical(std::filesystem::absolute(Path.str(), Problem), Problem);
+  return Real.size() > 1 ? StringRef(Real).rtrim('/').str() : Real;
+}
+
+bool isSystemFile(StringRef Path) {
+  if (!Path.consume_front("/usr/local"))
+    Path.consume_front("/usr");
+  return any_of(std::array{"/include/", "/lib/", "/lib64/", "/bin/", "/etc/"},
+                [&](StringRef Folder) { return Path.starts_with(Folder); });
+}
+
 /// A device or a pipe has to be written in place.
 static bool isSpecial(const std::string &Path) {
   bool Other = false;
@@ -51,9 +66,12 @@ static bool isSpecial(const std::string &Path) {
 }
 
 /// Replacing a link would leave the file behind it stale.
-static std::string followLinks(const std::string &Path) {
-  SmallString<128> Real;
-  return sys::fs::real_path(Path, Real) ? Path : Real.str().str();
+static std::string followLinks(std::filesystem::path Path) {
+  constexpr int MaxLinks = 40;
+  std::error_code Problem;
+  for (int Left = MaxLinks; Left && is_symlink(Path, Problem); --Left)
+    Path = Path.parent_path() / read_symlink(Path, Problem);
+  return Path;
 }
 
 Error checkWritable(const std::string &Path) {
@@ -89,6 +107,9 @@ Error writeFile(const std::string &Path,
       sys::fs::TempFile::create(followLinks(Path) + ".%%%%%%");
   if (!Draft)
     return createFileError(Path, Draft.takeError());
+  if (ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Path))
+    if (std::error_code Problem = sys::fs::setPermissions(Draft->FD, *Mode))
+      return joinErrors(createFileError(Path, Problem), Draft->discard());
   raw_fd_ostream Out(Draft->FD, /*shouldClose=*/false);
   Write(Out);
   if (Error E = flushStream(Out, Path))

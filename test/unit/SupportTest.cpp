@@ -1,3 +1,4 @@
+#include "jitbench/Support/Files.h"
 #include "jitbench/Support/Serialize.h"
 #include <gtest/gtest.h>
 
@@ -11,6 +12,15 @@ struct Record {
 };
 auto fields(Record &R) { return std::tie(R.Shade, R.Names); }
 } // namespace
+
+TEST(Files, AProjectMayLieUnderUsr) {
+  for (const char *Path :
+       {"/usr/src/app/a.h", "/usr/local/src/a.h", "/usr/libs/a.h", "lib/a.h"})
+    EXPECT_FALSE(isSystemFile(Path)) << Path;
+  for (const char *Path :
+       {"/usr/include/stdio.h", "/usr/bin/../lib/gcc/a.h", "/lib64/ld.so"})
+    EXPECT_TRUE(isSystemFile(Path)) << Path;
+}
 
 TEST(Serialize, ReadsBackAWholeRecordAndNoPartOfOne) {
   Record Sent{Record::Green, {"one", "", std::string("t\0o", 3)}};

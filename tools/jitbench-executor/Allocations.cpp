@@ -24,6 +24,10 @@ static size_t counted(size_t Bytes) {
 uint64_t countingAllocator(const char *Name) {
   if (!Enabled)
     return 0;
+  // glibc has each under a second name.
+  if (constexpr char Alias[] = "__libc_";
+      !std::strncmp(Name, Alias, sizeof(Alias) - 1))
+    Name += sizeof(Alias) - 1;
   const Export Allocators[] = {
       {"malloc", addressOf(+[](size_t Size) { return malloc(counted(Size)); })},
       {"calloc", addressOf(+[](size_t Count, size_t Size) {
@@ -39,6 +43,9 @@ uint64_t countingAllocator(const char *Name) {
       {"memalign", addressOf(+[](size_t Alignment, size_t Size) {
          return memalign(Alignment, counted(Size));
        })},
+      {"valloc", addressOf(+[](size_t Size) { return valloc(counted(Size)); })},
+      {"pvalloc",
+       addressOf(+[](size_t Size) { return pvalloc(counted(Size)); })},
       {"posix_memalign",
        addressOf(+[](void **To, size_t Alignment, size_t Size) {
          return posix_memalign(To, Alignment, counted(Size));

@@ -37,7 +37,7 @@ void prepareSections(Mailbox &Box) {
   EpochSeconds = static_cast<time_t>(nowNs() / 1e9);
   Observe = Box.Observe;
   if (Observe == Observation::None)
-    CycleFD = movedAside(openCycleCounter());
+    CycleFD = movedAside(openCycleCounter(Box.Cpu));
   if (Observe == Observation::Steps)
     prepareStepping(Box.MaxSteps);
 
@@ -45,7 +45,7 @@ void prepareSections(Mailbox &Box) {
   EventFDs = {FDs, Box.EventCount};
   for (size_t I = 0; I < EventFDs.size(); ++I) {
     Event &E = Box.Events[I];
-    FDs[I] = movedAside(openPerfEvent(E.Type, E.Config, false));
+    FDs[I] = movedAside(openPerfEvent(E.Type, E.Config, false, Box.Cpu));
     E.Errno = FDs[I] < 0 ? errno : 0;
   }
 }
@@ -87,22 +87,22 @@ void collectCounts(uint64_t *Counts) {
     Take(AllocationCounts);
   if (Observe == Observation::Steps)
     Take(StepCounts);
-  static uint64_t Totals[MaxCounts];
+  static PerfReading Totals[MaxCounts];
   for (size_t I = 0; I < EventFDs.size(); ++I) {
-    uint64_t Total = std::max(readPerfEvent(EventFDs[I]), Totals[I]);
-    Counts[I] = Total - Totals[I];
+    PerfReading Total = readPerfEvent(EventFDs[I]);
+    std::optional<double> Count = countBetween(Totals[I], Total);
+    Counts[I] = Count ? static_cast<uint64_t>(*Count) : NotCounted;
     Totals[I] = Total;
   }
 }
 
 static Timing timeChain(uint64_t Iterations, double &Counted) {
-  uint64_t Before = CycleFD < 0 ? 0 : readPerfEvent(CycleFD);
+  PerfReading Before = readPerfEvent(CycleFD);
   Timing T;
   beginSection();
   T.Cycles = spendCycles(Iterations);
   T.Ns = endSection();
-  Counted =
-      CycleFD < 0 ? 0 : static_cast<double>(readPerfEvent(CycleFD)) - Before;
+  Counted = countBetween(Before, readPerfEvent(CycleFD)).value_or(0);
   return T;
 }
 

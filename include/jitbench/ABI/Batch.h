@@ -59,6 +59,8 @@ struct Timing {
   /// For Loop::Clock, the time of the throughput probe; zero where it says
   /// nothing about the benchmark.
   double ProbeNs = 0;
+  /// The processor time that goes with Ns, if it was measured by itself.
+  double TimedCpuNs = -1;
 };
 
 } // namespace jitbench

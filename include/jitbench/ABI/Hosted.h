@@ -18,6 +18,8 @@ struct Order {
   /// Whether the program may size things by the length of its loop, which then
   /// has to be modest.
   bool BoundLoops = false;
+  /// Time nothing, but apply its own statistics to a Series in each batch.
+  bool Aggregates = false;
 };
 
 struct Description {
@@ -32,7 +34,11 @@ struct Description {
   double MinSeconds;
   unsigned Repetitions;
   unsigned Threads;
-  bool WantsComplexity;
+  bool HasOwnUnit, ManualTime, AggregatesOnly, HasStatistics;
+  /// As Google Benchmark names the curve, "auto", or empty.
+  char Complexity[8];
+  /// The function that holds its loop.
+  uint64_t Entry;
 };
 
 struct Counter {
@@ -50,11 +56,35 @@ struct Outcome {
   /// The label, or the reason for a skip or a failure.
   char Text[512];
   double ComplexityN;
+  /// The value of its own curve there.
+  double Curve;
   unsigned CounterCount;
   Counter Counters[MaxCounters];
 };
 
+/// What holds for the whole program. Each text ends in a NUL, and an empty one
+/// ends the list.
+struct Remarks {
+  /// Keys and values in turn, each after a "=".
+  char Context[2048];
+  /// What it has registered, and jitbench never calls.
+  char Unused[128];
+};
+
+constexpr unsigned MaxRepetitions = 1000, MaxStatistics = 16;
+struct Series {
+  unsigned Count, StatisticCount;
+  double Values[MaxRepetitions];
+  struct {
+    char Name[64];
+    bool IsShare;
+    double Value;
+  } Statistics[MaxStatistics];
+};
+
 struct Exchange {
+  Remarks Said;
+  Series Aggregated;
 
   Description Described;
   Outcome Ended;

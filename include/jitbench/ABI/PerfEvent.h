@@ -3,8 +3,12 @@
 #ifndef JITBENCH_ABI_PERFEVENT_H
 #define JITBENCH_ABI_PERFEVENT_H
 
+#include <array>
 #include <cstdint>
+#include <cstdlib>
+#include <fcntl.h>
 #include <linux/perf_event.h>
+#include <optional>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -25,13 +29,49 @@ constexpr PerfEvent PerfEvents[] = {
     {"page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
     {"context-switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES}};
 
-/// Counts for this thread and those that it starts. Gives a descriptor, or -1
-/// with errno set.
-inline int openPerfEvent(uint32_t Type, uint64_t Config, bool Enabled) {
+/// Whether a list such as "0-3,8" holds \p Cpu.
+inline bool listsCpu(const char *List, long Cpu) {
+  for (char *End = nullptr; *List >= '0' && *List <= '9';
+       List = End + (*End == ',')) {
+    long First = std::strtol(List, &End, 10),
+         Last = *End == '-' ? std::strtol(End + 1, &End, 10) : First;
+    if (First <= Cpu && Cpu <= Last)
+      return true;
+  }
+  return false;
+}
+
+/// On a hybrid processor, a hardware event counts on the large cores only,
+/// unless its configuration names the small ones' unit. \p Read gives a file.
+inline uint64_t configFor(uint64_t Config, int Cpu, auto Read) {
+  constexpr int UnitShift = 32;
+  if (!listsCpu(Read("/sys/devices/cpu_atom/cpus").data(), Cpu))
+    return Config;
+  return Config |
+         std::strtoull(Read("/sys/devices/cpu_atom/type").data(), nullptr, 10)
+             << UnitShift;
+}
+
+/// It leaves the heap alone.
+inline std::array<char, 256> readSmallFile(const char *Path) {
+  std::array<char, 256> Text = {};
+  int FD = open(Path, O_RDONLY | O_CLOEXEC);
+  if (FD >= 0 && read(FD, Text.data(), Text.size() - 1) < 0)
+    Text = {};
+  close(FD);
+  return Text;
+}
+
+/// Counts, on cores like \p Cpu, for this thread and those that it starts.
+/// Gives a descriptor, or -1 with errno set.
+inline int openPerfEvent(uint32_t Type, uint64_t Config, bool Enabled,
+                         int Cpu) {
   perf_event_attr Attributes = {};
   Attributes.size = sizeof(Attributes);
   Attributes.type = Type;
-  Attributes.config = Config;
+  Attributes.config = Type == PERF_TYPE_HARDWARE
+                          ? configFor(Config, Cpu, readSmallFile)
+                          : Config;
   Attributes.disabled = !Enabled;
   Attributes.inherit = 1;
   Attributes.exclude_hv = 1;
@@ -45,19 +85,30 @@ inline int openPerfEvent(uint32_t Type, uint64_t Config, bool Enabled) {
                                   PERF_FLAG_FD_CLOEXEC));
 }
 
-inline int openCycleCounter() {
-  return openPerfEvent(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, true);
+inline int openCycleCounter(int Cpu) {
+  return openPerfEvent(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, true, Cpu);
 }
 
-/// Events that had to share a hardware counter are scaled to the whole time.
-inline uint64_t readPerfEvent(int FD) {
-  struct {
-    uint64_t Count, Enabled, Running;
-  } Value = {};
-  if (read(FD, &Value, sizeof(Value)) != sizeof(Value) || !Value.Running)
-    return 0;
-  return static_cast<uint64_t>(static_cast<long double>(Value.Count) *
-                               Value.Enabled / Value.Running);
+struct PerfReading {
+  uint64_t Count = 0, EnabledNs = 0, RunningNs = 0;
+};
+
+inline PerfReading readPerfEvent(int FD) {
+  PerfReading Value;
+  return FD >= 0 && read(FD, &Value, sizeof(Value)) == sizeof(Value)
+             ? Value
+             : PerfReading();
+}
+
+/// An event that had to share a hardware counter is scaled to the whole time.
+/// One that never had its turn gives nothing, which is not a count of zero.
+inline std::optional<double> countBetween(PerfReading Before,
+                                          PerfReading After) {
+  if (After.RunningNs <= Before.RunningNs)
+    return std::nullopt;
+  return static_cast<double>(After.Count - Before.Count) *
+         static_cast<double>(After.EnabledNs - Before.EnabledNs) /
+         static_cast<double>(After.RunningNs - Before.RunningNs);
 }
 
 } // namespace jitbench

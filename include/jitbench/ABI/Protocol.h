@@ -135,6 +135,8 @@ struct Entries {
 enum class Observation : uint32_t { None, Events, Allocations, Steps };
 
 constexpr unsigned MaxCounts = 12;
+/// For an event that no hardware counter was free for.
+constexpr uint64_t NotCounted = UINT64_MAX;
 enum AllocationCount { Allocations, AllocatedBytes };
 enum StepCount {
   AllSteps,

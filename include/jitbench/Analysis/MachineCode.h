@@ -47,14 +47,19 @@ public:
   /// Whether the further copies of a benchmark in \p Many, beyond those in
   /// \p Few, do more than produce a constant.
   bool copiesDoWork(const CodeRef &Few, const CodeRef &Many) const;
+  /// Whether the loop around a call of \p Pacer, in \p Function or in the one
+  /// function that this leads to, does nothing but count.
+  bool loopOnlyCounts(const CodeRef &Function, llvm::StringRef Pacer) const;
   bool calls(const CodeRef &Caller, llvm::StringRef Callee) const;
 
   /// Equal for equal code and data, whatever their names and addresses. It
   /// covers all that \p Roots and the start-up code can reach.
   uint64_t fingerprint(llvm::ArrayRef<CodeRef> Roots) const;
 
-  /// \p Root and the functions that it reaches, demangled.
-  std::string listReachable(const CodeRef &Root, SourceText Source) const;
+  /// \p Root and the functions that it reaches in the first \p Objects,
+  /// demangled.
+  std::string listReachable(const CodeRef &Root, SourceText Source,
+                            size_t Objects) const;
   std::string list(const CodeSpan &Span, SourceText Source) const;
   /// What LLVM's model of this processor makes of \p Span as a loop. An error
   /// says why there is no prediction.

@@ -19,6 +19,8 @@ struct BuiltProgram {
   /// One of each for each source. They are the program's first objects.
   std::vector<CompileJob> Jobs;
   std::vector<Unit> Units;
+  /// Google Benchmark's API, where it has to be compiled for this program.
+  std::string Runtime;
   Program Linked;
   std::optional<MachineCode> Code;
   /// Every symbol that a source takes from elsewhere.
@@ -34,6 +36,7 @@ using Programs = std::vector<std::shared_ptr<BuiltProgram>>;
 struct BuildLog {
   /// What the compilers said, each thing once.
   std::string Diagnostics;
+  /// And those that were looked for in vain.
   std::vector<std::string> FilesRead;
 };
 
@@ -50,6 +53,12 @@ struct Builder {
   llvm::Expected<Programs> build(llvm::ArrayRef<Recipe> Recipes,
                                  const Selection &Wanted, BuildLog &Log) const;
 };
+
+/// Gives notes on what the sides of a comparison have in common. Where there is
+/// evidence that such a file should have differed, a gate could hold by
+/// accident: with \p Gated, that is an error.
+llvm::Expected<std::vector<std::string>>
+checkSharedFiles(const Programs &All, const std::string &Prefix, bool Gated);
 
 /// Puts \p Previous, relabelled, before \p All.
 void addPrevious(Programs &All, const Programs &Previous);

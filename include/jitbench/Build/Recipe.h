@@ -12,9 +12,12 @@ namespace jitbench {
 struct Recipe {
   Variant How;
   std::vector<Source> Sources;
-  std::vector<std::string> Binaries;
   /// For each source, but for the defaults and the variant's own.
   std::vector<Flags> Common;
+  /// The same for the link, with the objects and libraries among them.
+  Flags Linking;
+  /// A project's flags are taken as they are, with no defaults.
+  bool FromDatabase = false;
   bool KeepIR = false;
   /// Set on another version: the label of the variant that it is compared with.
   std::optional<std::string> VersionOf;
@@ -23,6 +26,8 @@ struct Recipe {
 
   /// For source \p Index, as a user would recognize them.
   Flags flags(size_t Index) const;
+  /// \p Given, after the defaults if they apply.
+  Flags complete(const Flags &Given) const;
   /// Makes it the version that is called \p Name.
   void markAsVersion(const std::string &Name);
 };
@@ -31,9 +36,15 @@ struct Recipe {
 llvm::Expected<std::vector<Recipe>> recipesFor(const Snippet &S);
 
 /// The same for the version that --against names, if it names one. That is read
-/// by the same rules as \p S was, from \p CommandLine.
+/// by the same rules as \p S was, from \p CommandLine. \p Scratch is as for
+/// SourceTree::checkOut.
 llvm::Expected<std::vector<Recipe>>
-recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine);
+recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
+                       llvm::StringRef Scratch);
+
+/// The strings in \p Text that may name a file for the assembler to include.
+std::vector<llvm::StringRef> quotedNames(llvm::StringRef Text);
+bool includesInAssembly(llvm::StringRef Text);
 
 } // namespace jitbench
 

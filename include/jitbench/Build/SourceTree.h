@@ -4,6 +4,7 @@
 #define JITBENCH_BUILD_SOURCETREE_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
 namespace jitbench {
@@ -12,23 +13,47 @@ class SourceTree {
 public:
   /// A git revision's files, in a temporary folder that goes when the result
   /// does. Neither the work tree nor the index of the repository that holds
-  /// \p Source is touched.
+  /// \p Source is touched. Within \p Scratch, if that is given, a revision has
+  /// the same path each time, so that its objects can come from the cache.
   static llvm::Expected<std::shared_ptr<SourceTree>>
-  checkOut(llvm::StringRef Revision, llvm::StringRef Source);
+  checkOut(llvm::StringRef Revision, llvm::StringRef Source,
+           llvm::StringRef Scratch);
+  /// \p Other is a copy of \p Source, or of a folder above it.
+  static llvm::Expected<std::shared_ptr<SourceTree>>
+  around(llvm::StringRef Other, llvm::StringRef Source);
   ~SourceTree();
 
+  bool isRevision() const { return !Temporary.empty(); }
   /// Its own copy of a file or a folder or, if it has none, \p Path itself.
   std::string map(llvm::StringRef Path) const;
-  /// Refuses a build that reached a changed header of today's all the same, as
-  /// through a link or CPATH.
-  llvm::Error checkHeaders(llvm::ArrayRef<std::string> Headers) const;
   /// \p Path as "REV:path/in/repository", if it is in the temporary folder.
   std::string describe(llvm::StringRef Path) const;
 
-private:
-  std::optional<std::string> counterpart(llvm::StringRef Path) const;
+  /// Whether it has a copy of today's file \p Path with other contents.
+  bool hasOther(llvm::StringRef Path) const;
+  /// Why today's \p Path cannot stand for its own; empty if nothing says so.
+  /// \p Compiled are the sources that both sides build for themselves.
+  std::string findEvidence(llvm::StringRef Path, bool IsBinary,
+                           llvm::ArrayRef<std::string> Compiled) const;
 
+private:
+  /// From Top, if it lies there.
+  std::optional<std::string> relative(llvm::StringRef Path) const;
+  llvm::Error makeFolder(llvm::StringRef Scratch);
+  llvm::Error listChanges(const std::string &Tree);
+  std::string findChangedInput(llvm::StringRef Binary,
+                               llvm::ArrayRef<std::string> Compiled) const;
+
+  /// Folder is the counterpart of today's Top.
   std::string Name, Top, Folder;
+  /// Whether it is said to be a copy of all of Top, and not of one file.
+  bool IsWhole = false;
+  /// The rest is for a revision. Paths count from Top.
+  std::string Temporary;
+  int LockFD = -1;
+  std::vector<std::string> Changed, Tracked;
+  /// From today's paths to former ones.
+  llvm::StringMap<std::string> Renamed;
 };
 
 } // namespace jitbench

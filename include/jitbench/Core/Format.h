@@ -19,6 +19,9 @@ struct View {
   bool Histogram = false;
   /// For LNT, what orders this run among others; by default, its time.
   std::string Revision;
+  /// For LNT: by default the host's name, and seconds.
+  std::string Machine;
+  std::optional<double> UnitNs;
 };
 
 } // namespace jitbench

@@ -105,6 +105,25 @@ struct CounterId {
 };
 using CounterValues = std::map<CounterId, double>;
 
+/// One repetition, or a statistic over all of them.
+struct Figures {
+  /// For a statistic.
+  std::string Name;
+  /// Whether that gives a fraction, and no time.
+  bool IsShare = false;
+  double TimeNs = 0, CpuNs = 0;
+  std::map<std::string, double> Counters;
+};
+
+/// What a Google Benchmark benchmark says of its complexity.
+struct Growth {
+  /// The curve to fit, as that library names it, or "auto".
+  std::string Curve;
+  double Size = 0;
+  /// The value of a curve of its own.
+  double Value = 0;
+};
+
 struct BenchmarkResult {
   /// As Id gives them.
   std::string Name;
@@ -122,7 +141,7 @@ struct BenchmarkResult {
   double Cycles = 0;
   Interval IntervalCycles;
   double RawNs = 0;
-  /// The part of TimeNs for which the calling thread was running.
+  /// The processor time of the calling thread, or of the process if asked for.
   double CpuNs = 0;
   Overheads Overhead;
   /// Calls in a batch.
@@ -149,8 +168,11 @@ struct BenchmarkResult {
   CounterValues Counts;
   /// Why it declined to run. It then has an Error too, and is not reported.
   std::optional<std::string> Skipped;
-  /// For a Google Benchmark benchmark that asks for its complexity.
-  std::optional<double> ComplexityN;
+  std::optional<Growth> Complexity;
+  std::vector<Figures> Repetitions;
+  /// From its own ComputeStatistics.
+  std::vector<Figures> Statistics;
+  bool AggregatesOnly = false;
 
   /// Takes a better estimate of TimeNs. The intervals then hold what they held,
   /// and as much around the new figures.

@@ -8,6 +8,11 @@
 
 namespace jitbench {
 
+struct CacheLevel {
+  std::string Type;
+  int Level = 0, Bytes = 0, Sharing = 0;
+};
+
 /// Where, when and how benchmarks were measured.
 struct Context {
   std::string RunId;
@@ -25,6 +30,10 @@ struct Context {
   double TimerCostNs = 0;
   double TimerResolutionNs = 0;
   bool CyclesCounted = false;
+  unsigned Cpus = 0;
+  std::vector<CacheLevel> Caches;
+  /// Google Benchmark's custom context.
+  std::vector<Assignment> Custom;
 };
 
 enum class Verdict { Faster, Slower, Same, Identical, Inconclusive };
@@ -76,6 +85,8 @@ struct Scaling {
   std::vector<Point> Points;
 };
 
+constexpr char InterruptedNote[] = "interrupted: this is what was finished";
+
 struct RunResults {
   /// One for each run that was merged into these results.
   std::vector<Context> Contexts;
@@ -86,6 +97,9 @@ struct RunResults {
   std::vector<std::string> Notes;
   /// Snippets of a suite that could not be built.
   std::vector<std::string> Unmeasured;
+  bool Interrupted = false;
+  /// The benchmarks and snippets that the interruption came before.
+  std::vector<std::string> NotReached;
 
   void merge(RunResults Other);
   const Context &contextOf(const std::string &RunId) const;

@@ -14,7 +14,12 @@ struct Registration {
   std::string TimeUnit;
   unsigned Threads = 1, Repetitions = 0;
   uint64_t Iterations = 0;
-  bool WantsComplexity = false;
+  bool HasOwnUnit = false, ManualTime = false, AggregatesOnly = false,
+       HasStatistics = false;
+  std::string Complexity;
+  /// Of the whole program: its custom context, and what of it is never called.
+  std::vector<Assignment> Context;
+  std::vector<std::string> Unused;
 };
 
 struct Benchmark {
@@ -34,6 +39,15 @@ struct Benchmark {
   CodeRef loop(Loop Kind) const {
     return harnessPart(harness::Loops[static_cast<int>(Kind)]);
   }
+  /// The function that holds the timed loop. A registered one's may be unknown.
+  CodeRef timedCode() const {
+    return Registered ? CodeRef{Object, Found.Symbol} : loop(Loop::Single);
+  }
+  /// That, and what it calls in the program's own objects.
+  std::string assembly() const {
+    return From->Code->listReachable(
+        timedCode(), source(), Registered ? From->Units.size() : SIZE_MAX);
+  }
   SourceText source() const {
     return {From->Jobs[Object].Path, From->Jobs[Object].Text};
   }
@@ -49,9 +63,6 @@ llvm::Expected<std::vector<size_t>> lookUp(llvm::StringRef Name,
 /// The one of \p Candidates that belongs beside \p Own, if any.
 std::optional<size_t> partnerOf(size_t Own, std::vector<size_t> Candidates,
                                 llvm::ArrayRef<Benchmark> All);
-
-/// For a message: the first few.
-std::string listNames(llvm::ArrayRef<std::string> Names);
 
 } // namespace jitbench
 

@@ -11,6 +11,11 @@ namespace jitbench {
 llvm::Expected<std::vector<Benchmark>> listRegistered(const BuiltProgram &B,
                                                       Launcher &Launch);
 
+/// Gives \p Result what \p Asked says, and the statistics that \p S computes
+/// for itself over its repetitions.
+void completeRegistered(const Benchmark &S, const GoogleOptions &Asked,
+                        Launcher &Launch, BenchmarkResult &Result);
+
 class GoogleWorker : public Worker {
 public:
   using Worker::Worker;

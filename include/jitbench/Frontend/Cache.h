@@ -26,6 +26,7 @@ public:
   /// jitbench under XDG_CACHE_HOME.
   static std::string defaultFolder();
 
+  const std::string &folder() const { return Folder; }
   bool enabled() const { return !Folder.empty(); }
   /// Nothing if the entry is missing or damaged.
   std::optional<Entry> load(llvm::StringRef Key) const;

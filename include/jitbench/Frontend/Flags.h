@@ -22,10 +22,16 @@ Flags mapPaths(llvm::ArrayRef<std::string> Given,
 std::string rebasePath(llvm::StringRef Path, llvm::StringRef Folder);
 Flags rebaseFlags(llvm::ArrayRef<std::string> Given, llvm::StringRef Folder);
 
-/// The flags for \p Source in the compile_commands.json of \p BuildFolder, or
-/// those of the most similar file there.
-llvm::Expected<Flags> databaseFlags(llvm::StringRef BuildFolder,
-                                    llvm::StringRef Source);
+struct DatabaseEntry {
+  /// Those that Clang knows, and those that only GCC may.
+  Flags Common, ForGCC;
+};
+/// For \p Source in the compile_commands.json of \p BuildFolder, or for the
+/// most similar file there. Of several configurations, the optimized one.
+llvm::Expected<DatabaseEntry> readDatabase(llvm::StringRef BuildFolder,
+                                           llvm::StringRef Source);
+
+bool optimizes(llvm::ArrayRef<std::string> Given);
 
 /// Puts the defaults before \p Given, unless it overrides them.
 Flags withDefaults(llvm::ArrayRef<std::string> Given);

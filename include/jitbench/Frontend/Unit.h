@@ -83,6 +83,8 @@ struct Unit {
   std::vector<Settable> Settables;
   /// The headers that it read, but for the system's.
   std::vector<std::string> Headers;
+  /// Those that it looked for in vain, or only asked about.
+  std::vector<std::string> Sought;
   /// With CompileJob::KeepRemarks, those of the inliner and vectorizers, as
   /// YAML.
   std::string Remarks;

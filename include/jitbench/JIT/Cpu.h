@@ -8,9 +8,9 @@
 
 namespace jitbench {
 
-/// While it lives, this process runs on one CPU, on which no other jitbench on
-/// the machine times anything. Sharing the CPU with the workers keeps it awake
-/// between their turns.
+/// While it lives, this process runs on one CPU, on whose core no other
+/// jitbench on the machine times anything. Sharing the CPU with the workers
+/// keeps it awake between their turns.
 class CpuClaim {
 public:
   /// Waits while all CPUs are taken, until \p GiveUp says otherwise.

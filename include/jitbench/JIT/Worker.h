@@ -60,7 +60,7 @@ public:
   }
   int pid() const { return Pid; }
   /// What the worker reported about the last run().
-  const protocol::Mailbox &mailbox() const { return *Box; }
+  protocol::Mailbox &mailbox() const { return *Box; }
 
 private:
   uint64_t residentBytes() const;

@@ -3,7 +3,7 @@
 #ifndef JITBENCH_LINK_PROGRAM_H
 #define JITBENCH_LINK_PROGRAM_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "jitbench/Object/ElfObject.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -22,6 +22,16 @@ struct Program {
   /// What both the program and a library define, sorted. Libraries use the
   /// program's.
   std::vector<std::string> Replacements;
+  /// What the user's libraries need, and only the program defines.
+  std::vector<std::string> Exports;
+  /// Inline variables and static locals that one of those libraries has too.
+  /// Its constructors run first, so its copy is the one to use.
+  llvm::StringSet<> SharedVariables;
+  /// The objects, archives and libraries that it uses, but for the system's.
+  std::vector<std::string> UserFiles;
+  bool HasUserLibraries = false;
+  /// Whether it allocates without calling libc's malloc.
+  bool HasOwnAllocator = false;
   std::vector<std::shared_ptr<llvm::MemoryBuffer>> Storage;
 };
 
@@ -30,6 +40,10 @@ struct Program {
 llvm::Expected<Program>
 resolveProgram(llvm::ArrayRef<llvm::MemoryBufferRef> Objects,
                llvm::ArrayRef<std::string> LinkLine);
+
+/// Edits copies of \p P's objects, so that they agree on shared and common
+/// variables.
+void unifyVariables(llvm::MutableArrayRef<ElfObject> Objects, const Program &P);
 
 } // namespace jitbench
 

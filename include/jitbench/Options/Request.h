@@ -50,6 +50,8 @@ struct Selection {
 
 struct BuildOptions {
   Flags CompilerFlags;
+  /// Those, with the objects and libraries in their places among them.
+  Flags LinkFlags;
   std::string BuildFolder;
   std::string Passes;
   std::vector<Variant> Variants;
@@ -96,6 +98,16 @@ struct InsightOptions {
   std::vector<std::string> Events;
 };
 
+/// What only Google Benchmark's options say.
+struct GoogleOptions {
+  std::vector<Assignment> Context;
+  /// For benchmarks that choose none.
+  std::string TimeUnit;
+  bool AggregatesOnly = false;
+  /// Those that were given, and have no effect.
+  std::vector<std::string> Ignored;
+};
+
 struct OutputOptions {
   /// For standard output.
   Format Printed = Format::Table;
@@ -114,6 +126,7 @@ struct Request {
   ComparisonOptions Comparing;
   InsightOptions Insight;
   OutputOptions Writing;
+  GoogleOptions Google;
 };
 
 /// Arguments from one place: the command line, or a line of a file.
@@ -128,9 +141,19 @@ struct ArgumentList {
 /// Later lists win over earlier ones.
 llvm::Expected<Request> parseArguments(llvm::ArrayRef<ArgumentList> Lists);
 
+/// Puts the words of FILE in the place of each @FILE.
+llvm::Error expandResponseFiles(ArgumentList &List);
+
 /// The "// JITBENCH:" and "// EXPECT:" lines of a source file.
 llvm::Expected<std::vector<ArgumentList>> readDirectives(llvm::StringRef Text,
                                                          llvm::StringRef Path);
+
+/// A warning for each line that looks like one of those, and is none.
+std::vector<std::string> findStrayDirectives(llvm::StringRef Text,
+                                             llvm::StringRef Path);
+
+/// The options that BENCHMARK_ variables of the environment stand for.
+std::vector<ArgumentList> googleVariables();
 
 /// Splits as a shell would, but expands nothing.
 llvm::Expected<std::vector<std::string>> splitWords(llvm::StringRef Line);

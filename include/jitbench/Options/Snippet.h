@@ -19,10 +19,11 @@ struct Snippet {
   /// That of the command line, over that of the sources.
   Request Asked;
   std::vector<Source> Sources;
-  /// Objects, archives and shared libraries.
-  std::vector<std::string> Binaries;
+  std::vector<std::string> Warnings;
 };
 
+/// An object, an archive or a shared library.
+bool isBinary(llvm::StringRef Path);
 bool isResultsFile(llvm::StringRef Path);
 /// The sources below \p Folder, in order.
 llvm::Expected<std::vector<std::string>> listSources(llvm::StringRef Folder);

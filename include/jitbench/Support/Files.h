@@ -15,9 +15,15 @@ llvm::Expected<std::string> readFile(llvm::StringRef Path, uint64_t MaxBytes);
 /// after its colon; with no key, the first line. Empty if there is none.
 std::string readSystemValue(const llvm::Twine &Path, llvm::StringRef Key = "");
 
+/// With links followed, as far as it exists; absolute in any case.
+std::string realPath(llvm::StringRef Path);
+/// Whether it belongs to the compiler or to an installed library, and so is not
+/// expected to change.
+bool isSystemFile(llvm::StringRef Path);
+
 /// Whether writeFile() is likely to work. It changes nothing.
 llvm::Error checkWritable(const std::string &Path);
-/// The file appears whole or not at all.
+/// The file appears whole or not at all, and keeps its mode.
 llvm::Error writeFile(const std::string &Path,
                       llvm::function_ref<void(llvm::raw_ostream &)> Write);
 /// Gives what went wrong with \p Out, which LLVM would otherwise abort on.

@@ -1,4 +1,5 @@
 #include "Manifest.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 
@@ -6,8 +7,15 @@ using namespace llvm;
 
 namespace jitbench {
 
+/// With a file's size, which __has_embed goes by.
+static uint64_t typeOf(const ErrorOr<vfs::Status> &Status) {
+  return Status ? static_cast<uint64_t>(Status->getType()) +
+                      (Status->isRegularFile() ? Status->getSize() << 8 : 0)
+                : 0;
+}
+
 static uint64_t typeAt(const Twine &Path) {
-  return static_cast<uint64_t>(sys::fs::get_file_type(Path));
+  return typeOf(vfs::getRealFileSystem()->status(Path));
 }
 
 static uint64_t hashListing(const Twine &Folder) {
@@ -37,10 +45,6 @@ bool stillHolds(const Manifest &Facts) {
 bool defeatsCaching(StringRef Text) {
   return Text.contains("__DATE__") || Text.contains("__TIME") ||
          Text.contains(".incbin") || Text.contains(".include ");
-}
-
-static bool isSystemFile(StringRef Path) {
-  return Path.starts_with("/usr/") || Path.starts_with("/etc/");
 }
 
 namespace {
@@ -75,9 +79,7 @@ void RecordingFileSystem::record(const Fact &New) {
 
 ErrorOr<vfs::Status> RecordingFileSystem::status(const Twine &Path) {
   ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
-  record({Path.str(), Fact::Type,
-          static_cast<uint64_t>(Status ? Status->getType()
-                                       : sys::fs::file_type::status_error)});
+  record({Path.str(), Fact::Type, typeOf(Status)});
   return Status;
 }
 
@@ -109,10 +111,12 @@ RecordingFileSystem::dir_begin(const Twine &Folder, std::error_code &Problem) {
   return ProxyFileSystem::dir_begin(Folder, Problem);
 }
 
-std::vector<std::string> RecordingFileSystem::userFiles() const {
+std::vector<std::string>
+RecordingFileSystem::userFiles(Fact::Question Asked) const {
   std::vector<std::string> Paths;
   for (const Fact &F : Facts)
-    if (F.Asked == Fact::Contents && !isSystemFile(F.Path))
+    if (F.Asked == Asked && !isSystemFile(F.Path) &&
+        !sys::fs::is_directory(F.Path))
       Paths.push_back(F.Path);
   return Paths;
 }

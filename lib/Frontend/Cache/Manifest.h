@@ -42,8 +42,8 @@ public:
   void record(const Fact &New);
   const Manifest &manifest() const { return Facts; }
   bool cacheable() const { return Cacheable; }
-  /// The files that were read, but for the system's.
-  std::vector<std::string> userFiles() const;
+  /// Those of which this was asked, but for the system's.
+  std::vector<std::string> userFiles(Fact::Question Asked) const;
 
 private:
   Manifest Facts;

@@ -64,6 +64,15 @@ static bool isCopyable(const CXXRecordDecl &Class) {
          });
 }
 
+static bool mustCopy(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && isCopyable(*Class) &&
+         llvm::any_of(Class->ctors(), [](const CXXConstructorDecl *C) {
+           return C->isMoveConstructor() && !C->isDefaulted() &&
+                  (C->isDeleted() || C->getAccess() != AS_public);
+         });
+}
+
 static Parameter::Passing passingOf(QualType Type, const FunctionDecl &F,
                                     const CompileJob &Job) {
   if (Type->isLValueReferenceType())
@@ -159,6 +168,7 @@ Signature describe(const FunctionDecl &F, const TokenLog &Tokens,
     P.How = passingOf(Declared->getType(), F, Job);
     P.KeepsDefaultType = defaultIsDerived(*Declared);
     P.CopiesDefault = defaultIsMoved(*Declared);
+    P.MustCopy = mustCopy(Declared->getType());
     bool ChainHead = S.Chained && S.Parameters.size() == 1;
     if (ChainHead && P.How != Parameter::Shared)
       P.How = Parameter::Local;

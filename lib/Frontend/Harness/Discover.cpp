@@ -91,6 +91,8 @@ public:
   /// The same for uses that give only a name: aliases, assembly, and calls of a
   /// function with several versions.
   llvm::StringMap<const Decl *> UsersByName;
+  /// The declarations through which functions call themselves.
+  llvm::DenseSet<const Decl *> SelfUsed;
   llvm::DenseSet<StringRef> Resolvers;
   llvm::SetVector<const VarDecl *> InternalVariables;
 
@@ -108,6 +110,8 @@ private:
       noteVariable(*Variable);
     else if (Used->getCanonicalDecl() != Current->getCanonicalDecl())
       Users.try_emplace(Used->getCanonicalDecl(), Current);
+    else
+      SelfUsed.insert(Used);
   }
   void noteVariable(const VarDecl &V) {
     if (V.getKind() == Decl::Var && V.getIdentifier() && !V.isTemplated() &&
@@ -151,6 +155,17 @@ static std::string whyNotCallable(const FunctionDecl &F) {
   return "";
 }
 
+/// Headers are too large to search, but what one declares and something refers
+/// to, other than the main file, is used there.
+static bool isUsedInHeader(const FunctionDecl &F, const UseFinder &Uses) {
+  const SourceManager &Sources = F.getASTContext().getSourceManager();
+  return llvm::any_of(F.redecls(), [&](const FunctionDecl *D) {
+    return !Sources.isWrittenInMainFile(
+               Sources.getExpansionLoc(D->getLocation())) &&
+           D->isThisDeclarationReferenced() && !Uses.SelfUsed.contains(D);
+  });
+}
+
 static std::string whyNotBenchmark(const FunctionDecl &F,
                                    const UseFinder &Uses) {
   if (std::string Reason = whyNotCallable(F); !Reason.empty())
@@ -165,6 +180,9 @@ static std::string whyNotBenchmark(const FunctionDecl &F,
       F.getASTContext().getLangOpts().CPlusPlus)
     User = Uses.UsersByName.lookup(
         ASTNameGenerator(F.getASTContext()).getName(&F));
+  if (!User && !F.isMain() && isUsedInHeader(F, Uses))
+    return "is used in a header; time it all the same with --function=" +
+           benchmarkName(F);
   if (!User || User->getCanonicalDecl() == F.getCanonicalDecl() || F.isMain())
     return "";
   const auto *Named = dyn_cast<NamedDecl>(User);

@@ -15,6 +15,12 @@ constexpr char CommonPrelude[] = R"(
 typedef void (*__jitbench_Serve)(void **, unsigned long, unsigned long);
 static char __jitbench_name[] = "snippet";
 static char *__jitbench_argv[] __attribute__((unused)) = {__jitbench_name, 0};
+#ifdef __cplusplus
+struct __jitbench_Words { char **At; template <class T> operator T *() const { return (T *)At; } };
+#define __jitbench_words(N) __jitbench_Words{__jitbench_argv + N}
+#else
+#define __jitbench_words(N) (void *)(__jitbench_argv + N)
+#endif
 )";
 
 constexpr char CxxPrelude[] = R"(
@@ -92,14 +98,15 @@ bool BenchmarkWriter::any(Parameter::Passing How) const {
   return any_of(S.Parameters, [&](const Parameter &P) { return P.How == How; });
 }
 
-/// Opens a function whose symbol has a known name in any namespace.
+/// Opens a function whose symbol has a known name in any namespace, and which
+/// GCC does not fold into another.
 void BenchmarkWriter::define(StringRef Suffix, StringRef Parameters,
                              StringRef Attributes) {
   std::string Name = S.Prefix + Suffix.str();
   std::string Head =
       (Attributes + "static void " + Name + "(" + Parameters + ")").str();
-  Out += Head + " __asm__(\"" + Name + "\") __attribute__((used));\n" + Head +
-         " {\n";
+  Out += Head + " __asm__(\"" + Name + "\") __attribute__((used, no_icf));\n" +
+         Head + " {\n";
 }
 
 /// $_T# is a parameter's type, and $_V# the type of the value behind it.
@@ -207,6 +214,10 @@ std::string BenchmarkWriter::hideArguments() const {
 std::string BenchmarkWriter::call(bool Twin) const {
   std::string Arguments = each(
       [&](const Parameter &P) {
+        if (P.MustCopy && P.How == Parameter::Local)
+          return "__a#";
+        if (P.MustCopy && P.How == Parameter::Moved && !Twin)
+          return "*($_V# *)__slot->A#";
         if (isChainHead(P))
           return P.How == Parameter::Shared ? "__a#"
                                             : "static_cast<$_V# &&>(__a#)";
@@ -218,8 +229,8 @@ std::string BenchmarkWriter::call(bool Twin) const {
       ", ");
   if (Twin)
     return expand("$_twin(") + Arguments + ")";
-  const char *ForMain[] = {"", "1", "1, __jitbench_argv",
-                           "1, __jitbench_argv, __jitbench_argv + 1"};
+  const char *ForMain[] = {"", "1", "1, __jitbench_words(0)",
+                           "1, __jitbench_words(0), __jitbench_words(1)"};
   return (any(Parameter::InPlace) ? expand("(($_Actual)($_Declared)") : "(") +
          S.Callee + ")(" + Arguments + ForMain[S.MainArguments] + ")";
 }

@@ -46,6 +46,8 @@ struct Parameter {
   /// The default names an object, as std::move(x) does, which has to last for
   /// later calls.
   bool CopiesDefault = false;
+  /// Its type can be copied, but not moved.
+  bool MustCopy = false;
   Pieces Registers;
 };
 

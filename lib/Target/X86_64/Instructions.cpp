@@ -24,10 +24,11 @@ char X86Target::constraintFor(ValueKind Kind, uint64_t Bytes,
   return Fits ? 'v' : '\0';
 }
 
-/// An addition takes one cycle, and a multiplication three.
+/// An addition takes one cycle, and a multiplication of 32 bits three. One of
+/// 64 bits takes longer on some cores.
 std::string X86Target::dependentChain(unsigned Cycles) const {
   return formatv(
-      R"(asm volatile(".rept {0}\n {1} %%r11, %%r11\n .endr" ::: "r11", "cc");)",
+      R"(asm volatile(".rept {0}\n {1} %%r11d, %%r11d\n .endr" ::: "r11", "cc");)",
       Cycles % 3 ? Cycles : Cycles / 3, Cycles % 3 ? "add" : "imul");
 }
 

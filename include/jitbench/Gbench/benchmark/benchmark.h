@@ -16,19 +16,22 @@
 #include <memory>
 #include <set>
 
-#include "macros.h"
+#include "detail/register.h"
+#include "detail/reporting.h"
 
 #pragma GCC system_header
 
 namespace benchmark {
 
-class BenchmarkReporter;
+const char kDefaultMinTimeStr[] = "0.5s";
+inline std::string GetBenchmarkVersion() { return "jitbench"; }
+inline int32_t GetBenchmarkVerbosity() { return 0; }
+void AddCustomContext(const std::string &Key, const std::string &Value);
 
 /// Options come from jitbench's command line, and reports are jitbench's.
 inline void Initialize(int *, char **, void (*)() = nullptr) {}
 inline bool ReportUnrecognizedArguments(int, char **) { return false; }
 inline void MaybeReenterWithoutASLR(int, char **) {}
-inline void AddCustomContext(const std::string &, const std::string &) {}
 inline void PrintDefaultHelp() {}
 inline void Shutdown() {}
 
@@ -39,9 +42,18 @@ size_t RunSpecifiedBenchmarks(BenchmarkReporter * = nullptr,
 /// The program's own filter, which applies before jitbench's.
 void SetBenchmarkFilter(std::string Pattern);
 std::string GetBenchmarkFilter();
-inline size_t RunSpecifiedBenchmarks(std::string Pattern) {
+inline size_t RunSpecifiedBenchmarks(BenchmarkReporter *Display,
+                                     BenchmarkReporter *File,
+                                     std::string Pattern) {
   SetBenchmarkFilter(std::move(Pattern));
-  return RunSpecifiedBenchmarks();
+  return RunSpecifiedBenchmarks(Display, File);
+}
+inline size_t RunSpecifiedBenchmarks(BenchmarkReporter *Display,
+                                     std::string Pattern) {
+  return RunSpecifiedBenchmarks(Display, nullptr, std::move(Pattern));
+}
+inline size_t RunSpecifiedBenchmarks(std::string Pattern) {
+  return RunSpecifiedBenchmarks(nullptr, nullptr, std::move(Pattern));
 }
 
 inline const char *GetTimeUnitString(TimeUnit Unit) {

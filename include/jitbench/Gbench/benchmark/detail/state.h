@@ -1,18 +1,15 @@
 // What a Google Benchmark function sees while it runs.
 
-#ifndef JITBENCH_GBENCH_BENCHMARK_STATE_H
-#define JITBENCH_GBENCH_BENCHMARK_STATE_H
+#ifndef JITBENCH_GBENCH_BENCHMARK_DETAIL_STATE_H
+#define JITBENCH_GBENCH_BENCHMARK_DETAIL_STATE_H
 
 #pragma GCC system_header
 
+#include "attributes.h"
 #include <map>
 #include <stdint.h>
 #include <string>
 #include <vector>
-
-#define BENCHMARK_ALWAYS_INLINE __attribute__((always_inline))
-#define BENCHMARK_OVERRIDE override
-#define BENCHMARK_UNUSED __attribute__((unused))
 
 namespace jitbench {
 class LoopServer;
@@ -143,6 +140,19 @@ private:
   ComplexityN Size = 0;
   bool Timing = false, Finished = false, Skipped = false, Failed = false;
   double StartNs = 0, TimedNs = 0, Sections = 0, ManualSeconds = 0;
+  double StartCpuNs = 0, CpuNs = 0;
+};
+
+class ScopedPauseTiming {
+public:
+  explicit ScopedPauseTiming(State &Running) : Paused(Running) {
+    Paused.PauseTiming();
+  }
+  ~ScopedPauseTiming() { Paused.ResumeTiming(); }
+  BENCHMARK_DISALLOW_COPY_AND_ASSIGN(ScopedPauseTiming);
+
+private:
+  State &Paused;
 };
 
 } // namespace benchmark

@@ -1,10 +1,11 @@
 // How Google Benchmark files describe their benchmarks.
 
-#ifndef JITBENCH_GBENCH_BENCHMARK_REGISTRATION_H
-#define JITBENCH_GBENCH_BENCHMARK_REGISTRATION_H
+#ifndef JITBENCH_GBENCH_BENCHMARK_DETAIL_FAMILY_H
+#define JITBENCH_GBENCH_BENCHMARK_DETAIL_FAMILY_H
 
 #include "state.h"
 #include <functional>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -23,7 +24,31 @@ void SetDefaultTimeUnit(TimeUnit Unit);
 std::vector<int64_t> CreateRange(int64_t Low, int64_t High, int Multiplier);
 std::vector<int64_t> CreateDenseRange(int64_t Low, int64_t High, int Step);
 
+typedef std::function<void(const State &)> callback_function;
+
+struct ThreadRunnerBase {
+  virtual ~ThreadRunnerBase() = default;
+  /// Calls \p Body with each thread's index, all at once.
+  virtual void RunThreads(const std::function<void(int)> &Body) = 0;
+};
+typedef std::function<std::unique_ptr<ThreadRunnerBase>(int)>
+    threadrunner_factory;
+
 namespace internal {
+
+struct Statistics {
+  std::string name_;
+  StatisticsFunc *compute_;
+  StatisticUnit unit_;
+};
+
+/// The code behind a virtual member, by the Itanium ABI.
+template <class Class>
+const void *codeOf(Class *Object, void (Class::*Member)(State &)) {
+  size_t OffsetPlusOne;
+  __builtin_memcpy(&OffsetPlusOne, &Member, sizeof(OffsetPlusOne));
+  return (*reinterpret_cast<void ***>(Object))[OffsetPlusOne / sizeof(void *)];
+}
 
 class Benchmark {
 public:
@@ -39,7 +64,11 @@ public:
     IterationCount Iterations = 0;
     double MinTime = 0, MinWarmUpTime = 0;
     bool ProcessTime = false, RealTime = false, ManualTime = false;
-    bool Complexity = false;
+    bool AggregatesOnly = false;
+    BigO Complexity = oNone;
+    BigOFunc *Curve = nullptr;
+    std::vector<Statistics> Aggregates;
+    threadrunner_factory MakeRunner;
     Callback Setup, Teardown;
     const char *File = "";
     unsigned Line = 0;
@@ -47,6 +76,8 @@ public:
 
   virtual ~Benchmark();
   virtual void Run(State &Running) = 0;
+  /// The function that holds the user's loop, or leads to it.
+  virtual const void *entry() { return codeOf(this, &Benchmark::Run); }
 
   Benchmark *Name(const std::string &Text) { return set(Chosen.Name, Text); }
   Benchmark *Arg(int64_t Value);
@@ -89,20 +120,28 @@ public:
   Benchmark *UseRealTime() { return set(Chosen.RealTime, true); }
   Benchmark *UseManualTime() { return set(Chosen.ManualTime, true); }
   Benchmark *Complexity(BigO Curve = oAuto) {
-    return set(Chosen.Complexity, Curve != oNone);
+    return set(Chosen.Complexity, Curve);
   }
-  Benchmark *Complexity(BigOFunc *) { return Complexity(); }
+  Benchmark *Complexity(BigOFunc *Curve) {
+    return set(Chosen.Curve, Curve)->Complexity(oLambda);
+  }
 
   Benchmark *Threads(int Count);
   Benchmark *ThreadRange(int Low, int High);
   Benchmark *DenseThreadRange(int Low, int High, int Step = 1);
   Benchmark *ThreadPerCpu();
+  Benchmark *ThreadRunner(const threadrunner_factory &Factory) {
+    return set(Chosen.MakeRunner, Factory);
+  }
 
-  /// These shape reports that jitbench lays out in its own way.
-  Benchmark *ReportAggregatesOnly(bool = true) { return this; }
+  Benchmark *ReportAggregatesOnly(bool Only = true) {
+    return set(Chosen.AggregatesOnly, Only);
+  }
+  /// jitbench's table has one row for all repetitions anyway.
   Benchmark *DisplayAggregatesOnly(bool = true) { return this; }
-  Benchmark *ComputeStatistics(const std::string &, StatisticsFunc *,
-                               StatisticUnit = kTime) {
+  Benchmark *ComputeStatistics(const std::string &Text, StatisticsFunc *Compute,
+                               StatisticUnit Which = kTime) {
+    Chosen.Aggregates.push_back({Text, Compute, Which});
     return this;
   }
 
@@ -131,6 +170,7 @@ class FunctionBenchmark : public Benchmark {
 public:
   FunctionBenchmark(const std::string &Text, Function *Body);
   void Run(State &Running) override;
+  const void *entry() override { return reinterpret_cast<const void *>(Body); }
 
 private:
   Function *Body;
@@ -163,6 +203,9 @@ public:
     SetUp(Running);
     BenchmarkCase(Running);
     TearDown(Running);
+  }
+  const void *entry() override {
+    return internal::codeOf(this, &Fixture::BenchmarkCase);
   }
   virtual void SetUp(const State &) {}
   virtual void TearDown(const State &) {}

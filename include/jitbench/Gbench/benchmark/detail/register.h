@@ -1,9 +1,9 @@
 // Google Benchmark's registration macros.
 
-#ifndef JITBENCH_GBENCH_BENCHMARK_MACROS_H
-#define JITBENCH_GBENCH_BENCHMARK_MACROS_H
+#ifndef JITBENCH_GBENCH_BENCHMARK_DETAIL_REGISTER_H
+#define JITBENCH_GBENCH_BENCHMARK_DETAIL_REGISTER_H
 
-#include "registration.h"
+#include "family.h"
 
 #pragma GCC system_header
 

@@ -1,0 +1,115 @@
+// Finds the files that both sides of a comparison have read.
+
+#include "jitbench/Build/Builder.h"
+#include "jitbench/Support/Files.h"
+#include "jitbench/Support/Names.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include <set>
+
+using namespace llvm;
+
+namespace jitbench {
+
+/// Real paths, and whether each is a binary.
+using FileList = std::map<std::string, bool>;
+
+/// No compiler tells of these, so any string that names a file may be one.
+static std::vector<std::string> assemblerFiles(const CompileJob &Job,
+                                               const Unit &U) {
+  std::string Text = Job.Text + "\n" + join(Job.Flags, "\n");
+  for (const std::string &Header : U.Headers)
+    if (auto File = MemoryBuffer::getFile(Header))
+      Text += "\n" + (*File)->getBuffer().str();
+  if (!includesInAssembly(Text))
+    return {};
+  std::vector<std::string> Folders{""}, Found;
+  mapPaths(Job.Flags,
+           [&](StringRef Path) { return Folders.emplace_back(Path); });
+  for (StringRef Name : quotedNames(Text))
+    for (const std::string &Folder : Folders)
+      if (std::string Path = rebasePath(Name, Folder);
+          sys::fs::is_regular_file(Path)) {
+        Found.push_back(Path);
+        break;
+      }
+  return Found;
+}
+
+static FileList filesOf(const BuiltProgram &B, const std::string &Prefix,
+                        bool BinariesOnly) {
+  FileList Files;
+  auto Add = [&](ArrayRef<std::string> Paths, bool IsBinary) {
+    for (StringRef Path : Paths)
+      if (!Path.starts_with(Prefix + "/share/jitbench/") &&
+          !Path.starts_with(Prefix + "/libexec/jitbench/") &&
+          sys::fs::is_regular_file(Path))
+        Files[realPath(Path)] = IsBinary;
+  };
+  for (auto [Job, U] : zip(B.Jobs, ArrayRef(B.Units).take_front(
+                                       BinariesOnly ? 0 : B.Units.size()))) {
+    Add(Job.Path, false);
+    Add(U.Headers, false);
+    Add(assemblerFiles(Job, U), false);
+  }
+  Add(B.Linked.UserFiles, true);
+  return Files;
+}
+
+static std::string shorten(StringRef Path) {
+  Path.consume_front(realPath(".") + "/");
+  return Path.str();
+}
+
+/// What \p B is compared with, if that is another version or variant.
+static const BuiltProgram *counterpartOf(const BuiltProgram &B,
+                                         const Programs &All) {
+  auto Found = find_if(All, [&](const auto &Other) {
+    return !Other->From->VersionOf && Other->Point == B.Point &&
+           B.From->VersionOf.value_or(Other->From->How.Label) ==
+               Other->From->How.Label;
+  });
+  return Found == All.end() || Found->get() == &B ? nullptr : Found->get();
+}
+
+Expected<std::vector<std::string>>
+checkSharedFiles(const Programs &All, const std::string &Prefix, bool Gated) {
+  std::set<std::string> Seen;
+  std::vector<std::string> Notes, Shared;
+  for (const auto &B : All) {
+    const BuiltProgram *Other = counterpartOf(*B, All);
+    if (!Other)
+      continue;
+    // Variants share their sources on purpose.
+    const SourceTree *Tree = B->From->Tree.get();
+    FileList Theirs = filesOf(*Other, Prefix, !Tree);
+    std::vector<std::string> Compiled;
+    for (const CompileJob &Job : Other->Jobs)
+      Compiled.push_back(realPath(Job.Path));
+    for (const auto &[Path, IsBinary] : filesOf(*B, Prefix, !Tree)) {
+      if (!Theirs.contains(Path) || !Seen.insert(Path).second)
+        continue;
+      std::string Why =
+          Tree ? Tree->findEvidence(Path, IsBinary, Compiled) : "";
+      if (Why.empty()) {
+        Shared.push_back(shorten(Path));
+        continue;
+      }
+      Why = B->From->How.Label + " would be built with today's " +
+            shorten(Path) + ", but " + Why +
+            (IsBinary ? "; give the sources in place of that file"
+                      : "; give each side its own, as through an -I folder "
+                        "that both have");
+      if (Gated || (Tree->isRevision() && Tree->hasOther(Path)))
+        return createStringError("--against: " + Why);
+      Notes.push_back("warning: " + Why);
+    }
+  }
+  if (!Shared.empty())
+    Notes.push_back("both sides use the same " + listNames(Shared) +
+                    ", so no change in " +
+                    (Shared.size() > 1 ? "those" : "it") + " is measured");
+  return Notes;
+}
+
+} // namespace jitbench
