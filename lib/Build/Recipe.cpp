@@ -121,11 +121,16 @@ recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
   Expected<std::vector<Recipe>> Recipes = recipesFor(*Other);
   if (!Recipes)
     return Recipes;
+  // What the other version's folders lack is sought in today's.
+  auto Redirect = [&](Flags &Own) {
+    Flags Today = std::exchange(Own, mapPaths(Own, Map));
+    if (Own != Today)
+      append_range(Own, searchFlags(Today));
+  };
   for (Recipe &R : *Recipes) {
-    for (Flags &Common : R.Common)
-      Common = mapPaths(Common, Map);
-    R.Linking = mapPaths(R.Linking, Map);
-    R.How.Own = mapPaths(R.How.Own, Map);
+    for_each(R.Common, Redirect);
+    Redirect(R.Linking);
+    Redirect(R.How.Own);
     R.Tree = Tree;
     R.markAsVersion(S.Asked.Comparing.Against);
   }

@@ -26,6 +26,9 @@ Expected<std::shared_ptr<SourceTree>> SourceTree::around(StringRef Other,
   Copy->IsWhole = sys::fs::is_directory(Other);
   StringRef Top = parent_path(Own),
             Folder = Copy->IsWhole ? StringRef(Theirs) : parent_path(Theirs);
+  // A file of another name says nothing about its neighbours.
+  if (!Copy->IsWhole && filename(Own) != filename(Theirs))
+    Folder = Top;
   // The longest ending that the two paths have in common marks the trees'
   // roots.
   while (!Copy->IsWhole && Top != Folder && filename(Top) == filename(Folder)) {

@@ -52,6 +52,14 @@ Flags mapPaths(ArrayRef<std::string> Given,
   return Result;
 }
 
+Flags searchFlags(ArrayRef<std::string> Given) {
+  Flags Result;
+  for (const ParsedFlag &F : parseFlags(Given))
+    if (F.is(OPT_I, OPT_L, OPT_isystem, OPT_iquote, OPT_idirafter))
+      F.appendTo(Result);
+  return Result;
+}
+
 std::string rebasePath(StringRef Path, StringRef Folder) {
   return Folder.empty() || sys::path::is_absolute(Path)
              ? Path.str()

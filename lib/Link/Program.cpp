@@ -210,7 +210,7 @@ void Resolver::listSharedSymbols() {
   };
   for (StringRef Name : Defined.keys()) {
     std::optional<size_t> Library = LibraryOf(Name);
-    if (Library && isUsers(*Library) && InlineVariables.contains(Name)) {
+    if (Library && InlineVariables.contains(Name)) {
       Needed.insert(*Library);
       Result.SharedVariables.insert(Name);
       Result.LibraryVariables.insert(Name);

@@ -2,6 +2,7 @@
 
 #include "GoogleOptions.h"
 #include "SettingOptions.h"
+#include "Variant.h"
 #include "jitbench/ABI/PerfEvent.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Options/Request.h"
@@ -130,27 +131,9 @@ Error Parser::addSweep(StringRef Text) {
 }
 
 Error Parser::addVariant(StringRef Text, StringRef Folder) {
-  auto [Label, Rest] = Text.split('=');
-  bool Labelled =
-      Text.contains('=') && !Label.starts_with("-") && !Label.contains(" -");
-  Variant V{(Labelled ? Label : Text).trim().str()};
-  if (Error E = splitWords(Labelled ? Rest : Text).moveInto(V.Own))
+  Variant V;
+  if (Error E = parseVariant(Text, Folder).moveInto(V))
     return E;
-  if (!V.Own.empty() && !V.Own.front().starts_with("-")) {
-    V.Compiler = StringRef(V.Own.front()).contains('/')
-                     ? rebasePath(V.Own.front(), Folder)
-                     : V.Own.front();
-    V.Own.erase(V.Own.begin());
-  }
-  erase_if(V.Own, [&](StringRef Word) {
-    bool IsPipeline =
-        Word.consume_front("--passes=") || Word.consume_front("-passes=");
-    V.Passes = IsPipeline ? Word.str() : V.Passes;
-    return IsPipeline;
-  });
-  V.Own = rebaseFlags(V.Own, Folder);
-  if (V.Label.empty())
-    V.Label = "default";
   if (any_of(O.Building.Variants,
              [&](const Variant &Earlier) { return Earlier.Label == V.Label; }))
     return createStringError("repeats the label '" + V.Label +

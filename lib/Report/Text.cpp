@@ -43,7 +43,8 @@ std::optional<int64_t> parseTimestamp(const std::string &Text) {
   }
   Fraction.resize(6, '0');
   std::tm Zone = {};
-  const char *End = Rest.empty() ? nullptr : strptime(Rest.data(), "%z", &Zone);
+  const char *End =
+      strptime(Text.c_str() + Text.size() - Rest.size(), "%z", &Zone);
   int64_t Seconds = timegm(&Parts) - Zone.tm_gmtoff;
   if (!End || *End || Seconds < 0)
     return std::nullopt;

@@ -18,6 +18,9 @@ size_t flagLength(llvm::ArrayRef<std::string> Arguments);
 /// Replaces the paths in -I, -L and their like.
 Flags mapPaths(llvm::ArrayRef<std::string> Given,
                llvm::function_ref<std::string(llvm::StringRef)> Map);
+/// Those that name a folder to search.
+Flags searchFlags(llvm::ArrayRef<std::string> Given);
+
 /// These take a relative path as relative to \p Folder.
 std::string rebasePath(llvm::StringRef Path, llvm::StringRef Folder);
 Flags rebaseFlags(llvm::ArrayRef<std::string> Given, llvm::StringRef Folder);

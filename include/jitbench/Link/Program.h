@@ -24,7 +24,7 @@ struct Program {
   std::vector<std::string> Replacements;
   /// What the user's libraries need, and only the program defines.
   std::vector<std::string> Exports;
-  /// Inline variables and static locals that one of those libraries has too.
+  /// Inline variables and static locals that a shared library has too.
   /// Its constructors run first, so its copy is the one to use.
   llvm::StringSet<> SharedVariables;
   /// The objects, archives and libraries that it uses, but for the system's.

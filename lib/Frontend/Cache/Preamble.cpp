@@ -26,7 +26,7 @@ leadingDirectives(const std::string &Text) {
     auto &[Name, Whole] = Found.back();
     if (Name.empty() && Next.is(clang::tok::raw_identifier))
       Name = Next.getRawIdentifier();
-    Whole = StringRef(Whole.data(), Raw.getBufferLocation() - Whole.data());
+    Whole = StringRef(Whole.begin(), Raw.getBufferLocation() - Whole.begin());
   }
   return Found;
 }
