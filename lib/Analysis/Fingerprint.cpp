@@ -1,5 +1,6 @@
 #include "Disassembly.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -11,9 +12,10 @@ namespace {
 /// compare equal exactly where the two programs have the same shape.
 class Fingerprinter {
 public:
-  explicit Fingerprinter(const Disassembly &Code);
-  void refer(Definition To);
-  uint64_t finish();
+  Fingerprinter(const Disassembly &Code, ArrayRef<CodeRef> Roots);
+
+  std::vector<uint64_t> Record;
+  SetVector<StringRef> Imports;
 
 private:
   using Place = std::pair<unsigned, unsigned>;
@@ -25,17 +27,18 @@ private:
     add({Numbers.try_emplace(Section, Numbers.size()).first->second});
   }
   void reachAll(function_ref<bool(const ElfObject::Section &)> Wanted);
+  void refer(Definition To);
   void describe(Place Section);
 
   const Disassembly &Code;
   MapVector<Place, uint64_t> Numbers;
   /// Only the unwind tables lead from a function to its exception table.
   DenseMap<Place, SmallVector<Place, 1>> ExceptionTables;
-  std::vector<uint64_t> Record;
 };
 } // namespace
 
-Fingerprinter::Fingerprinter(const Disassembly &Code) : Code(Code) {
+Fingerprinter::Fingerprinter(const Disassembly &Code, ArrayRef<CodeRef> Roots)
+    : Code(Code) {
   for (auto [Index, Object] : enumerate(Code.Objects))
     for (const ElfObject::Section &S : Object.Sections) {
       if (S.Name != ".eh_frame")
@@ -54,6 +57,11 @@ Fingerprinter::Fingerprinter(const Disassembly &Code) : Code(Code) {
     return is_contained({ELF::SHT_INIT_ARRAY, ELF::SHT_PREINIT_ARRAY},
                         S.Header->sh_type);
   });
+  for (const CodeRef &Root : Roots)
+    if (std::optional<Definition> Function = Code.find(Root))
+      refer(*Function);
+  for (size_t I = 0; I < Numbers.size(); ++I)
+    describe(Numbers.begin()[I].first);
 }
 
 void Fingerprinter::reachAll(
@@ -89,24 +97,21 @@ void Fingerprinter::describe(Place Section) {
           [&](const ElfObject::Section &Other) { return Other.Name == Name; });
     else
       add({xxh3_64bits(Name)});
+    if (!Code.Defined.resolve(Section.first, Object.target(R)))
+      Imports.insert(Object.target(R).Name);
   }
   for (Place Table : ExceptionTables.lookup(Section))
     reach(Table);
 }
 
-uint64_t Fingerprinter::finish() {
-  for (size_t I = 0; I < Numbers.size(); ++I)
-    describe(Numbers.begin()[I].first);
+uint64_t MachineCode::fingerprint(ArrayRef<CodeRef> Roots) const {
+  std::vector<uint64_t> Record = Fingerprinter(*Code, Roots).Record;
   return xxh3_64bits(ArrayRef(reinterpret_cast<const uint8_t *>(Record.data()),
                               Record.size() * sizeof(uint64_t)));
 }
 
-uint64_t MachineCode::fingerprint(ArrayRef<CodeRef> Roots) const {
-  Fingerprinter Print(*Code);
-  for (const CodeRef &Root : Roots)
-    if (std::optional<Definition> Function = Code->find(Root))
-      Print.refer(*Function);
-  return Print.finish();
+std::vector<StringRef> MachineCode::importsOf(ArrayRef<CodeRef> Roots) const {
+  return Fingerprinter(*Code, Roots).Imports.getArrayRef();
 }
 
 } // namespace jitbench

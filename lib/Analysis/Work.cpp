@@ -169,7 +169,8 @@ bool MachineCode::loopOnlyCounts(const CodeRef &Function,
   return false;
 }
 
-bool MachineCode::copiesDoWork(const CodeRef &Few, const CodeRef &Many) const {
+bool MachineCode::copiesDoWork(const CodeRef &Few, const CodeRef &Many,
+                               unsigned Inputs) const {
   std::optional<Definition> Fewer = Code->find(Few), More = Code->find(Many);
   if (!Fewer || !More)
     return true;
@@ -178,6 +179,8 @@ bool MachineCode::copiesDoWork(const CodeRef &Few, const CodeRef &Many) const {
   constexpr unsigned Least = (ManyCopies - FewCopies) / 2;
   unsigned InFew = WorkCounter(*Code, 0).count(*Fewer),
            InMany = WorkCounter(*Code, 0).count(*More);
+  InFew -= std::min(InFew, Inputs * FewCopies);
+  InMany -= std::min(InMany, Inputs * ManyCopies);
   // The optimizer may inline into one loop and not the other.
   constexpr unsigned MostForLoop = 8;
   return InMany >= InFew + Least || std::max(InFew, InMany) > MostForLoop;

@@ -29,6 +29,8 @@ static std::vector<CompileJob> jobsFor(const Recipe &R, const Selection &Asked,
                               ? ""
                               : "|^" + Regex::escape(Asked.Baseline) + "$");
     Job.Latency = Asked.Latency;
+    Job.Answers = Asked.Answers;
+    Job.MayMakeUp = R.Sources.size() == 1;
     Job.SurveyOnly = !Asked.Sweeps.empty();
     Job.KeepIR = R.KeepIR;
     Job.Color = Tools.Color;
@@ -69,6 +71,28 @@ static Error compile(const Programs &All, const Builder &Tools, BuildLog &Log) {
   return Error::success();
 }
 
+/// Of several sources, none can tell that the others have no benchmark either.
+static Error compileWithFallback(const Programs &All, const Builder &Tools,
+                                 BuildLog &Log) {
+  if (Error E = compile(All, Tools, Log))
+    return E;
+  Programs Empty;
+  for (const auto &B : All)
+    if (!B->Jobs.front().MayMakeUp && B->Jobs.front().Functions.empty() &&
+        all_of(B->Units, [](const Unit &U) {
+          return U.Benchmarks.empty() &&
+                 !StringRef(U.Object).contains("RegisterBenchmarkInternal");
+        })) {
+      for (CompileJob &Job : B->Jobs)
+        Job.MayMakeUp = true;
+      Empty.push_back(B);
+    }
+  BuildLog Repeated;
+  Error Problem = compile(Empty, Tools, Repeated);
+  Log.Diagnostics += Problem ? Repeated.Diagnostics : "";
+  return Problem;
+}
+
 Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
                                   const Selection &Wanted,
                                   BuildLog &Log) const {
@@ -82,12 +106,12 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
         return E;
   }
   if (!Wanted.Sweeps.empty()) {
-    if (Error E = compile(All, *this, Log))
+    if (Error E = compileWithFallback(All, *this, Log))
       return E;
     if (Error E = expandSurveys(All, Wanted.Sweeps).moveInto(All))
       return E;
   }
-  if (Error E = compile(All, *this, Log))
+  if (Error E = compileWithFallback(All, *this, Log))
     return E;
 
   Linking();

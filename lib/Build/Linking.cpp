@@ -92,6 +92,10 @@ static Error resolve(BuiltProgram &B, const Builder &Tools,
   if (Error E = resolveProgram(Objects, LinkLines[Key]).moveInto(B.Linked))
     return E;
   B.ReadsOutside = readsOutside(B) || B.Linked.HasUserLibraries;
+  // Posted code tends to call what it only declares.
+  B.Linked.AllowsUndefined = any_of(B.Units, [](const Unit &U) {
+    return any_of(U.Benchmarks, std::mem_fn(&FoundBenchmark::Posted));
+  });
   return MachineCode::read(B.Linked.Objects).moveInto(B.Code);
 }
 

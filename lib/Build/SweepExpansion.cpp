@@ -14,7 +14,7 @@ static std::string rewrite(std::string Text, std::vector<Settable> Places,
   });
   for (const Settable &Place : Places)
     for (const Assignment &Set : Point) {
-      if (Set.Name != Place.Name)
+      if (Set.Name != Place.Name || Place.MadeUp)
         continue;
       // Later lines keep their numbers.
       std::string Lines;
@@ -70,6 +70,14 @@ Expected<Programs> expandSurveys(const Programs &Surveys,
       for (auto [Job, U] : zip(B.Jobs, Survey->Units)) {
         Job.Text = rewrite(Job.Text, U.Settables, Point);
         Job.SurveyOnly = false;
+        for (Assignment Set : Point)
+          if (any_of(U.Settables, [&](const Settable &Place) {
+                return Place.MadeUp && Place.Name == Set.Name;
+              })) {
+            if (std::optional<int64_t> Whole = wholeNumber(Set.Value))
+              Set.Value = std::to_string(*Whole);
+            Job.Point.push_back(Set);
+          }
       }
     }
   }

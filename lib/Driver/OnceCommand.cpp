@@ -2,6 +2,7 @@
 
 #include "Commands.h"
 #include "jitbench/Engine/GoogleBenchmark.h"
+#include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Engine/Selecting.h"
 #include "jitbench/Report/Report.h"
 #include "jitbench/Support/Files.h"
@@ -22,11 +23,22 @@ static void awaitDebugger(const Benchmark &S, int Pid,
     usleep(PollUs);
 }
 
-static Expected<int> callOnce(const Benchmark &S, bool Debugger,
-                              Launcher &Launch) {
+static int fail(const Benchmark &S, const std::string &Reason) {
+  writeProblems({.Benchmarks = {{.Name = S.Id.name(),
+                                 .Variant = S.Id.Variant,
+                                 .Where = S.Found.Where,
+                                 .Error = Reason}}},
+                errs());
+  return BenchmarkFailed;
+}
+
+static Expected<int> callOnce(Benchmark S, bool Debugger, Launcher &Launch) {
   auto Parent = Launch.executorFor(*S.From);
   if (!Parent)
     return Parent.takeError();
+  fitInputs(S, {}, Launch);
+  if (!S.Found.Unsuitable.empty())
+    return fail(S, S.Found.Unsuitable);
   GoogleWorker Process(*Parent, Launch.optionsFor(S, **Parent));
   if (Debugger)
     awaitDebugger(S, Process.pid(), Launch.Watcher);
@@ -39,12 +51,7 @@ static Expected<int> callOnce(const Benchmark &S, bool Debugger,
     return Measured;
   if (Status && Ended != hosted::Outcome::Failed)
     return *Status;
-  writeProblems({.Benchmarks = {{.Name = S.Id.name(),
-                                 .Variant = S.Id.Variant,
-                                 .Where = S.Found.Where,
-                                 .Error = Process.error()}}},
-                errs());
-  return BenchmarkFailed;
+  return fail(S, Process.error());
 }
 
 /// Builds \p S, and gives the worst status that \p Do has for a benchmark.

@@ -65,6 +65,8 @@ Expected<std::string> bisect(const Benchmark &Own, const Benchmark &Baseline,
   Selection Only{.Latency = Own.Found.Mode == CallMode::Latency};
   if (!Own.Registered)
     Only.Functions = {Own.Found.Name};
+  // The inputs are taken over, and name functions of the harness.
+  Only.Answers = Own.From->Jobs.front().Answers;
   auto Build = [&](size_t BaselineLimit, size_t OwnLimit) {
     BuildLog Unread;
     return Tools.build(
@@ -90,6 +92,10 @@ Expected<std::string> bisect(const Benchmark &Own, const Benchmark &Baseline,
       return S.Registered &&
              S.Registered->Order.Index != Own.Registered->Order.Index;
     });
+    for (auto [Side, Model] : zip(*Sides, std::array{&Baseline, &Own})) {
+      Side.Found.Parameters = Model->Found.Parameters;
+      Side.InputPeriod = Model->InputPeriod;
+    }
     ComparisonPlan Planned{{{.Own = Sides->size() - 1, .Baseline = 0}}};
     TimingContext Machine = Launch.claimCpu(1);
     Launch.Watcher.EnterPhase("bisecting");

@@ -1,3 +1,4 @@
+#include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Engine/Timing.h"
 #include "jitbench/Measure/Paired.h"
 #include "jitbench/Measure/Schedule.h"
@@ -35,7 +36,14 @@ static bool areIdentical(const Benchmark &A, const Benchmark &B) {
   auto Index = [](const Benchmark &S) {
     return S.Registered.value_or(Registration()).Order.Index;
   };
-  return A.From->Code && Index(A) == Index(B) &&
+  // Made-up inputs are not in the code.
+  auto Inputs = [](const Benchmark &S) {
+    std::vector<std::string> Values;
+    for (const MadeUpInput &Each : describeInputs(S.Found.Parameters))
+      Values.push_back(Each.Value + Each.Remark);
+    return Values;
+  };
+  return A.From->Code && Index(A) == Index(B) && Inputs(A) == Inputs(B) &&
          A.From->Linked.SharedLibraries == B.From->Linked.SharedLibraries &&
          Fingerprint(A) == Fingerprint(B);
 }
@@ -167,6 +175,8 @@ Compared compareAll(ArrayRef<Benchmark> All, std::vector<TimedBenchmark> Times,
                     TimingContext &Machine) {
   Compared Done{std::move(Times)};
   Done.Ratios.resize(Pairings.size());
+  Done.Answers.resize(Pairings.size(),
+                      {Agreement::Unchecked, "it was not asked for"});
   Comparer{All, Pairings, S, Machine, Done}.run();
   return Done;
 }

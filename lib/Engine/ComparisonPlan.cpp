@@ -121,6 +121,10 @@ Error Planner::plan() {
   for (size_t Later = 1; Later < Asked.Variants.size(); ++Later)
     if (Error E = pairVariants(Asked.Variants[Later], Asked.Variants.front()))
       return E;
+  for (Pairing &P : Plan.Pairings)
+    P.MustAgree = P.Baseline && !Asked.CheckResults &&
+                  All[P.Own].Id.name() == All[*P.Baseline].Id.name();
+  Plan.RequiresAnswers = Asked.CheckResults == ResultCheck::Require;
   StringSet<> Versions;
   for (const Benchmark &S : All)
     if (S.isOtherVersion() && Versions.insert(S.Id.Variant).second)
@@ -145,6 +149,9 @@ Error Planner::plan() {
     if (Error E = addChecks(Condition))
       return createStringError("the gate '" + Condition.Text + "' " +
                                toString(std::move(E)));
+  if (Plan.RequiresAnswers && Plan.Pairings.empty() && !Asked.MayBeEmpty)
+    return createStringError("--check-results=require has nothing to compare; "
+                             "add --baseline, --variant or --against");
   return Error::success();
 }
 

@@ -17,9 +17,12 @@ public:
            std::vector<Event> Wanted = {}, uint64_t MaxSteps = 0) {
     // Sections follow one thread, and would miss the others' work.
     if ((S.Registered && S.Registered->Threads > 1) ||
-        errorToBool(
-            Launch.executorFor(*S.From, {}, What == Observation::Allocations)
-                .moveInto(Parent)))
+        errorToBool(Launch
+                        .executorFor(*S.From, {},
+                                     What == Observation::Allocations
+                                         ? Substitution::Allocator
+                                         : Substitution::None)
+                        .moveInto(Parent)))
       return;
     WorkerOptions Options = Launch.optionsFor(S, *Parent);
     Options.Observe = What;

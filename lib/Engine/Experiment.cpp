@@ -1,8 +1,10 @@
 #include "jitbench/Engine/Experiment.h"
+#include "jitbench/Engine/Answers.h"
 #include "jitbench/Engine/Bisect.h"
 #include "jitbench/Engine/Counting.h"
 #include "jitbench/Engine/Explain.h"
 #include "jitbench/Engine/GoogleBenchmark.h"
+#include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Engine/Selecting.h"
 #include "jitbench/Stats/Summary.h"
 #include "llvm/ADT/StringExtras.h"
@@ -111,14 +113,40 @@ bisectAll(ArrayRef<Benchmark> All, ArrayRef<Pairing> Pairings,
   return Notes;
 }
 
+static std::vector<std::string> noteOnSelection(ArrayRef<Benchmark> All,
+                                                ArrayRef<Pairing> Pairings,
+                                                const Selection &Asked) {
+  std::vector<std::string> Notes;
+  if (Asked.Functions.empty() && Asked.Filter.empty() &&
+      !All.back().Registered && All.back().Found.Symbol != "main" &&
+      any_of(All.back().From->Units, [](const Unit &U) {
+        return U.DisplacesMain ||
+               any_of(U.Benchmarks, [](const FoundBenchmark &F) {
+                 return F.Symbol == "main";
+               });
+      }))
+    Notes.push_back(
+        "main is not timed, since nothing uses '" + All.front().Id.Function +
+        "', which is timed instead; --function=main times the program");
+  for (const Pairing &P : Pairings)
+    if (describeInputs(All[P.Own].Found.Parameters) != P.Saved.Inputs &&
+        !P.Baseline)
+      Notes.push_back("warning: the saved run gave '" + All[P.Own].Id.title() +
+                      "' other made-up inputs; --set fixes them");
+  return Notes;
+}
+
 static void collect(ArrayRef<Pairing> Pairings, Compared Found,
-                    RunResults &Results) {
-  for (auto [P, C] : zip(Pairings, Found.Ratios)) {
+                    bool TellsUnchecked, RunResults &Results) {
+  for (auto [P, C, Answers] : zip(Pairings, Found.Ratios, Found.Answers)) {
     const TimedBenchmark &Own = Found.Times[P.Own];
     if (!Own.measured() || (P.Baseline && !Found.Times[*P.Baseline].measured()))
       continue;
+    if (TellsUnchecked && Answers.Outcome == Agreement::Unchecked)
+      Results.Notes.push_back("the answer of '" + Own.Result.Id.title() +
+                              "' is unchecked: " + Answers.Detail);
     if (C)
-      Results.Comparisons.push_back(*C);
+      Results.Comparisons.emplace_back(*C).Answers = Answers;
     else if (P.Baseline)
       Results.Notes.push_back(
           "there is no ratio of '" + Own.Result.Id.title() + "' to '" +
@@ -168,6 +196,11 @@ Expected<RunResults> runExperiment(const Programs &Built, const Request &Asked,
           planComparisons(All, Asked.Comparing, Planned).moveInto(Planned))
     return E;
 
+  Watcher.EnterPhase("making inputs up");
+  append_range(Planned.Notes, fitInputs(All, Planned.Pairings, Launch));
+  append_range(Planned.Notes,
+               noteOnSelection(All, Planned.Pairings, Asked.Choosing));
+
   Watcher.EnterPhase("waiting for a CPU");
   TimingContext Machine = Launch.claimCpu(All.size());
   Watcher.EnterPhase("measuring");
@@ -178,6 +211,11 @@ Expected<RunResults> runExperiment(const Programs &Built, const Request &Asked,
   Watcher.EnterPhase("comparing");
   Compared Found = compareAll(All, std::move(Times), Planned.Pairings,
                               Asked.Sampling.Experiment, Machine);
+
+  if (Asked.Choosing.Answers) {
+    Watcher.EnterPhase("checking answers");
+    checkAnswers(All, Planned.Pairings, Launch, Found);
+  }
 
   Watcher.EnterPhase("counting");
   RunResults Results{.Contexts = {Run}, .Notes = Planned.Notes};
@@ -195,7 +233,8 @@ Expected<RunResults> runExperiment(const Programs &Built, const Request &Asked,
                                            Tools, Asked.Sampling, Launch);
                            }));
   Watcher.EnterPhase("reporting");
-  collect(Planned.Pairings, std::move(Found), Results);
+  collect(Planned.Pairings, std::move(Found),
+          Asked.Choosing.Answers && Asked.Comparing.CheckResults, Results);
   return Results;
 }
 

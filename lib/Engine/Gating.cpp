@@ -50,9 +50,10 @@ static std::optional<GateResult> disqualify(const std::string &Condition,
 }
 
 static GateResult decideRatio(const std::string &Condition, const Pairing &P,
-                              const std::optional<Comparison> &C,
-                              ArrayRef<TimedBenchmark> Times, Relation How,
+                              size_t Which, const Compared &Found, Relation How,
                               double Limit) {
+  const std::optional<Comparison> &C = Found.Ratios[Which];
+  ArrayRef<TimedBenchmark> Times = Found.Times;
   for (std::optional<GateResult> Problem :
        {disqualify(Condition, Times[P.Own]),
         disqualify(Condition, P.Baseline ? Times[*P.Baseline]
@@ -60,6 +61,9 @@ static GateResult decideRatio(const std::string &Condition, const Pairing &P,
     if (Problem)
       return *Problem;
   std::string Title = Times[P.Own].Result.Id.title();
+  if (P.MustAgree && Found.Answers[Which].Outcome == Agreement::Different)
+    return {Condition, GateOutcome::Failed,
+            Title + " " + Found.Answers[Which].Detail};
   if (!C)
     return {Condition, GateOutcome::Undecided,
             "'" + Title + "' could not be compared"};
@@ -103,9 +107,9 @@ static GateResult decideCheck(const Check &C, ArrayRef<Pairing> Pairings,
       return *Problem;
   if (G.isCount())
     return decideCount(C, Found.Times);
-  for (auto [P, Ratio] : zip(Pairings, Found.Ratios))
+  for (auto [Which, P] : enumerate(Pairings))
     if (C.Other && P.Own == C.Own && P.Baseline == C.Other)
-      return decideRatio(G.Text, P, Ratio, Found.Times, G.How, G.Limit);
+      return decideRatio(G.Text, P, Which, Found, G.How, G.Limit);
   const BenchmarkResult &R = Found.Times[C.Own].Result;
   Interval Bounds = boundsOf(R, G.What);
   auto Say = G.What == Quantity::Time ? formatDuration : formatNumber;
@@ -117,11 +121,20 @@ static GateResult decideCheck(const Check &C, ArrayRef<Pairing> Pairings,
 std::vector<GateResult> decideGates(const ComparisonPlan &Planned,
                                     const Compared &Found) {
   std::vector<GateResult> Results;
-  for (auto [P, Ratio] : zip(Planned.Pairings, Found.Ratios))
+  for (auto [P, Answers] : zip(Planned.Pairings, Found.Answers))
+    if (bool Differs = Answers.Outcome == Agreement::Different;
+        Planned.RequiresAnswers && Answers.Outcome != Agreement::Unchecked)
+      Results.push_back(
+          {"the same answer", Differs ? GateOutcome::Failed : GateOutcome::Held,
+           Found.Times[P.Own].Result.Id.title() +
+               (Differs ? " " + Answers.Detail
+                        : " agrees with " +
+                              Found.Times[*P.Baseline].Result.Id.title())});
+  for (auto [Which, P] : enumerate(Planned.Pairings))
     if (P.FailIfSlower)
-      Results.push_back(decideRatio(
-          "at most " + formatPercent(*P.FailIfSlower) + " slower", P, Ratio,
-          Found.Times, Relation::AtMost, P.Thresholds.front()));
+      Results.push_back(
+          decideRatio("at most " + formatPercent(*P.FailIfSlower) + " slower",
+                      P, Which, Found, Relation::AtMost, P.Thresholds.front()));
   for (const Check &C : Planned.Checks)
     Results.push_back(decideCheck(C, Planned.Pairings, Found));
   return Results;

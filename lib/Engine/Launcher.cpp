@@ -14,8 +14,7 @@ constexpr uint64_t DefaultMemoryLimit = uint64_t(4) << 30;
 namespace {
 class FailedRunner : public Runner {
 public:
-  explicit FailedRunner(Error Problem)
-      : Reason("could not be started: " + toString(std::move(Problem))) {}
+  explicit FailedRunner(std::string Reason) : Reason(std::move(Reason)) {}
   std::optional<std::vector<Timing>> run(std::span<const Batch>) override {
     return std::nullopt;
   }
@@ -29,11 +28,10 @@ private:
 
 Launcher::Linked *Launcher::findLink(const BuiltProgram &B,
                                      const ProcessLayout &Where,
-                                     bool CountAllocations) {
+                                     protocol::Substitution Substituted) {
   auto Known = find_if(Recent, [&](const Linked &L) {
     return L.From == &B && L.Where.CodeShift == Where.CodeShift &&
-           L.Where.Scatter == Where.Scatter &&
-           L.CountAllocations == CountAllocations;
+           L.Where.Scatter == Where.Scatter && L.Substituted == Substituted;
   });
   if (Known == Recent.end())
     return nullptr;
@@ -41,13 +39,14 @@ Launcher::Linked *Launcher::findLink(const BuiltProgram &B,
   return &*Known;
 }
 
-ExecutorOptions Launcher::executorOptions(const ProcessLayout &Where,
-                                          bool CountAllocations) const {
+ExecutorOptions
+Launcher::executorOptions(const ProcessLayout &Where,
+                          protocol::Substitution Substituted) const {
   return {Prefix + "/libexec/jitbench/jitbench-executor",
           Asked.Untimed      ? Streams::Inherited
           : Asked.ShowOutput ? Streams::Shown
                              : Streams::Silent,
-          Where.CodeShift, Where.Scatter, CountAllocations};
+          Where.CodeShift, Where.Scatter, Substituted};
 }
 
 void Launcher::remember(Linked New) {
@@ -58,13 +57,12 @@ void Launcher::remember(Linked New) {
 
 Expected<std::shared_ptr<Executor>>
 Launcher::executorFor(const BuiltProgram &B, const ProcessLayout &Where,
-                      bool CountAllocations) {
-  if (Linked *Known = findLink(B, Where, CountAllocations))
+                      protocol::Substitution Substituted) {
+  if (Linked *Known = findLink(B, Where, Substituted))
     return Known->Process;
-  auto Started =
-      Executor::start(B.Linked, executorOptions(Where, CountAllocations));
+  auto Started = Executor::start(B.Linked, executorOptions(Where, Substituted));
   if (Started)
-    remember({&B, Where, CountAllocations, *Started});
+    remember({&B, Where, Substituted, *Started});
   return Started;
 }
 
@@ -75,24 +73,22 @@ void Launcher::prepare(const Benchmark &S,
       Links;
   std::optional<OnAllCpus> Unpinned;
   for (const ProcessLayout &Where : Layouts) {
-    if (findLink(*S.From, Where, false))
+    if (findLink(*S.From, Where, {}))
       continue;
     if (!Unpinned)
       Unpinned.emplace();
-    Links.emplace_back(
-        Where, std::async(std::launch::async, [&, this] {
-          return expectedToOptional(
-                     Executor::start(S.From->Linked,
-                                     executorOptions(Where, false)))
-              .value_or(nullptr);
-        }));
+    Links.emplace_back(Where, std::async(std::launch::async, [&, this] {
+                         return expectedToOptional(
+                                    Executor::start(S.From->Linked,
+                                                    executorOptions(Where, {})))
+                             .value_or(nullptr);
+                       }));
   }
   for (auto &[Where, Link] : Links)
     if (std::shared_ptr<Executor> Process = Link.get())
-      remember({S.From, Where, false, Process});
+      remember({S.From, Where, {}, Process});
   for (const ProcessLayout &Where : Layouts)
-    if (Linked *Known =
-            S.Registered ? findLink(*S.From, Where, false) : nullptr)
+    if (Linked *Known = S.Registered ? findLink(*S.From, Where, {}) : nullptr)
       optionsFor(S, *Known->Process);
 }
 
@@ -113,8 +109,24 @@ static protocol::Entries entriesOf(const Benchmark &S, const Executor &Parent,
   E.Enter = Find(harness::Enter);
   E.Make = Find(harness::Make);
   E.Drop = Find(harness::Drop);
+  E.Call = Find(harness::Call);
   transform(harness::Loops, E.Loops, Find);
   return E;
+}
+
+static void addNodes(const Shape &S, unsigned Object, const Executor &Parent,
+                     std::vector<values::Node> &Nodes) {
+  size_t Own = Nodes.size();
+  values::Node &N = Nodes.emplace_back(S.Form);
+  if (!S.Functions.empty()) {
+    N.Make = Parent.find(Object, S.Functions + harness::Make);
+    N.Drop = Parent.find(Object, S.Functions + harness::Drop);
+    N.Walk = Parent.find(Object, S.Functions + harness::Walk);
+  }
+  N.Locate = S.Locator.empty() ? 0 : Parent.find(Object, S.Locator);
+  for (const Shape &Part : S.Parts)
+    addNodes(Part, Object, Parent, Nodes);
+  Nodes[Own].Span = Nodes.size() - Own;
 }
 
 Worker *Launcher::templateFor(const Executor &Parent, WorkerOptions Options) {
@@ -134,7 +146,8 @@ Worker *Launcher::templateFor(const Executor &Parent, WorkerOptions Options) {
   return Known->Template->get();
 }
 
-WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent) {
+WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent,
+                                   values::Mode Purpose) {
   bool Once = Asked.Untimed;
   uint64_t HalfOfMemory = sysconf(_SC_PHYS_PAGES) / 2 * getpagesize();
   WorkerOptions Chosen{
@@ -151,7 +164,19 @@ WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent) {
                          : std::min(DefaultMemoryLimit, HalfOfMemory),
       .Interrupted = Watcher.Interrupted,
       .PerfMap = Asked.PerfMap,
-      .AllowDebugger = Asked.Debugger};
+      .AllowDebugger = Asked.Debugger,
+      .Values = {.Purpose = Purpose, .Period = S.InputPeriod}};
+  if (Purpose != values::Mode::Time || S.Found.hasMadeUpInputs()) {
+    Chosen.Values.Parameters = S.Found.Parameters.size();
+    for (const Shape &Each :
+         concat<const Shape>(S.Found.Parameters, ArrayRef(S.Found.Result)))
+      addNodes(Each, S.Object, Parent, Chosen.Nodes);
+  }
+  if (Purpose >= values::Mode::Record) {
+    Chosen.Values.Variables = S.variables().size();
+    for (const Shape &Each : S.variables())
+      addNodes(Each, S.Object, Parent, Chosen.Nodes);
+  }
   if (S.Registered)
     Chosen.Template = templateFor(Parent, Chosen);
   return Chosen;
@@ -159,9 +184,12 @@ WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent) {
 
 std::unique_ptr<Runner> Launcher::start(const Benchmark &S,
                                         const ProcessLayout &Where) {
+  if (!S.Found.Unsuitable.empty())
+    return std::make_unique<FailedRunner>(S.Found.Unsuitable);
   auto Parent = executorFor(*S.From, Where);
   if (!Parent)
-    return std::make_unique<FailedRunner>(Parent.takeError());
+    return std::make_unique<FailedRunner>("could not be started: " +
+                                          toString(Parent.takeError()));
   WorkerOptions Chosen = optionsFor(S, **Parent);
   Chosen.StackShift = Where.StackShift;
   Chosen.HeapShift = Where.HeapShift;

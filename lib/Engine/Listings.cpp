@@ -34,7 +34,7 @@ std::vector<std::vector<Listing>> makeListings(ArrayRef<Benchmark> All,
   std::vector<std::vector<Listing>> Lists(All.size());
   std::pair<const Benchmark *, std::string> FirstAssembly, FirstIR;
   for (auto [S, Own] : zip(All, Lists)) {
-    if (S.timedCode().Symbol.empty())
+    if (S.timedCode().Symbol.empty() || !S.Found.Unsuitable.empty())
       continue;
     if (std::string Text = Asked.ForPage ? sourceOf(S) : ""; !Text.empty())
       Own.push_back({"source", Text, /*PageOnly=*/true});

@@ -73,8 +73,7 @@ static Error checkFound(const BuiltProgram &B, ArrayRef<Benchmark> Found,
     if (none_of(Found,
                 [&](const Benchmark &S) { return S.Found.Name == Name; }))
       return createStringError("--function: there is no function '" + Name +
-                               "' that can be called with no arguments" +
-                               passedOver(B));
+                               "' that can be timed" + passedOver(B));
   if (Found.empty())
     return createStringError(
         "no benchmark in " + B.Jobs.front().Path + passedOver(B) +

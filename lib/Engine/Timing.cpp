@@ -1,4 +1,5 @@
 #include "jitbench/Engine/Timing.h"
+#include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Measure/Schedule.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -15,6 +16,8 @@ static BenchmarkResult blankResult(const Benchmark &S) {
                     .Where = S.Found.Where,
                     .Mode = S.Found.Mode,
                     .Id = S.Id};
+  if (S.Found.Unsuitable.empty())
+    R.Inputs = describeInputs(S.Found.Parameters);
   if (const SourceTree *Tree = S.From->From->Tree.get())
     R.Where.File = Tree->describe(R.Where.File);
   if (S.Registered) {
@@ -45,9 +48,9 @@ static void checkForWork(const Benchmark &S, BenchmarkResult &Result) {
   if (S.Registered)
     return checkOwnLoop(S, Result);
   // Handing out an object's address is all that such a function has to do.
-  bool NoWork =
-      !S.Found.ReturnsReference && S.From->Code &&
-      !S.From->Code->copiesDoWork(S.loop(Loop::Few), S.loop(Loop::Many));
+  bool NoWork = !S.Found.ReturnsReference && S.From->Code &&
+                !S.From->Code->copiesDoWork(
+                    S.loop(Loop::Few), S.loop(Loop::Many), S.Found.InputLoads);
   // With nothing to time, other warnings say nothing more.
   if (NoWork)
     Result.Warnings = {

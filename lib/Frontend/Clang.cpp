@@ -3,6 +3,7 @@
 #include "Harness/HarnessPragma.h"
 #include "Harness/HideVariables.h"
 #include "Harness/IRHarness.h"
+#include "Harness/InputUses.h"
 #include "Harness/PassByAddress.h"
 #include "IRListing.h"
 #include "jitbench/Support/Subprocess.h"
@@ -64,7 +65,8 @@ public:
 
   void ExecuteAction() override {
     if (Job.Kind != Language::IR)
-      awaitHarnessTrigger(this->getCompilerInstance(), Job, Result, Harness);
+      awaitHarnessTrigger(this->getCompilerInstance(), Job, Result, Harness,
+                          !std::is_same_v<Action, SyntaxOnlyAction>);
     Action::ExecuteAction();
   }
 
@@ -146,6 +148,11 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
       registerPassByAddress);
   Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
       registerHideVariables);
+  if (Job.Kind != Language::IR)
+    Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+        [&](llvm::PassBuilder &Passes) {
+          registerLearnUses(Passes, Result.Benchmarks);
+        });
   MemoryFile Remarks;
   if (Job.KeepRemarks) {
     Compiler.getCodeGenOpts().OptRecordFile = Remarks.path();
@@ -167,8 +174,10 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
 
 static bool compileIR(CompilerInstance &Compiler, const CompileJob &Job,
                       Unit &Result, std::string &Bitcode) {
-  if (llvm::Error E = addHarnessToIR(Job, Compiler.getTargetOpts().CPU, Result)
-                          .moveInto(Bitcode)) {
+  if (llvm::Error E =
+          addHarnessToIR(Job, Compiler.getTargetOpts().CPU,
+                         Compiler.getTargetOpts().FeaturesAsWritten, Result)
+              .moveInto(Bitcode)) {
     llvm::errs() << toString(std::move(E)) << "\n";
     return false;
   }
@@ -181,26 +190,49 @@ static bool compileIR(CompilerInstance &Compiler, const CompileJob &Job,
   return emitObject(Compiler, Job, Result, Bitcode);
 }
 
+static bool survey(CompilerInstance &Compiler, const CompileJob &Job,
+                   Unit &Result, std::string &Harness) {
+  WithHarness<SyntaxOnlyAction> Action(Job, Result, Harness);
+  return Compiler.ExecuteAction(Action);
+}
+
+/// Another compiler's IR is out of reach, so this one's stands in.
+static bool learnFromOwnIR(CompilerInstance &Compiler, const CompileJob &Job,
+                           Unit &Result, std::string &Harness) {
+  Compiler.getCodeGenOpts().DisableLLVMPasses = true;
+  WithHarness<EmitLLVMOnlyAction> Action(Job, Result, Harness);
+  if (!Compiler.ExecuteAction(Action))
+    return false;
+  learnUses(*Action.takeModule(), Result.Benchmarks);
+  return true;
+}
+
 Unit runClang(const CompileJob &Job, const Recorder &Files, StringRef Header,
               std::string &Harness) {
   Unit Result;
-  Result.Failed =
-      !invoke(Job, withHeader(Files, Header), [&](CompilerInstance &Compiler) {
-        if (Job.Kind == Language::IR)
-          return compileIR(Compiler, Job, Result, Harness);
-        setSource(Compiler, Job.Path, Job.Text + HarnessTrigger);
-        if (!Header.empty()) {
-          // The manifest has vouched for the header's contents already.
-          PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
-          Options.ImplicitPCHInclude = HeaderPath;
-          Options.DisablePCHOrModuleValidation =
-              DisableValidationForModuleKind::PCH;
-        }
-        if (!Job.SurveyOnly && Job.Compiler.empty())
-          return emitObject(Compiler, Job, Result, Harness);
-        WithHarness<SyntaxOnlyAction> Action(Job, Result, Harness);
-        return Compiler.ExecuteAction(Action);
-      });
+  auto Run = [&](auto Step) {
+    Result = {};
+    Result.Failed = !invoke(
+        Job, withHeader(Files, Header), [&](CompilerInstance &Compiler) {
+          if (Job.Kind == Language::IR)
+            return compileIR(Compiler, Job, Result, Harness);
+          setSource(Compiler, Job.Path, Job.Text + HarnessTrigger);
+          if (!Header.empty()) {
+            // The manifest has vouched for the header's contents already.
+            PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
+            Options.ImplicitPCHInclude = HeaderPath;
+            Options.DisablePCHOrModuleValidation =
+                DisableValidationForModuleKind::PCH;
+          }
+          return Step(Compiler, Job, Result, Harness);
+        });
+  };
+  Run(!Job.SurveyOnly && Job.Compiler.empty() ? emitObject : survey);
+  if (!Result.Failed && !Job.SurveyOnly && !Job.Compiler.empty() &&
+      Job.Kind != Language::IR &&
+      llvm::any_of(Result.Benchmarks,
+                   std::mem_fn(&FoundBenchmark::hasMadeUpInputs)))
+    Run(learnFromOwnIR);
   return Result;
 }
 

@@ -153,31 +153,39 @@ static std::string quote(Words Piece, const std::string &Code, const char *File,
          std::string(Piece.front().begin(), Piece.back().end());
 }
 
-static std::string writeSetup(const std::string &Code, size_t Number) {
+static std::string writeSetup(const std::string &Code, size_t Number,
+                              bool InC) {
   std::string Text;
   std::vector<StringRef> Tokens = tokenize(Code);
   for (auto [Index, Piece] : enumerate(splitStatements(Tokens))) {
     std::string Quoted =
         quote(Piece, Code, "<setup>", Number) +
         (Piece.back() == ";" || Piece[0] == "#" ? "\n" : ";\n");
+    std::string Name =
+        "__setup" + std::to_string(Number) + "_" + std::to_string(Index);
     Text += isDeclaration(Piece) ? Quoted
-                                 : "int __setup" + std::to_string(Number) +
-                                       "_" + std::to_string(Index) +
-                                       " = ([] {" + Quoted + "}(), 0);\n";
+            : InC ? "__attribute__((constructor)) static void " + Name +
+                        "(void) {" + Quoted + "}\n"
+                  : "int " + Name + " = ([] {" + Quoted + "}(), 0);\n";
   }
   return Text;
 }
 
-static std::string writeExpression(const std::string &Code, size_t Number) {
+static std::string writeExpression(const std::string &Code, size_t Number,
+                                   bool InC) {
   std::vector<StringRef> Tokens = tokenize(Code);
   std::vector<Words> Pieces = splitStatements(Tokens);
   auto Quote = [&](Words Piece) {
     return quote(Piece, Code, ExpressionFile, Number);
   };
-  std::string Head =
-      "\n#line " + std::to_string(Number + 1) + " \"" + ExpressionFile +
-      (is_contained(Tokens, "return") ? "\"\nauto " : "\"\nvoid ") +
-      expressionFunction(Number) + "()";
+  auto Head = [&](const std::string &Result) {
+    return "\n" + Result + "\n#line " + std::to_string(Number + 1) + " \"" +
+           ExpressionFile + "\"\n" + "     " + expressionFunction(Number) +
+           "(void)";
+  };
+  std::string Plain = Head(!is_contained(Tokens, "return") ? "void"
+                           : InC                           ? "double"
+                                                           : "auto");
 
   // The value of a last expression is the result.
   Words Last = Pieces.empty() ? Words() : Pieces.back();
@@ -185,8 +193,18 @@ static std::string writeExpression(const std::string &Code, size_t Number) {
   if (!Last.empty() && Last.back() == ";")
     Last = Last.drop_back();
   if (Last.empty() || isControl(Last[0]) || declaresLocal(Last))
-    return Head + " {" + Quote(Tokens) + ";\n}\n";
-  return Head + " {" + Quote(Before) + "\n(void)((" + Quote(Last) +
+    return Plain + " {" + Quote(Tokens) + ";\n}\n";
+  if (std::string Value = "(" + Quote(Last) + "\n)"; InC && Before.empty())
+    return Head("__typeof__" + Value) + " { return " + Value + "; }\n";
+  else if (InC)
+    return Plain + " {" + Quote(Before) +
+           "\n__auto_type __value = "
+           "__builtin_choose_expr(__builtin_types_compatible_p(void, "
+           "__typeof__" +
+           Value + "), (" + Value + ", 0), " + Value +
+           ");\n__asm__ __volatile__(\"\" : : \"m\"(__value) : "
+           "\"memory\");\n}\n";
+  return Plain + " {" + Quote(Before) + "\n(void)((" + Quote(Last) +
          "\n), __Keep());\n}\n";
 }
 
@@ -195,19 +213,50 @@ std::string expressionFunction(size_t Index) {
 }
 
 std::string writeOneLiners(ArrayRef<std::string> Setup,
-                           ArrayRef<std::string> Expressions) {
+                           ArrayRef<std::string> Expressions, bool InC) {
   std::string All = join(Setup, "\n") + "\n" + join(Expressions, "\n"), Text;
   std::set<StringRef> Headers{"<type_traits>"};
   findHeaders(tokenize(All), StringRef(All).contains("using namespace std"),
               Headers);
   for (StringRef Header : Headers)
-    Text += "#include " + Header.str() + "\n";
-  Text += Keeper;
+    if (!InC)
+      Text += "#include " + Header.str() + "\n";
+    else if (Header.consume_front("<c") && Header != "hrono>")
+      Text += "#include <" + Header.drop_back().str() + ".h>\n";
+  Text += InC ? "" : Keeper;
   for (auto [Number, Code] : enumerate(Setup))
-    Text += writeSetup(Code, Number);
+    Text += writeSetup(Code, Number, InC);
   for (auto [Number, Code] : enumerate(Expressions))
-    Text += writeExpression(Code, Number);
+    Text += writeExpression(Code, Number, InC);
   return Text;
+}
+
+bool needsCSource(ArrayRef<std::string> Setup,
+                  ArrayRef<std::string> Expressions,
+                  const std::string &Source) {
+  std::string Prepared = join(Setup, "\n"), Timed = join(Expressions, "\n");
+  std::vector<StringRef> Before = tokenize(Prepared), Own = tokenize(Timed);
+  if (any_of(concat<StringRef>(Before, Own), [](StringRef Word) {
+        return is_contained(
+            {"::", "extern", "template", "using", "auto", "new", "class"},
+            Word);
+      }))
+    return false;
+
+  // Names at the source's file scope, that are no type and no keyword.
+  std::set<StringRef> Declared;
+  std::vector<StringRef> Tokens = tokenize(Source);
+  for (int Braces = 0, Parentheses = 0;
+       auto [Word, Next] : zip(Tokens, drop_begin(Tokens))) {
+    Braces += (Word == "{") - (Word == "}");
+    Parentheses += (Word == "(") - (Word == ")");
+    if (!Braces && !Parentheses && isName(Word) &&
+        is_contained({"(", "[", "=", ";", ","}, Next) && Word != "sizeof" &&
+        !clang::tooling::stdlib::Symbol::named("", Word))
+      Declared.insert(Word);
+  }
+  return any_of(concat<StringRef>(Before, Own),
+                [&](StringRef Word) { return Declared.contains(Word); });
 }
 
 } // namespace jitbench

@@ -9,30 +9,47 @@
 namespace jitbench {
 
 // Structured bindings make the compiler check that no member is forgotten.
-inline auto fields(Location &R) {
-  auto &[A, B, C] = R;
+inline auto fields(Location &Record) {
+  auto &[A, B, C] = Record;
   return std::tie(A, B, C);
 }
-inline auto fields(FoundBenchmark &R) {
-  auto &[A, B, C, D, E, F, G, H, I] = R;
-  return std::tie(A, B, C, D, E, F, G, H, I);
+inline auto fields(Assignment &Record) {
+  auto &[A, B] = Record;
+  return std::tie(A, B);
 }
-inline auto fields(PassedOver &R) {
-  auto &[A, B, C] = R;
-  return std::tie(A, B, C);
-}
-inline auto fields(Settable &R) {
-  auto &[A, B, C, D, E, F, G] = R;
-  return std::tie(A, B, C, D, E, F, G);
-}
-inline auto fields(Unit &R) {
-  auto &[A, B, C, D, E, F, G, H, I] = R;
-  return std::tie(A, B, C, D, E, F, G, H, I);
-}
-inline auto fields(CompileJob &R) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N] = R;
+inline auto fields(Shape &Record) {
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N] = Record;
   return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N);
 }
+inline auto fields(FoundBenchmark &Record) {
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O);
+}
+inline auto fields(PassedOver &Record) {
+  auto &[A, B, C] = Record;
+  return std::tie(A, B, C);
+}
+inline auto fields(Settable &Record) {
+  auto &[A, B, C, D, E, F, G, H] = Record;
+  return std::tie(A, B, C, D, E, F, G, H);
+}
+inline auto fields(Unit &Record) {
+  auto &[A, B, C, D, E, F, G, H, I, J, K] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K);
+}
+inline auto fields(CompileJob &Record) {
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q);
+}
+
+namespace values {
+inline auto fields(Node &Record) {
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W,
+         X] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U,
+                  V, W, X);
+}
+} // namespace values
 
 } // namespace jitbench
 

@@ -85,11 +85,15 @@ Error Loader::findExternals() {
   std::vector<uint64_t> Addresses =
       Loaded.Process->lookup(to_vector(make_first_range(Wanted)));
   for (auto [Entry, Address] : zip(Wanted, Addresses))
-    if (Address)
+    if (Address) {
       Externals[Entry.first] = Address;
-    else if (!Entry.second.empty() && ++Missing <= MaxListed)
+    } else if (!Entry.second.empty() && Loaded.Source.AllowsUndefined) {
+      Externals[Entry.first] = L.Whole.Start;
+      Loaded.Undefined.insert(Entry.first);
+    } else if (!Entry.second.empty() && ++Missing <= MaxListed) {
       Message += "undefined symbol '" + demangle(Entry.first) + "', used in " +
                  Entry.second.str() + "\n";
+    }
   if (Error E = Loaded.Process->check())
     return E;
   if (!Missing)
@@ -182,8 +186,9 @@ Error Loader::load(const ExecutorOptions &Options) {
     return E;
 
   ExecutorProcess &Process = *Loaded.Process;
-  if (Options.CountAllocations)
-    Process.request(Operation::CountAllocations);
+  if (Options.Substituted != Substitution::None)
+    Process.request(Operation::Substitute,
+                    {static_cast<uint64_t>(Options.Substituted)});
   L.moveTo(Process.request(Operation::Reserve, {L.Whole.Size, L.Alignment,
                                                 static_cast<uint64_t>(*Where)}),
            Objects);

@@ -35,6 +35,8 @@ Worker::Worker(std::shared_ptr<Executor> ParentExecutor, WorkerOptions Given)
   Box->MaxSteps = Options.MaxSteps;
   Box->EventCount = Options.Events.size();
   llvm::copy(Options.Events, Box->Events);
+  Box->Values = Options.Values;
+  Box->Values.Nodes = Parent->Process->store(Options.Nodes).Start;
 
   Pid = Options.Template ? Options.Template->forkWorker(Index)
                          : static_cast<int>(Parent->Process->request(

@@ -258,6 +258,8 @@ Error Parser::apply(const GivenOption &Option) {
     return addCounters(Text);
   case OPT_expect:
     return parseGate(Text).moveInto(O.Comparing.Gates.emplace_back());
+  case OPT_check_results:
+    return readWord<ResultCheck>(Text).moveInto(O.Comparing.CheckResults);
   case OPT_fail_if_slower:
     return readFraction(Text).moveInto(O.Comparing.FailIfSlower);
   case OPT_repetitions:
@@ -320,6 +322,8 @@ void Parser::derive() {
   O.Comparing.MayBeEmpty = O.Action == Command::Watch;
   for (const Variant &V : O.Building.Variants)
     O.Comparing.Variants.push_back(V.Label);
+  O.Choosing.Answers = O.Comparing.CheckResults != ResultCheck::Off &&
+                       (O.Comparing.compares() || O.Action == Command::Watch);
   O.Insight.ForPage =
       O.Writing.Printed == Format::Html ||
       any_of(O.Writing.Files, [](const Output &File) {

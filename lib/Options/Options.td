@@ -53,6 +53,7 @@ defm baseline : Valued<"baseline", "NAME", Comparing, "Compare the others with t
 defm variant : Valued<"variant", "[LABEL=]FLAGS", Comparing, "Build this way too; a compiler may come first">;
 defm against : Valued<"against", "OTHER", Comparing, "Compare with FILE, DIR, git:REV or RESULTS.json">;
 defm noise : Valued<"noise", "FRACTION", Comparing, "A smaller difference is none (0.5%)">;
+defm check_results : Valued<"check-results", "WHAT", Comparing, "On a different answer: warn, require or off">;
 def bisect : Switch<"bisect", Comparing, "Find the pass that makes a variant slower">;
 defm fail_if_slower : Valued<"fail-if-slower", "FRACTION", Comparing, "Exit 1 on a larger slowdown">;
 defm expect : Valued<"expect", "GATE", Comparing, "Exit 1 unless, say, 'fast < 0.5 * slow'">;

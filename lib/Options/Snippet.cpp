@@ -82,12 +82,19 @@ static Error addInput(StringRef Input, PathMap Map, Snippet &S) {
   return Problem;
 }
 
-/// They follow a C++ source, if there is one, and so can use it.
+/// They follow a C++ source, if there is one, or else a C source that they use.
 static void addOneLiners(Snippet &S) {
-  std::string Text =
-      writeOneLiners(S.Asked.Choosing.Setup, S.Asked.Choosing.Expressions);
+  const Selection &Code = S.Asked.Choosing;
   auto Host = find_if(
       S.Sources, [](const Source &File) { return File.Kind == Language::Cxx; });
+  if (Host == S.Sources.end())
+    Host = find_if(S.Sources, [&](const Source &File) {
+      return File.Kind == Language::C &&
+             needsCSource(Code.Setup, Code.Expressions, File.Text);
+    });
+  std::string Text =
+      writeOneLiners(Code.Setup, Code.Expressions,
+                     Host != S.Sources.end() && Host->Kind == Language::C);
   if (Host == S.Sources.end())
     S.Sources.push_back(
         {"<command line>", Text, Language::Cxx, "<command line>"});

@@ -109,6 +109,9 @@ static void writeBenchmark(const BenchmarkResult &B, raw_ostream &Out) {
                    std::string(nameOf(W.Kind)) + ": it " + W.Message + "; " +
                        W.Remedy + ".",
                    Out);
+  if (!B.Inputs.empty())
+    Out << "<figure><figcaption>Made-up inputs</figcaption><pre>"
+        << escaped(describeInputs(B)) << "</pre></figure>\n";
   if (B.Error) {
     Out << "<pre class=\"failed\">" << escaped(*B.Error) << "</pre>\n";
   } else {
@@ -138,6 +141,9 @@ void writeHtml(const RunResults &Results, raw_ostream &Out) {
                    Out);
     writeGrid(summaryGrid(Results, Run), Out);
   }
+  for (const Comparison &C : Results.Comparisons)
+    if (!describeAnswer(C).empty())
+      writeParagraph("failed", describeAnswer(C), Out);
   for (const GateResult &Gate : Results.Gates)
     writeParagraph(nameOf(Gate.Outcome), describe(Gate), Out);
   for (const std::string &Note : Results.Notes)

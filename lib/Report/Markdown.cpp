@@ -3,6 +3,7 @@
 #include "Grid.h"
 #include "Text.h"
 #include "Writers.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -53,6 +54,9 @@ void writeMarkdown(const RunResults &Results, raw_ostream &Out) {
   auto Item = [&](StringRef Kind, const std::string &Text) {
     Out << "- **" << Kind << "** " << escaped(Text) << '\n';
   };
+  for (const Comparison &C : Results.Comparisons)
+    if (!describeAnswer(C).empty())
+      Item("different", describeAnswer(C));
   for (const GateResult &Gate : Results.Gates)
     Item(nameOf(Gate.Outcome), describe(Gate));
   for (const Comparison &C : Results.Comparisons)
@@ -70,6 +74,13 @@ void writeMarkdown(const RunResults &Results, raw_ostream &Out) {
   }
   for (const std::string &Note : Results.Notes)
     Item("note", Note);
+  // Lines that are indented so far are code, whatever they hold.
+  if (std::string Inputs = printable(describeInputs(Results.Benchmarks));
+      !Inputs.empty()) {
+    Out << "\nMade-up inputs:\n\n";
+    for (StringRef Line : split(StringRef(Inputs).rtrim(), '\n'))
+      Out << "    " << Line << '\n';
+  }
 }
 
 } // namespace jitbench

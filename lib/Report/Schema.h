@@ -152,6 +152,13 @@ template <typename IO> void members(IO &Io, Growth &G) {
   Io("value", Signed{G.Value});
 }
 
+template <typename IO> void members(IO &Io, MadeUpInput &In) {
+  Io("name", In.Name);
+  Io("declaration", In.Declaration);
+  Io("value", In.Value);
+  Io("remark", In.Remark);
+}
+
 struct TitledCounter {
   std::string Title;
   CounterId Id;
@@ -187,6 +194,7 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   B.Id.Variant = B.Variant;
   Io("run_id", B.RunId);
   Io("mode", B.Mode);
+  Io.optional("inputs", B.Inputs, {});
   if (!B.Error) {
     Io("time_ns", B.TimeNs);
     Io("interval_ns", B.IntervalNs);
@@ -226,6 +234,8 @@ template <typename IO> void members(IO &Io, Comparison &C) {
   Io("interval", C.Bounds);
   Io("verdict", C.Outcome);
   Io("paired", C.Paired);
+  Io.optional("results", C.Answers.Outcome, {});
+  Io.optional("results_detail", C.Answers.Detail, {});
 }
 
 template <typename IO> void members(IO &Io, Scaling::Point &P) {

@@ -101,11 +101,22 @@ static void writeConclusions(const RunResults &Results, raw_ostream &Out) {
     Out << '\n';
   for (const Scaling &Sweep : Results.Scalings)
     Out << printable(describe(Sweep)) << '\n';
+  for (const Comparison &C : Results.Comparisons)
+    if (C.Answers.Outcome == Agreement::Different)
+      writeColored(raw_ostream::RED,
+                   "Different answer: " + displayName(C.Name, C.Variant) +
+                       " does not compute what " +
+                       displayName(C.BaselineName, C.BaselineVariant) +
+                       " does.",
+                   Out);
   for (const Comparison &C : Results.Comparisons) {
     constexpr raw_ostream::Colors Colors[] = {
         raw_ostream::GREEN, raw_ostream::RED, raw_ostream::SAVEDCOLOR,
         raw_ostream::SAVEDCOLOR, raw_ostream::YELLOW};
-    writeColored(Colors[static_cast<int>(C.Outcome)], describe(C), Out);
+    writeColored(C.Answers.Outcome == Agreement::Different
+                     ? raw_ostream::YELLOW
+                     : Colors[static_cast<int>(C.Outcome)],
+                 describe(C), Out);
   }
   for (const Overall &Mean : overallRatios(Results.Comparisons))
     Out << printable(describe(Mean)) << '\n';
@@ -120,6 +131,8 @@ void writeTable(const RunResults &Results, const View &Options,
         << printable(headline(Results, Run)) << "\n\n";
     writeAligned(summaryGrid(Results, Run), Out);
   }
+  if (std::string Inputs = describeInputs(Results.Benchmarks); !Inputs.empty())
+    Out << "\nMade-up inputs:\n" << printable(Inputs);
   if (Options.Histogram)
     writeHistograms(Results, Out);
   if (Options.Activity)

@@ -128,4 +128,32 @@ std::string describe(const GateResult &Gate) {
          ": " + Gate.Evidence + ".";
 }
 
+std::string describeAnswer(const Comparison &C) {
+  return C.Answers.Outcome != Agreement::Different
+             ? ""
+             : "Different answer: " + displayName(C.Name, C.Variant) + " " +
+                   C.Answers.Detail + ".";
+}
+
+std::string describeInputs(ArrayRef<BenchmarkResult> All) {
+  std::string Text;
+  const BenchmarkResult *Last = nullptr;
+  for (const BenchmarkResult &B : All) {
+    // Variants share theirs.
+    if (B.Inputs.empty() ||
+        (Last && Last->Name == B.Name && Last->Inputs == B.Inputs))
+      continue;
+    Last = &B;
+    std::string Start = "  " + B.Id.Function + "(";
+    for (const MadeUpInput &Each : B.Inputs) {
+      Text +=
+          (&Each == B.Inputs.data() ? Start : std::string(Start.size(), ' ')) +
+          Each.Declaration + " = " + Each.Value +
+          (&Each == &B.Inputs.back() ? ")" : ",") +
+          (Each.Remark.empty() ? "" : "  // " + Each.Remark) + "\n";
+    }
+  }
+  return Text;
+}
+
 } // namespace jitbench

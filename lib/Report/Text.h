@@ -5,6 +5,7 @@
 
 #include "jitbench/Core/Run.h"
 #include "jitbench/Stats/Compare.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace jitbench {
@@ -29,6 +30,11 @@ std::string describe(const Comparison &C);
 std::string describe(const Overall &Mean);
 std::string describe(const Scaling &Sweep);
 std::string describe(const GateResult &Gate);
+/// Empty unless the two sides compute different things.
+std::string describeAnswer(const Comparison &C);
+
+/// Each benchmark's made-up inputs, as default arguments; empty if it has none.
+std::string describeInputs(llvm::ArrayRef<BenchmarkResult> All);
 
 } // namespace jitbench
 

@@ -9,9 +9,6 @@ namespace jitbench::executor {
 
 bool CountingAllocations;
 uint64_t AllocationCounts[2];
-static bool Enabled;
-
-void enableAllocationCounting() { Enabled = true; }
 
 static size_t counted(size_t Bytes) {
   if (CountingAllocations) {
@@ -22,8 +19,7 @@ static size_t counted(size_t Bytes) {
 }
 
 uint64_t countingAllocator(const char *Name) {
-  if (!Enabled)
-    return 0;
+
   // glibc has each under a second name.
   if (constexpr char Alias[] = "__libc_";
       !std::strncmp(Name, Alias, sizeof(Alias) - 1))

@@ -1,7 +1,7 @@
 add_executable(jitbench-executor
-  Allocations.cpp Crash.cpp Debugger.cpp FreshInputs.cpp Interpose.cpp Loader.cpp
-  main.cpp Sections.cpp Startup.cpp State.cpp Stepping.cpp Supervisor.cpp
-  Turns.cpp Worker.cpp ${JITBENCH_RUNTIME})
+  Allocations.cpp Answers.cpp Buffers.cpp Clocks.cpp Crash.cpp Debugger.cpp
+  FreshInputs.cpp Interpose.cpp Loader.cpp MadeUp.cpp main.cpp Sections.cpp
+  Startup.cpp State.cpp Stepping.cpp Supervisor.cpp Turns.cpp Worker.cpp ${JITBENCH_RUNTIME})
 target_include_directories(jitbench-executor PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 # Its code lies on the timed path, so it is optimized in every build type.

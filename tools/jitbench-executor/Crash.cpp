@@ -38,6 +38,7 @@ static void recordCrash(int Signal, siginfo_t *Info, void *Context) {
     constexpr uint64_t NearStack = 1 << 16;
     if (Signal == SIGSEGV || Signal == SIGBUS)
       CrashBox->FaultAddress = addressOf(Info->si_addr);
+    blameBuffer(CrashBox->FaultAddress);
     CrashBox->StackOverflow =
         Signal == SIGSEGV &&
         Range{stackPointer(Context) - NearStack, 2 * NearStack}.contains(

@@ -24,12 +24,22 @@ template <typename T> std::span<T> arrayIn(Range R) {
   return {pointerTo<T>(R.Start), R.Size / sizeof(T)};
 }
 
+/// The node after \p N and its parts.
+template <typename Node> Node *nextAfter(Node *N) { return N + N->Span; }
+
+inline bool records(const values::Plan &P) {
+  return P.Purpose == values::Mode::Record ||
+         P.Purpose == values::Mode::Explore;
+}
+
 // Loader.cpp
 
 /// Zeroed pages from outside the heap, or null.
 void *mapPages(size_t Size);
 /// Answers one request on the socket; false once jitbench is gone.
 bool answerRequest();
+/// The stand-in for the library function \p Name, or zero.
+uint64_t substituteFor(const char *Name);
 
 // Supervisor.cpp
 
@@ -68,17 +78,59 @@ void recordCrashesIn(Mailbox &Box);
 // Worker.cpp
 
 [[noreturn]] void runWorker(Mailbox &Box);
+using LoopFunction = void(void **Shared, char *Slots, uint64_t Iterations);
+LoopFunction *loopFor(const Mailbox &Box, Loop Kind);
 
 // FreshInputs.cpp
 
-using LoopFunction = void(void **Shared, char *Slots, uint64_t Iterations);
-char *reserveSlots(size_t Size, size_t Alignment);
+char *reserveSlots(Mailbox &Box, size_t Size, size_t Alignment);
 Timing timeWithFreshInputs(Mailbox &Box, const Batch &Work, void **Shared);
+size_t heapInUse();
+
+// MadeUp.cpp
+
+/// Makes what all calls share. Gives the bytes that each call needs beside its
+/// slot, or nothing if no input is made up.
+std::optional<size_t> prepareMadeUp(Mailbox &Box, char *Slot);
+/// For the next \p Calls, in slots that lie \p Stride apart.
+void makeUpInputs(char *Slots, size_t Stride, size_t Calls);
+/// Destroys all that is not shared.
+void dropMadeUp();
+
+// Buffers.cpp
+
+void prepareBuffers(Mailbox &Box);
+/// Room for the elements of a Pointer or a Container. Gives the one to point
+/// at.
+char *allocateBuffer(const values::Node &Owner, bool Shared);
+/// Under guard, lets a write to a shared buffer fault.
+void sealBuffer(const char *Elements);
+bool isBuffer(const values::Node &Owner, const char *Elements);
+/// Frees those that are not shared, and gives their size.
+size_t releaseBuffers();
+/// Says in the mailbox which buffer \p Address lies beside or in, if any.
+void blameBuffer(uint64_t Address);
+/// While this is set, guardingAllocator's malloc serves its elements.
+void guardNextAllocation(const values::Node *Container, bool Shared);
+uint64_t guardingAllocator(const char *Name);
+
+// Answers.cpp
+
+/// Before any of the program runs.
+void prepareAnswers(Mailbox &Box);
+/// Stands in for the timing loop.
+LoopFunction callAndRecord;
+void recordVariables();
+
+// Clocks.cpp
+
+uint64_t leapingClock(const char *Name);
 
 // State.cpp
 
 /// The stack that the harness keeps them on.
 extern Range SharedInputs;
+uint64_t hashOf(Range Memory, uint64_t Hash);
 /// Of those, the variables and the heap. Zero if they are too large to read.
 uint64_t hashState();
 
@@ -93,6 +145,8 @@ void finishBatch(const Timing *Result, double SetUpNs = 0);
 // Sections.cpp
 
 double nowNs();
+/// Keeps a descriptor clear of the numbers that a snippet expects to get.
+int movedAside(int FD);
 /// Bracket timed work. The second gives the time that passed.
 void beginSection();
 double endSection();
@@ -106,7 +160,7 @@ void collectCounts(uint64_t *Counts);
 
 extern bool CountingAllocations;
 extern uint64_t AllocationCounts[2];
-void enableAllocationCounting();
+
 /// The counting stand-in for \p Name, or zero.
 uint64_t countingAllocator(const char *Name);
 

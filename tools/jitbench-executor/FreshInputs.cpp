@@ -6,13 +6,18 @@
 
 #include "Executor.h"
 #include <algorithm>
+#include <csignal>
 #include <malloc.h>
+#include <sys/time.h>
 
 namespace jitbench::executor {
 
 /// Fresh inputs should still be in the cache when they are used.
 constexpr size_t PoolBytes = 128 << 10;
 constexpr size_t MaxSlots = 2048;
+/// Made-up ones stand in for values that a caller has at hand, so they should
+/// be in the first level. Under guard, each buffer costs system calls.
+constexpr size_t MadeUpPoolBytes = 16 << 10, MaxGuardedSlots = 64;
 /// Beyond this, the ManyCopies inputs of one iteration cost too much memory.
 constexpr size_t MaxFootprintForCopies = 64 << 10;
 /// Bounds memory that malloc does not see.
@@ -20,6 +25,8 @@ constexpr double MaxMakingNs = 10e6;
 
 static char *Slots;
 static size_t SlotSize;
+/// What a call's made-up inputs take beside its slot, if it has any.
+static std::optional<size_t> MadeUpBytes;
 
 static struct {
   Mailbox *Box;
@@ -35,39 +42,59 @@ static struct {
   double MakingSinceNs;
 } Current;
 
-char *reserveSlots(size_t Size, size_t Alignment) {
+char *reserveSlots(Mailbox &Box, size_t Size, size_t Alignment) {
   uint64_t Pages =
       addressOf(mapPages(PoolBytes + ManyCopies * Size + Alignment));
   SlotSize = Size;
-  return Slots = pointerTo<char>((Pages + Alignment - 1) & -Alignment);
+  Slots = pointerTo<char>((Pages + Alignment - 1) & -Alignment);
+  MadeUpBytes = prepareMadeUp(Box, Slots);
+  return Slots;
 }
 
-static size_t heapInUse() {
+size_t heapInUse() {
   struct mallinfo2 Heap = mallinfo2();
   return Heap.uordblks + Heap.hblkhd;
 }
 
-[[gnu::noinline]] static void sizeSections(size_t Copies) {
-  size_t Footprint =
-      SlotSize +
-      (std::max(heapInUse(), Current.HeapBefore) - Current.HeapBefore) +
-      (Current.StackBefore - addressOf(__builtin_frame_address(0)));
+static void sizeSections(size_t Footprint, size_t Pool, size_t MaxCalls) {
+  const values::Plan &Asked = Current.Box->Values;
+  if (Asked.Purpose != values::Mode::Time)
+    MaxCalls = records(Asked) ? 1 : MaxGuardedSlots;
   Current.Box->HasCopies = Footprint <= MaxFootprintForCopies;
   Current.PerSection =
-      std::max<size_t>(std::min(PoolBytes / Footprint, MaxSlots) / Copies, 1);
+      std::max<size_t>(std::min(Pool / Footprint, MaxCalls) /
+                           callsPerIteration(Current.Work.Kind),
+                       1);
+}
+
+[[gnu::noinline]] static size_t footprintOfFirst() {
+  return SlotSize + MadeUpBytes.value_or(0) +
+         (std::max(heapInUse(), Current.HeapBefore) - Current.HeapBefore) +
+         (Current.StackBefore - addressOf(__builtin_frame_address(0)));
+}
+
+/// Ends a call that made-up inputs have sent on a long way, as a timeout does.
+static void setAlarm(uint64_t Us) {
+  std::signal(SIGALRM, [](int) { std::raise(SIGXCPU); });
+  itimerval Once{{}, {time_t(Us / 1'000'000), suseconds_t(Us % 1'000'000)}};
+  setitimer(ITIMER_REAL, &Once, nullptr);
 }
 
 [[gnu::noinline]] static void runSection(uint64_t Iterations) {
-  const Entries &Harness = Current.Box->Harness;
-  auto *Run = pointerTo<LoopFunction>(
-      Harness.Loops[static_cast<int>(Current.Work.Kind)]);
+  const Mailbox &Box = *Current.Box;
+  LoopFunction *Run = loopFor(Box, Current.Work.Kind);
+  if (Box.Values.LimitUs && !Current.Taken.Sections)
+    setAlarm(Box.Values.LimitUs);
   beginSection();
   Run(Current.Shared, Slots, Iterations);
   Current.Taken.Ns += endSection();
   ++Current.Taken.Sections;
   Current.Work.Iterations -= Iterations;
   while (Current.Made)
-    pointerTo<void(char *)>(Harness.Drop)(Slots + --Current.Made * SlotSize);
+    pointerTo<void(char *)>(Box.Harness.Drop)(Slots +
+                                              --Current.Made * SlotSize);
+  if (MadeUpBytes)
+    dropMadeUp();
 }
 
 static void makeInput();
@@ -75,7 +102,7 @@ static void makeInput();
 static void inputMade() {
   size_t Copies = callsPerIteration(Current.Work.Kind);
   if (!Current.PerSection)
-    sizeSections(Copies);
+    sizeSections(footprintOfFirst(), PoolBytes, MaxSlots);
   size_t Ready = ++Current.Made / Copies;
   if (Current.Made % Copies ||
       (Ready < std::min(Current.Work.Iterations, Current.PerSection) &&
@@ -85,8 +112,19 @@ static void inputMade() {
 }
 
 static void makeInput() {
+  if (MadeUpBytes)
+    makeUpInputs(Slots + Current.Made * SlotSize, SlotSize, 1);
   pointerTo<void(char *, void (*)())>(Current.Box->Harness.Make)(
       Slots + Current.Made * SlotSize, inputMade);
+}
+
+/// With no default argument to make, a section's inputs are made at once.
+static void runMadeUpSection() {
+  sizeSections(SlotSize + *MadeUpBytes, MadeUpPoolBytes, SIZE_MAX);
+  size_t Iterations = std::min(Current.Work.Iterations, Current.PerSection);
+  makeUpInputs(Slots, SlotSize,
+               Iterations * callsPerIteration(Current.Work.Kind));
+  runSection(Iterations);
 }
 
 Timing timeWithFreshInputs(Mailbox &Box, const Batch &Work, void **Shared) {
@@ -98,8 +136,12 @@ Timing timeWithFreshInputs(Mailbox &Box, const Batch &Work, void **Shared) {
              .StackBefore = addressOf(__builtin_frame_address(0))};
   while (Current.Work.Iterations) {
     Current.MakingSinceNs = nowNs();
-    makeInput();
+    Box.Harness.Make ? makeInput() : runMadeUpSection();
   }
+  if (Box.Values.LimitUs)
+    setAlarm(0);
+  Box.Tried.SawDenormal = sawDenormal();
+  Box.Tried.SawNonFinite = sawNonFinite();
   return Current.Taken;
 }
 

@@ -28,7 +28,7 @@ static uint64_t replacementFor(const char *Name,
       Exports, [&](const Export &E) { return std::strcmp(E.Name, Name) < 0; });
   if (Found != Exports.end() && !std::strcmp(Found->Name, Name))
     return Found->Address;
-  return countingAllocator(Name);
+  return substituteFor(Name);
 }
 
 static void planFor(const link_map &Library, std::span<const Export> Exports) {

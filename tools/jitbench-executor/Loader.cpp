@@ -36,11 +36,20 @@ static void *dlsymFromExecutor(void *Handle, const char *Name) {
   return NoTailCall;
 }
 
+static Substitution Substituted;
+
+uint64_t substituteFor(const char *Name) {
+  return Substituted == Substitution::Allocator     ? countingAllocator(Name)
+         : Substituted == Substitution::Clocks      ? leapingClock(Name)
+         : Substituted == Substitution::GuardedHeap ? guardingAllocator(Name)
+                                                    : 0;
+}
+
 static uint64_t lookup(char *Name) {
   if (!std::strcmp(Name, "dlsym"))
     return addressOf(dlsymFromExecutor);
-  if (uint64_t Counting = countingAllocator(Name))
-    return Counting;
+  if (uint64_t Ours = substituteFor(Name))
+    return Ours;
   char *Version = std::strchr(Name, '@');
   if (!Version)
     return addressOf(dlsym(RTLD_DEFAULT, Name));
@@ -83,8 +92,8 @@ bool answerRequest() {
     break;
   case Operation::Lookup:
     return answerLookup(R.PayloadSize);
-  case Operation::CountAllocations:
-    enableAllocationCounting();
+  case Operation::Substitute:
+    Substituted = static_cast<Substitution>(First);
     break;
   case Operation::Prepare:
     if (!receiveAll(SocketFD, &Program, sizeof(Program)))

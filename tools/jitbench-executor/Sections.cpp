@@ -22,8 +22,7 @@ double nowNs() {
   return (Now.tv_sec - EpochSeconds) * 1'000'000'000 + Now.tv_nsec;
 }
 
-/// Keeps a descriptor clear of the numbers that a snippet expects to get.
-static int movedAside(int FD) {
+int movedAside(int FD) {
   constexpr int FirstOwnFD = 900;
   if (FD < 0)
     return FD;

@@ -1,7 +1,7 @@
 // Tells whether calls leave anything behind in the program's memory.
 
 #include "Executor.h"
-#include <algorithm>
+
 #include <bit>
 #include <cstring>
 #include <dlfcn.h>
@@ -14,14 +14,16 @@ Range SharedInputs;
 /// More would take a noticeable time, and push the data out of the caches.
 constexpr uint64_t MaxBytes = 1 << 20;
 
-static uint64_t hashOf(Range Memory, uint64_t Hash) {
+uint64_t hashOf(Range Memory, uint64_t Hash) {
   constexpr uint64_t Odd = 0x9e3779b97f4a7c15;
-  for (uint64_t At = 0, Word = 0; At < Memory.Size; At += sizeof(Word)) {
-    std::memcpy(&Word, pointerTo<void>(Memory.Start + At),
-                std::min(sizeof(Word), Memory.Size - At));
+  uint64_t At = 0, Word = 0;
+  for (; At + sizeof(Word) < Memory.Size; At += sizeof(Word)) {
+    std::memcpy(&Word, pointerTo<void>(Memory.Start + At), sizeof(Word));
     Hash = std::rotl(Hash ^ Word, 23) * Odd;
   }
-  return Hash;
+  if (Memory.Size)
+    std::memcpy(&Word, pointerTo<void>(Memory.Start + At), Memory.Size - At);
+  return std::rotl(Hash ^ Word, 23) * Odd;
 }
 
 uint64_t hashState() {

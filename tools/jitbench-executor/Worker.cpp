@@ -10,16 +10,24 @@ namespace jitbench::executor {
 
 static Mailbox *Box;
 
+LoopFunction *loopFor(const Mailbox &Own, Loop Kind) {
+  return records(Own.Values) ? callAndRecord
+                             : pointerTo<LoopFunction>(
+                                   Own.Harness.Loops[static_cast<int>(Kind)]);
+}
+
 /// The harness calls this with the shared inputs, which live until it returns.
 static void serve(void **Shared, size_t SlotSize, size_t SlotAlignment) {
-  char *Slots = SlotSize ? reserveSlots(SlotSize, SlotAlignment) : nullptr;
+  char *Slots =
+      SlotSize ? reserveSlots(*Box, SlotSize, SlotAlignment) : nullptr;
   uint64_t Frame = addressOf(__builtin_frame_address(0));
   SharedInputs = {Frame, SharedInputs.Start - Frame};
   Box->HasCopies = Box->Harness.Loops[static_cast<int>(Loop::Many)];
 
+  if (records(Box->Values))
+    recordVariables();
   for (Batch Work; nextBatch(&Work);) {
-    auto *Run = pointerTo<LoopFunction>(
-        Box->Harness.Loops[static_cast<int>(Work.Kind)]);
+    LoopFunction *Run = loopFor(*Box, Work.Kind);
     Timing T;
     // The empty twin never looks at its inputs.
     if (SlotSize && Work.Kind != Loop::Empty) {
@@ -31,6 +39,8 @@ static void serve(void **Shared, size_t SlotSize, size_t SlotAlignment) {
     }
     finishBatch(&T);
   }
+  if (records(Box->Values))
+    recordVariables();
 }
 
 static void takeMailbox(Mailbox &Own) {
@@ -63,6 +73,7 @@ void runWorker(Mailbox &Own) {
   (void)HeapPadding;
 
   char *Argv[] = {Own.ProgramName, nullptr};
+  prepareAnswers(Own);
   errno = 0;
   resetFloatingPoint();
   runStartup(1, Argv);

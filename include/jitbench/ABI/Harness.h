@@ -11,6 +11,8 @@ constexpr char Enter[] = "_enter";
 constexpr const char *Loops[] = {"_single", "_few", "_many", "_empty"};
 constexpr char Make[] = "_make";
 constexpr char Drop[] = "_drop";
+constexpr char Call[] = "_call";
+constexpr char Walk[] = "_walk";
 
 } // namespace jitbench::harness
 

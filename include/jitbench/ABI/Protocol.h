@@ -8,6 +8,7 @@
 #define JITBENCH_ABI_PROTOCOL_H
 
 #include "jitbench/ABI/Hosted.h"
+#include "jitbench/ABI/Values.h"
 #include <atomic>
 #include <cstddef>
 #include <ctime>
@@ -48,6 +49,16 @@ enum class Placement : uint64_t {
   Low
 };
 
+enum class Substitution : uint64_t {
+  None,
+  /// The malloc family counts.
+  Allocator,
+  /// Clocks leap, and by another step in each process.
+  Clocks,
+  /// What a made-up container allocates for its elements is under guard.
+  GuardedHeap
+};
+
 /// Each is answered with one 64-bit word, zero for failure, unless noted.
 enum class Operation : uint64_t {
   /// Size, alignment, Placement. Gives the address.
@@ -58,8 +69,8 @@ enum class Operation : uint64_t {
   Protect,
   /// Names, each ending in a NUL, as payload. Gives a word for each.
   Lookup,
-  /// From now on, the malloc family resolves to versions that count.
-  CountAllocations,
+  /// From now on, the library functions of a Substitution resolve to ours.
+  Substitute,
   /// A Startup as payload.
   Prepare,
   /// The index of a Mailbox. Gives the worker's process identifier.
@@ -122,6 +133,7 @@ struct Entries {
   uint64_t Loops[4] = {};
   uint64_t Make = 0;
   uint64_t Drop = 0;
+  uint64_t Call = 0;
   /// If set, the program is run from here, and there is no harness.
   uint64_t Main = 0;
   /// If Main leads to loops of the program's own, which of them is meant.
@@ -189,6 +201,7 @@ struct alignas(4096) Mailbox {
   uint64_t MaxSteps;
   uint32_t EventCount;
   Event Events[MaxCounts];
+  values::Plan Values;
 
   /// No batches means: exit as a program would.
   uint32_t BatchCount;
@@ -201,6 +214,7 @@ struct alignas(4096) Mailbox {
   bool Started;
   bool HasCopies;
   bool HasThreads;
+  values::Findings Tried;
   hosted::Exchange Hosted;
   /// For a template: the mailbox and descriptor of Operation::Expect, and in
   /// return the new worker.

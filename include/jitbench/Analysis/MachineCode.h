@@ -45,8 +45,9 @@ public:
   ~MachineCode();
 
   /// Whether the further copies of a benchmark in \p Many, beyond those in
-  /// \p Few, do more than produce a constant.
-  bool copiesDoWork(const CodeRef &Few, const CodeRef &Many) const;
+  /// \p Few, do more than load \p Inputs values and produce a constant.
+  bool copiesDoWork(const CodeRef &Few, const CodeRef &Many,
+                    unsigned Inputs = 0) const;
   /// Whether the loop around a call of \p Pacer, in \p Function or in the one
   /// function that this leads to, does nothing but count.
   bool loopOnlyCounts(const CodeRef &Function, llvm::StringRef Pacer) const;
@@ -55,6 +56,8 @@ public:
   /// Equal for equal code and data, whatever their names and addresses. It
   /// covers all that \p Roots and the start-up code can reach.
   uint64_t fingerprint(llvm::ArrayRef<CodeRef> Roots) const;
+  /// The symbols that all of that takes from outside the objects.
+  std::vector<llvm::StringRef> importsOf(llvm::ArrayRef<CodeRef> Roots) const;
 
   /// \p Root and the functions that it reaches in the first \p Objects,
   /// demangled.

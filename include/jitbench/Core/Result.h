@@ -28,12 +28,13 @@ enum class WarningKind {
   Contended,
   Bimodal,
   OneProcess,
-  LazyResult
+  LazyResult,
+  DifferentResult
 };
 constexpr auto namesOf(WarningKind) {
   return words("no-work", "too-fast", "unconverged", "drift", "noisy", "layout",
                "first-call", "contended", "bimodal", "one-process",
-               "lazy-result");
+               "lazy-result", "different-result");
 }
 
 /// A reason to doubt a result. It applies at the benchmark's location.
@@ -124,6 +125,17 @@ struct Growth {
   double Value = 0;
 };
 
+/// A parameter for which jitbench made the values up.
+struct MadeUpInput {
+  std::string Name, Declaration;
+  /// An example, as a default argument.
+  std::string Value;
+  /// What the values really were.
+  std::string Remark;
+
+  bool operator==(const MadeUpInput &) const = default;
+};
+
 struct BenchmarkResult {
   /// As Id gives them.
   std::string Name;
@@ -173,6 +185,7 @@ struct BenchmarkResult {
   /// From its own ComputeStatistics.
   std::vector<Figures> Statistics;
   bool AggregatesOnly = false;
+  std::vector<MadeUpInput> Inputs;
 
   /// Takes a better estimate of TimeNs. The intervals then hold what they held,
   /// and as much around the new figures.

@@ -41,6 +41,18 @@ constexpr auto namesOf(Verdict) {
   return words("faster", "slower", "same", "identical", "inconclusive");
 }
 
+enum class Agreement { Unchecked, Equal, Close, Different };
+constexpr auto namesOf(Agreement) {
+  return words("unchecked", "equal", "close", "different");
+}
+
+/// Whether two sides compute the same.
+struct AnswerCheck {
+  Agreement Outcome = Agreement::Unchecked;
+  /// The difference, the tolerance, or why it is unchecked.
+  std::string Detail;
+};
+
 struct Comparison {
   std::string Name;
   std::string Variant;
@@ -54,6 +66,7 @@ struct Comparison {
   Verdict Outcome = Verdict::Inconclusive;
   /// False where the two were not measured in turns, as with saved results.
   bool Paired = true;
+  AnswerCheck Answers;
 };
 
 enum class GateOutcome { Held, Failed, Undecided };

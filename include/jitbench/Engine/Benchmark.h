@@ -30,7 +30,12 @@ struct Benchmark {
   FoundBenchmark Found;
   /// Set for a Google Benchmark benchmark, which has no harness.
   std::optional<Registration> Registered;
+  /// Made-up inputs repeat after so many calls, all of which have been tried.
+  uint64_t InputPeriod = 1;
 
+  llvm::ArrayRef<Shape> variables() const {
+    return From->Units[Object].Variables;
+  }
   bool isOtherVersion() const { return From->From->VersionOf.has_value(); }
   /// A function of its harness.
   CodeRef harnessPart(const char *Suffix) const {

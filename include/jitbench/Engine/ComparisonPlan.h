@@ -16,6 +16,8 @@ struct Pairing {
   std::optional<double> FailIfSlower;
   /// Ratios that gates need it to be told apart from.
   std::vector<double> Thresholds;
+  /// A different answer fails the gates on its speed.
+  bool MustAgree = false;
 };
 
 /// A gate on one benchmark, or on two.
@@ -29,6 +31,8 @@ struct ComparisonPlan {
   std::vector<Pairing> Pairings;
   std::vector<Check> Checks;
   std::vector<std::string> Notes;
+  /// A different answer is itself a gate that fails.
+  bool RequiresAnswers = false;
 
   void noteOneSided(const std::string &Side, llvm::ArrayRef<std::string> Names);
 };

@@ -33,13 +33,15 @@ public:
   /// Links \p B, unless it was linked this way a moment ago.
   llvm::Expected<std::shared_ptr<Executor>>
   executorFor(const BuiltProgram &B, const ProcessLayout &Where = {},
-              bool CountAllocations = false);
-  WorkerOptions optionsFor(const Benchmark &S, const Executor &Parent);
+              protocol::Substitution Substituted = {});
+  WorkerOptions optionsFor(const Benchmark &S, const Executor &Parent,
+                           values::Mode Purpose = values::Mode::Time);
 
   /// Waits for a CPU to time so many benchmarks on, and holds it until
   /// releaseCpu(). A failure to start becomes a runner's error.
   TimingContext claimCpu(size_t Benchmarks);
   void releaseCpu() { Claim.reset(); }
+  std::optional<double> timeoutNs() const { return Asked.TimeoutNs; }
 
   const Progress Watcher;
 
@@ -47,16 +49,16 @@ private:
   struct Linked {
     const BuiltProgram *From;
     ProcessLayout Where;
-    bool CountAllocations;
+    protocol::Substitution Substituted;
     std::shared_ptr<Executor> Process;
     /// For a Google Benchmark program; null if it cannot have one.
     std::optional<std::unique_ptr<Worker>> Template;
   };
 
   Linked *findLink(const BuiltProgram &B, const ProcessLayout &Where,
-                   bool CountAllocations);
+                   protocol::Substitution Substituted);
   ExecutorOptions executorOptions(const ProcessLayout &Where,
-                                  bool CountAllocations) const;
+                                  protocol::Substitution Substituted) const;
   void remember(Linked New);
   void prepare(const Benchmark &S, std::span<const ProcessLayout> Layouts);
   std::unique_ptr<Runner> start(const Benchmark &S, const ProcessLayout &Where);

@@ -36,6 +36,7 @@ struct Compared {
   std::vector<TimedBenchmark> Times;
   /// For each pairing, where one can be had.
   std::vector<std::optional<Comparison>> Ratios;
+  std::vector<AnswerCheck> Answers;
 };
 
 Compared compareAll(llvm::ArrayRef<Benchmark> All,

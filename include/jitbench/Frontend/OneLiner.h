@@ -17,7 +17,13 @@ std::string expressionFunction(size_t Index);
 /// Standard headers for the names in the code, then the set-up at file scope,
 /// then a function for each expression or run of statements.
 std::string writeOneLiners(llvm::ArrayRef<std::string> Setup,
-                           llvm::ArrayRef<std::string> Expressions);
+                           llvm::ArrayRef<std::string> Expressions,
+                           bool InC = false);
+
+/// Whether the code can be C, and names something that \p Source declares.
+bool needsCSource(llvm::ArrayRef<std::string> Setup,
+                  llvm::ArrayRef<std::string> Expressions,
+                  const std::string &Source);
 
 } // namespace jitbench
 

@@ -5,6 +5,8 @@
 
 #include "jitbench/ABI/Harness.h"
 #include "jitbench/Core/Result.h"
+#include "jitbench/Frontend/Shape.h"
+#include <algorithm>
 
 namespace jitbench {
 
@@ -34,6 +36,12 @@ struct CompileJob {
   bool KeepIR = false;
   bool KeepRemarks = false;
   bool Color = false;
+  /// Where the source has no benchmark, functions get made-up inputs.
+  bool MayMakeUp = false;
+  /// The values of --set, for parameters that have no default to rewrite.
+  SweepPoint Point;
+  /// Let the harness record what benchmarks compute.
+  bool Answers = false;
 };
 
 struct FoundBenchmark {
@@ -50,6 +58,24 @@ struct FoundBenchmark {
   std::string LazyResult;
   /// With CompileJob::KeepIR.
   std::string IR;
+
+  /// With CompileJob::Answers, or if any of them is made up.
+  std::vector<Shape> Parameters;
+  Shape Result;
+  /// Whether it is a benchmark only because inputs can be made up.
+  bool Posted = false;
+  /// The loads by which each call gets made-up values.
+  unsigned InputLoads = 0;
+  /// How deeply loops over made-up lengths nest.
+  unsigned LoopDepth = 0;
+  /// Why no made-up input suits it. This continues a sentence that starts with
+  /// its name.
+  std::string Unsuitable;
+
+  bool hasMadeUpInputs() const {
+    return std::ranges::any_of(Parameters,
+                               [](const Shape &P) { return P.Form.MadeUp; });
+  }
 };
 
 /// A function that is not a benchmark.
@@ -71,6 +97,8 @@ struct Settable {
   std::string After;
   /// For an integer, the bits that its magnitude may take; otherwise zero.
   unsigned Bits = 0;
+  /// A parameter without a default, for which there is no text.
+  bool MadeUp = false;
 };
 
 struct Unit {
@@ -88,6 +116,10 @@ struct Unit {
   /// With CompileJob::KeepRemarks, those of the inliner and vectorizers, as
   /// YAML.
   std::string Remarks;
+  /// With CompileJob::Answers, those that a benchmark could write.
+  std::vector<Shape> Variables;
+  /// Whether it has a main that other benchmarks displace.
+  bool DisplacesMain = false;
 };
 
 } // namespace jitbench

@@ -29,7 +29,7 @@ struct ExecutorOptions {
   unsigned CodeShift = 0;
   /// Unless zero, seeds gaps of whole cache lines between functions.
   uint32_t Scatter = 0;
-  bool CountAllocations = false;
+  protocol::Substitution Substituted = protocol::Substitution::None;
 };
 
 class Executor {
@@ -56,6 +56,9 @@ public:
   };
   /// Null outside the program.
   const Function *functionAt(uint64_t Address) const;
+
+  /// What nothing defines, where the program allows that.
+  llvm::StringSet<> Undefined;
 
 private:
   friend class Worker;

@@ -33,6 +33,9 @@ struct WorkerOptions {
   protocol::Observation Observe = protocol::Observation::None;
   uint64_t MaxSteps = 0;
   std::vector<protocol::Event> Events;
+  values::Plan Values;
+  /// What Values.Nodes is to point at.
+  std::vector<values::Node> Nodes;
 };
 
 /// None of the snippet's code runs before the first run() or finish().

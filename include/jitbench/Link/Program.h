@@ -32,6 +32,8 @@ struct Program {
   bool HasUserLibraries = false;
   /// Whether it allocates without calling libc's malloc.
   bool HasOwnAllocator = false;
+  /// Whoever sets this must run nothing that reaches an undefined symbol.
+  bool AllowsUndefined = false;
   std::vector<std::shared_ptr<llvm::MemoryBuffer>> Storage;
 };
 

@@ -7,6 +7,7 @@
 #include "jitbench/Frontend/Flags.h"
 #include "jitbench/Options/Gate.h"
 #include "jitbench/Options/Sweep.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace jitbench {
 
@@ -46,6 +47,8 @@ struct Selection {
   bool FilterExcludes = false;
   /// Stays whatever the filter says.
   std::string Baseline;
+  /// Their harnesses have to record what they compute.
+  bool Answers = false;
 };
 
 struct BuildOptions {
@@ -77,6 +80,9 @@ struct TimingOptions {
   unsigned Repetitions = 0;
 };
 
+enum class ResultCheck { Warn, Require, Off };
+constexpr auto namesOf(ResultCheck) { return words("warn", "require", "off"); }
+
 struct ComparisonOptions {
   std::string Baseline;
   /// The labels of the variants.
@@ -87,6 +93,14 @@ struct ComparisonOptions {
   std::vector<Gate> Gates;
   /// Under --watch, having nothing to compare is no error.
   bool MayBeEmpty = false;
+  /// By default a different answer warns, and fails the speed gates of
+  /// variants.
+  std::optional<ResultCheck> CheckResults;
+
+  bool compares() const {
+    return !Baseline.empty() || Variants.size() > 1 || !Against.empty() ||
+           llvm::any_of(Gates, [](const Gate &G) { return !G.Other.empty(); });
+  }
 };
 
 struct InsightOptions {

@@ -14,11 +14,14 @@ struct SPSValue;
 template <typename T>
 class llvm::orc::shared::SPSSerializationTraits<jitbench::SPSValue, T> {
   template <typename> using Tag = jitbench::SPSValue;
+  using AnyBits [[gnu::may_alias]] = uint64_t;
 
   /// Calls \p Do with an SPSArgList, and the arguments for it.
   template <typename Action> static auto visit(T &Value, Action Do) {
     if constexpr (std::is_integral_v<T>)
       return Do(SPSArgList<T>(), Value);
+    else if constexpr (std::is_same_v<T, double>)
+      return Do(SPSArgList<uint64_t>(), reinterpret_cast<AnyBits &>(Value));
     else if constexpr (std::is_enum_v<T>)
       return Do(SPSArgList<int32_t>(), reinterpret_cast<int32_t &>(Value));
     else if constexpr (std::is_same_v<T, std::string>)

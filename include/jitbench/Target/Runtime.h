@@ -17,6 +17,9 @@ void fillPipeline();
 void drainPipeline();
 /// To the state in which a program starts.
 void resetFloatingPoint();
+/// Whether, since then, an operation has met or made such a number.
+bool sawDenormal();
+bool sawNonFinite();
 
 uint64_t instructionPointer(void *SignalContext);
 uint64_t stackPointer(void *SignalContext);

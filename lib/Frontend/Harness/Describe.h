@@ -8,11 +8,14 @@
 
 namespace jitbench {
 
+class ShapeBuilder;
 class TokenLog;
 
-Signature describe(const clang::FunctionDecl &F, const TokenLog &Tokens,
-                   const CompileJob &Job);
-InternalVariable describe(const clang::VarDecl &V);
+/// Fills in all that \p Found says of inputs and answers.
+Signature describe(const Candidate &C, const TokenLog &Tokens,
+                   const CompileJob &Job, ShapeBuilder &Shapes,
+                   FoundBenchmark &Found);
+Variable describe(const clang::VarDecl &V);
 
 } // namespace jitbench
 

@@ -1,13 +1,12 @@
 #include "Discover.h"
+#include "UseFinder.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
@@ -51,90 +50,28 @@ std::vector<Decl *> mainFileDeclarations(ASTContext &AST) {
   return Found;
 }
 
-namespace {
-/// Sema's own "referenced" bit will not do: it counts recursion, and misses
-/// calls in templates that have yet to be instantiated.
-class UseFinder : public DynamicRecursiveASTVisitor {
-public:
-  void search(Decl *D) {
-    Current = D;
-    if (const auto *Variable = dyn_cast<VarDecl>(D))
-      noteVariable(*Variable);
-    TraverseDecl(D);
-  }
-
-  bool VisitDeclRefExpr(DeclRefExpr *E) override {
-    note(E->getDecl());
-    return true;
-  }
-  bool VisitOverloadExpr(OverloadExpr *E) override {
-    for (const NamedDecl *Candidate : E->decls())
-      note(Candidate->getUnderlyingDecl());
-    return true;
-  }
-  bool VisitDecl(Decl *D) override {
-    if (const auto *Indirect = D->getAttr<IFuncAttr>())
-      Resolvers.insert(Indirect->getResolver());
-    if (const auto *Alias = D->getAttr<AliasAttr>())
-      noteSymbols(Alias->getAliasee());
-    if (const auto *Assembly = dyn_cast<FileScopeAsmDecl>(D))
-      noteSymbols(Assembly->getAsmString());
-    return true;
-  }
-  bool VisitGCCAsmStmt(GCCAsmStmt *Assembly) override {
-    noteSymbols(Assembly->getAsmString());
-    return true;
-  }
-
-  /// The first declaration that uses each function.
-  llvm::DenseMap<const Decl *, const Decl *> Users;
-  /// The same for uses that give only a name: aliases, assembly, and calls of a
-  /// function with several versions.
-  llvm::StringMap<const Decl *> UsersByName;
-  /// The declarations through which functions call themselves.
-  llvm::DenseSet<const Decl *> SelfUsed;
-  llvm::DenseSet<StringRef> Resolvers;
-  llvm::SetVector<const VarDecl *> InternalVariables;
-
-private:
-  void noteSymbols(StringRef Text) {
-    SmallVector<StringRef> Words;
-    llvm::SplitString(Text, Words, " \t\n,;:()@$*+-");
-    for (StringRef Word : Words)
-      UsersByName.try_emplace(Word, Current);
-  }
-  void note(const NamedDecl *Used) {
-    if (const auto *F = dyn_cast<FunctionDecl>(Used); F && F->isMultiVersion())
-      UsersByName.try_emplace(benchmarkName(*F), Current);
-    if (const auto *Variable = dyn_cast<VarDecl>(Used))
-      noteVariable(*Variable);
-    else if (Used->getCanonicalDecl() != Current->getCanonicalDecl())
-      Users.try_emplace(Used->getCanonicalDecl(), Current);
-    else
-      SelfUsed.insert(Used);
-  }
-  void noteVariable(const VarDecl &V) {
-    if (V.getKind() == Decl::Var && V.getIdentifier() && !V.isTemplated() &&
-        V.getDeclContext()->getRedeclContext()->isFileContext() &&
-        !V.isExternallyVisible() && V.hasDefinition() &&
-        !V.getType().isConstant(V.getASTContext()) &&
-        !V.getType()->isReferenceType())
-      InternalVariables.insert(V.getCanonicalDecl());
-  }
-
-  const Decl *Current = nullptr;
-};
-} // namespace
-
+/// Not even with made-up inputs.
 static std::string whyNotCallable(const FunctionDecl &F) {
-  if (isa<CXXMethodDecl>(F))
-    return "is a member function; call it from an ordinary function";
-  if (F.getTemplatedKind() != FunctionDecl::TK_NonTemplate)
-    return "is a template; call it from an ordinary function";
+  if (F.isTemplated() || F.getTemplatedKind() != FunctionDecl::TK_NonTemplate)
+    return "is a template; name an instance, as in --function='" +
+           benchmarkName(F) + "<int>'";
   if (!F.getIdentifier())
-    return "is an operator; call it from an ordinary function";
+    return isa<CXXConstructorDecl, CXXDestructorDecl>(F)
+               ? "has no name to call; use its class in an ordinary function"
+               : "is an operator; call it from an ordinary function";
+  if (F.getAccess() == AS_private || F.getAccess() == AS_protected)
+    return "is not public; call it through a member that is";
   if (F.isDeleted() || F.isConsteval())
     return "cannot be called at run time";
+  return "";
+}
+
+static std::string whyPosted(const FunctionDecl &F) {
+  std::string Option = "--function=" + benchmarkName(F);
+  if (isa<CXXMethodDecl>(F))
+    return "is a member function; call it from an ordinary function, or make "
+           "its object up with " +
+           Option;
   if (F.isMain())
     return "";
   for (const ParmVarDecl *P : F.getMostRecentDecl()->parameters()) {
@@ -146,11 +83,13 @@ static std::string whyNotCallable(const FunctionDecl &F) {
                        P->getName());
     if (!F.getASTContext().getLangOpts().CPlusPlus)
       return "takes '" + Declared +
-             "'; call it from a function with no parameters";
+             "'; call it from a function with no parameters, or make its "
+             "inputs up with " +
+             Option;
     return "has no default argument for '" + Declared + "'; write '" +
            Declared +
            (P->getType()->isArithmeticType() ? " = 42'" : " = ...'") +
-           " to give it an input";
+           " to give it an input, or make one up with " + Option;
   }
   return "";
 }
@@ -166,10 +105,8 @@ static bool isUsedInHeader(const FunctionDecl &F, const UseFinder &Uses) {
   });
 }
 
-static std::string whyNotBenchmark(const FunctionDecl &F,
-                                   const UseFinder &Uses) {
-  if (std::string Reason = whyNotCallable(F); !Reason.empty())
-    return Reason;
+static std::string whyUsed(const FunctionDecl &F, const UseFinder &Uses) {
+
   if (F.hasAttr<ConstructorAttr>() || F.hasAttr<DestructorAttr>() ||
       Uses.Resolvers.contains(F.getName()))
     return "runs when the program starts or ends";
@@ -192,22 +129,48 @@ static std::string whyNotBenchmark(const FunctionDecl &F,
          "; time it all the same with --function=" + benchmarkName(F);
 }
 
-/// Finds a function that a header declares.
-static FunctionDecl *lookUp(ASTContext &AST, StringRef Name) {
+/// What a qualified name stands for, in the file or in a header.
+static DeclContext::lookup_result lookUp(ASTContext &AST, StringRef Name) {
   DeclContext *Scope = AST.getTranslationUnitDecl();
-  for (StringRef Rest = Name; Scope && !Rest.empty();) {
-    std::tie(Name, Rest) = Rest.split("::");
-    DeclContext *Inner = nullptr;
-    for (NamedDecl *D : Scope->lookup(&AST.Idents.get(Name))) {
-      auto *F = dyn_cast<FunctionDecl>(D);
-      if (F && Rest.empty() && F->hasBody() && whyNotCallable(*F).empty())
-        return F->getDefinition();
-      if (auto *Namespace = dyn_cast<NamespaceDecl>(D))
-        Inner = Namespace;
-    }
-    Scope = Inner;
+  for (;;) {
+    auto [First, Rest] = Name.split("::");
+    DeclContext::lookup_result Found =
+        Scope->lookup(&AST.Idents.get(First.trim()));
+    if (Rest.empty())
+      return Found;
+    Scope = Found.find_first<NamespaceDecl>();
+    if (auto *Class = Found.find_first<CXXRecordDecl>())
+      Scope = Class->getDefinition();
+    if (!Scope)
+      return {};
+    Name = Rest;
   }
-  return nullptr;
+}
+
+static std::string instanceVariable(size_t Index) {
+  return harness::Prefix + ("instance" + std::to_string(Index));
+}
+
+std::string instantiateRequested(ASTContext &AST,
+                                 const std::vector<std::string> &Requested) {
+  std::string Text;
+  for (auto [Index, Name] : llvm::enumerate(Requested))
+    if (StringRef Template = StringRef(Name).split('<').first;
+        Template != Name && lookUp(AST, Template).find_first<TemplateDecl>())
+      Text +=
+          "typedef decltype(&" + Name + ") " + instanceVariable(Index) + ";\n";
+  return Text;
+}
+
+static FunctionDecl *findInstance(ASTContext &AST, size_t Index) {
+  auto *Alias = lookUp(AST, instanceVariable(Index)).find_first<TypedefDecl>();
+  const auto *Type =
+      Alias ? Alias->getUnderlyingType()->getAs<DecltypeType>() : nullptr;
+  auto *Address =
+      Type ? dyn_cast<UnaryOperator>(Type->getUnderlyingExpr()) : nullptr;
+  auto *Named =
+      Address ? dyn_cast<DeclRefExpr>(Address->getSubExpr()) : nullptr;
+  return Named ? dyn_cast<FunctionDecl>(Named->getDecl()) : nullptr;
 }
 
 static std::vector<FunctionDecl *>
@@ -228,37 +191,75 @@ definedFunctions(ArrayRef<Decl *> Declarations) {
   return Functions;
 }
 
-Discovery discover(ASTContext &AST, const std::vector<std::string> &Requested) {
+/// Overloads that need no made-up input come before those that do.
+static void addRequested(ArrayRef<FunctionDecl *> Overloads,
+                         const std::string &Name, Discovery &Found) {
+  bool Posted = llvm::none_of(Overloads, [](const FunctionDecl *F) {
+    return whyNotCallable(*F).empty() && whyPosted(*F).empty();
+  });
+  for (FunctionDecl *F : Overloads)
+    if (std::string Reason = whyNotCallable(*F); !Reason.empty())
+      Found.Others.push_back({Name, locationOf(*F), Reason});
+    else if (Posted || whyPosted(*F).empty())
+      Found.Benchmarks.push_back({F, Name, Posted});
+}
+
+static void findRequested(ASTContext &AST, ArrayRef<FunctionDecl *> Defined,
+                          const std::vector<std::string> &Requested,
+                          Discovery &Found) {
+  llvm::StringSet<> Missing(llvm::from_range, Requested);
+  llvm::MapVector<std::string, std::vector<FunctionDecl *>,
+                  llvm::StringMap<unsigned>>
+      Named;
+  for (FunctionDecl *F : Defined)
+    if (std::string Name = benchmarkName(*F); Missing.contains(Name))
+      Named[Name].push_back(F);
+  for (const auto &[Name, Overloads] : Named) {
+    Missing.erase(Name);
+    addRequested(Overloads, Name, Found);
+  }
+  for (auto [Index, Name] : llvm::enumerate(Requested)) {
+    if (!Missing.erase(Name))
+      continue;
+    std::vector<FunctionDecl *> InHeaders;
+    for (NamedDecl *D : lookUp(AST, Name))
+      if (FunctionDecl *F = D->getAsFunction(); F && F->hasBody())
+        InHeaders.push_back(F->getDefinition());
+    addRequested(InHeaders, Name, Found);
+    if (FunctionDecl *Instance = findInstance(AST, Index))
+      Found.Benchmarks.push_back({Instance, Name, true});
+  }
+}
+
+Discovery discover(ASTContext &AST, const std::vector<std::string> &Requested,
+                   bool MayMakeUp) {
   std::vector<Decl *> Declarations = mainFileDeclarations(AST);
   UseFinder Uses;
   for (Decl *D : Declarations)
     Uses.search(D);
 
   Discovery Found;
-  Found.InternalVariables.assign(Uses.InternalVariables.begin(),
-                                 Uses.InternalVariables.end());
-  FunctionDecl *Main = nullptr;
-  llvm::StringSet<> Missing(llvm::from_range, Requested);
-  const llvm::StringSet<> Wanted = Missing;
+  Found.Variables.assign(Uses.Variables.begin(), Uses.Variables.end());
+  if (!Requested.empty()) {
+    findRequested(AST, definedFunctions(Declarations), Requested, Found);
+    return Found;
+  }
+
+  std::vector<Candidate> Main, Posted;
   for (FunctionDecl *F : definedFunctions(Declarations)) {
-    std::string Name = benchmarkName(*F);
-    if (!Wanted.empty() && !Wanted.contains(Name))
-      continue;
-    Missing.erase(Name);
-    std::string Reason =
-        Wanted.empty() ? whyNotBenchmark(*F, Uses) : whyNotCallable(*F);
+    std::string Name = benchmarkName(*F), Reason = whyNotCallable(*F);
+    if (Reason.empty())
+      Reason = whyUsed(*F, Uses);
+    if (Reason.empty() && !(Reason = whyPosted(*F)).empty())
+      Posted.push_back({F, Name, true});
     if (!Reason.empty())
       Found.Others.push_back({Name, locationOf(*F), Reason});
-    else if (F->isMain() && Wanted.empty())
-      Main = F;
     else
-      Found.Benchmarks.push_back(F);
+      (F->isMain() ? Main : Found.Benchmarks).push_back({F, Name});
   }
-  for (const std::string &Name : Requested)
-    if (FunctionDecl *F = Missing.erase(Name) ? lookUp(AST, Name) : nullptr)
-      Found.Benchmarks.push_back(F);
-  if (Main && Found.Benchmarks.empty())
-    Found.Benchmarks.push_back(Main);
+  Found.DisplacesMain = !Main.empty() && !Found.Benchmarks.empty();
+  if (Found.Benchmarks.empty())
+    Found.Benchmarks = Main.empty() && MayMakeUp ? Posted : Main;
   return Found;
 }
 

@@ -15,11 +15,20 @@ class VarDecl;
 
 namespace jitbench {
 
+struct Candidate {
+  clang::FunctionDecl *Function;
+  std::string Name;
+  /// Whether it cannot be called without made-up inputs.
+  bool Posted = false;
+};
+
 struct Discovery {
-  std::vector<clang::FunctionDecl *> Benchmarks;
+  std::vector<Candidate> Benchmarks;
+  bool DisplacesMain = false;
   std::vector<PassedOver> Others;
-  /// Mutable variables with internal linkage that the file defines or uses.
-  std::vector<const clang::VarDecl *> InternalVariables;
+  /// Mutable variables that the file, or a header that it uses them from,
+  /// defines.
+  std::vector<const clang::VarDecl *> Variables;
 };
 
 /// The main file's declarations at namespace scope, namespaces flattened.
@@ -27,7 +36,12 @@ std::vector<clang::Decl *> mainFileDeclarations(clang::ASTContext &AST);
 
 /// If there are any \p Requested names, finds those functions instead.
 Discovery discover(clang::ASTContext &AST,
-                   const std::vector<std::string> &Requested);
+                   const std::vector<std::string> &Requested, bool MayMakeUp);
+
+/// Declarations that make the parser instantiate the templates among
+/// \p Requested, for discover() to find; empty if there are none.
+std::string instantiateRequested(clang::ASTContext &AST,
+                                 const std::vector<std::string> &Requested);
 
 /// The qualified name, without anonymous namespaces.
 std::string benchmarkName(const clang::NamedDecl &D);

@@ -5,6 +5,7 @@
 
 #include "jitbench/Frontend/Unit.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace jitbench {
 
@@ -35,10 +36,15 @@ struct Parameter {
     /// Made for every call, and moved.
     Moved,
     /// Made for every call, and used in place though it is taken by value.
-    InPlace
+    InPlace,
+    /// Made up for every call, and loaded into a local variable.
+    Loaded,
+    /// The same, where that is the address for a reference.
+    Referred
   };
   Passing How = Local;
-  /// Both are free of macros.
+  /// Both are free of macros. One that is made up has no default, and for its
+  /// declaration the type without its reference.
   std::string Declaration;
   std::string Default;
   /// The default is of a derived class, which the reference must not slice.
@@ -49,6 +55,10 @@ struct Parameter {
   /// Its type can be copied, but not moved.
   bool MustCopy = false;
   Pieces Registers;
+  /// Set if it is made up: its place in a call's slot.
+  std::optional<uint64_t> Offset;
+  /// For one that is made up: "", "&" or "&&".
+  std::string Reference;
 };
 
 struct Signature {
@@ -67,17 +77,50 @@ struct Signature {
   Pieces ResultRegisters;
   /// Each result becomes the next call's first argument.
   bool Chained = false;
+  /// The first parameter is the object, and Callee follows it.
+  bool OnObject = false;
+  /// Of the start of a slot, where made-up inputs lie.
+  uint64_t MadeUpSize = 0, MadeUpAlign = 1;
+  /// Whether it needs the function that makes one call and reports on it.
+  bool Reports = false;
 };
 
-/// A variable whose every use the optimizer could otherwise see.
-struct InternalVariable {
+struct Variable {
   Scopes Enclosing;
   std::string Name;
+  /// Of a function that gives its address, and so keeps the optimizer from
+  /// seeing its every use.
+  std::string Locator;
 };
 
+/// What constructs, destroys and reads the values of one class.
+struct ClassFunctions {
+  enum Style { Contiguous, Linked, Counted, Optional, Owner, Constructed };
+  struct Argument {
+    std::string Type;
+    uint64_t Offset;
+    bool IsLValue;
+  };
+
+  std::string Prefix, Type;
+  Style How = Contiguous;
+  /// Whether it is made up, and not only read.
+  bool Made = false;
+  /// For its constructor.
+  std::vector<Argument> Arguments;
+};
+
+/// Opens a function whose symbol has a known name in any namespace, and which
+/// GCC does not fold into another.
+std::string openFunction(const std::string &Name, llvm::StringRef Parameters,
+                         llvm::StringRef Attributes = "",
+                         llvm::StringRef Result = "void");
+
+std::string writeBenchmark(const Signature &S, Language Kind);
+
 std::string writeHarness(llvm::ArrayRef<Signature> Benchmarks,
-                         llvm::ArrayRef<InternalVariable> Variables,
-                         Language Kind);
+                         llvm::ArrayRef<Variable> Variables,
+                         llvm::ArrayRef<ClassFunctions> Classes, Language Kind);
 
 } // namespace jitbench
 

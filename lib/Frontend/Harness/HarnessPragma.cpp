@@ -3,11 +3,13 @@
 #include "LazyResult.h"
 #include "Settables.h"
 #include "TokenLog.h"
+#include "TypeShapes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -18,48 +20,115 @@ namespace {
 class HarnessPragma : public PragmaHandler {
 public:
   HarnessPragma(CompilerInstance &Compiler, const CompileJob &Job, Unit &Result,
-                std::string &Harness)
+                std::string &Harness, bool Compiles)
       : PragmaHandler("__jitbench_harness"), Compiler(Compiler), Job(Job),
-        Result(Result), Harness(Harness), Tokens(Compiler.getPreprocessor()) {}
+        Result(Result), Harness(Harness), Compiles(Compiles),
+        Tokens(Compiler.getPreprocessor()) {}
 
   void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Last) override;
 
 private:
-  std::vector<Signature> describeBenchmarks(const Discovery &Found);
+  std::vector<Signature> describeBenchmarks(const Discovery &Found,
+                                            ShapeBuilder &Shapes);
+  std::vector<Variable> describeVariables(const Discovery &Found,
+                                          ShapeBuilder &Shapes);
+  void complete(QualType Type, SourceLocation Where, unsigned Depth);
+  void parseNext(StringRef Text, SourceLocation Where);
 
   CompilerInstance &Compiler;
   const CompileJob &Job;
   Unit &Result;
   std::string &Harness;
+  bool Compiles, Instantiated = false;
   TokenLog Tokens;
 };
 } // namespace
 
-std::vector<Signature>
-HarnessPragma::describeBenchmarks(const Discovery &Found) {
+/// Instantiates the classes that a function has so far only named.
+void HarnessPragma::complete(QualType Type, SourceLocation Where,
+                             unsigned Depth) {
+  if (!Type->getPointeeType().isNull())
+    Type = Type->getPointeeType();
+  if (!Depth || !Type->isRecordType() ||
+      !Compiler.getSema().isCompleteType(Where, Type))
+    return;
+  if (const auto *Instance =
+          dyn_cast<ClassTemplateSpecializationDecl>(Type->getAsRecordDecl()))
+    for (const TemplateArgument &Given :
+         Instance->getTemplateArgs().asArray().take_front(2))
+      if (Given.getKind() == TemplateArgument::Type)
+        complete(Given.getAsType(), Where, Depth - 1);
+}
+
+std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
+                                                         ShapeBuilder &Shapes) {
+  constexpr unsigned MaxNesting = 4;
   ASTContext &AST = Compiler.getASTContext();
   ASTNameGenerator Mangler(AST);
   llvm::Regex Filter(Job.Filter);
   // A name that repeats gains a place, which the filter may mean.
   llvm::StringMap<unsigned> Uses;
-  for (const FunctionDecl *F : Found.Benchmarks)
-    ++Uses[benchmarkName(*F)];
+  for (const Candidate &C : Found.Benchmarks)
+    ++Uses[C.Name];
+
   std::vector<Signature> Signatures;
-  for (FunctionDecl *F : Found.Benchmarks) {
+  for (const Candidate &C : Found.Benchmarks) {
+    const FunctionDecl &F = *C.Function,
+                       *Pattern = F.getTemplateInstantiationPattern();
     FoundBenchmark &B = Result.Benchmarks.emplace_back();
-    B.Name = benchmarkName(*F);
-    B.Where = locationOf(*F);
-    B.LastLine = AST.getSourceManager().getPresumedLineNumber(F->getEndLoc());
-    B.Symbol = Mangler.getName(F);
+    B.Name = C.Name;
+    B.Where = locationOf(F);
+    B.LastLine = AST.getSourceManager().getPresumedLineNumber(
+        (Pattern ? *Pattern : F).getEndLoc());
+    B.Symbol = Mangler.getName(&F);
+    B.Posted = C.Posted;
     if (!Job.Filter.empty() && !Filter.match(B.Name) && Uses[B.Name] == 1)
       continue;
-    Signature &S = Signatures.emplace_back(describe(*F, Tokens, Job));
-    B.Harness = S.Prefix = harness::Prefix + std::to_string(Signatures.size());
+    if (C.Posted) {
+      complete(F.getReturnType(), F.getLocation(), MaxNesting);
+      for (const ParmVarDecl *P : F.parameters())
+        complete(P->getType(), F.getLocation(), MaxNesting);
+    }
+    Signature S = describe(C, Tokens, Job, Shapes, B);
+    if (!B.Unsuitable.empty())
+      continue;
+    B.Harness = S.Prefix =
+        harness::Prefix + std::to_string(Signatures.size() + 1);
     B.Mode = S.Chained ? CallMode::Latency : CallMode::Throughput;
     B.ReturnsReference = S.Result == Signature::Reference;
-    B.LazyResult = describeLazyResult(*F);
+    B.LazyResult = describeLazyResult(F);
+    Signatures.push_back(std::move(S));
   }
   return Signatures;
+}
+
+std::vector<Variable> HarnessPragma::describeVariables(const Discovery &Found,
+                                                       ShapeBuilder &Shapes) {
+  std::vector<Variable> Variables;
+  for (const VarDecl *V : Found.Variables) {
+    bool IsAnswer =
+        Job.Answers && !Found.Benchmarks.empty() &&
+        !Compiler.getSourceManager().isInSystemHeader(V->getLocation());
+    if (V->isExternallyVisible() && !IsAnswer)
+      continue;
+    Variable &Own = Variables.emplace_back(describe(*V));
+    Own.Locator =
+        harness::Prefix + ("variable" + std::to_string(Variables.size()));
+    if (!IsAnswer)
+      continue;
+    Shape &Read = Result.Variables.emplace_back(
+        Shapes.forReading(V->getMostRecentDecl()->getType()));
+    Read.Name = benchmarkName(*V);
+    Read.Locator = Own.Locator;
+  }
+  return Variables;
+}
+
+void HarnessPragma::parseNext(StringRef Text, SourceLocation Where) {
+  FileID File = Compiler.getSourceManager().createFileID(
+      llvm::MemoryBuffer::getMemBufferCopy(Text, HarnessFileName),
+      SrcMgr::C_System, 0, 0, Where);
+  Compiler.getPreprocessor().EnterSourceFile(File, nullptr, Where);
 }
 
 void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
@@ -70,6 +139,12 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
     return;
 
   ASTContext &AST = Compiler.getASTContext();
+  if (std::string Text = std::exchange(Instantiated, true)
+                             ? ""
+                             : instantiateRequested(AST, Job.Functions);
+      !Text.empty())
+    return parseNext("#line 1 \"<--function>\"\n" + Text + HarnessTrigger,
+                     Last.getLocation());
   Result.Settables = findSettables(AST, PP, Job.SetNames);
   // A file that registers Google Benchmark benchmarks has exactly those.
   if (PP.isMacroDefined("JITBENCH_GOOGLE_BENCHMARK") &&
@@ -78,32 +153,41 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
     return;
 
   // A static benchmark that this run leaves out is not "unused".
-  Discovery Found = discover(AST, {});
-  for (FunctionDecl *F : Found.Benchmarks)
-    F->getMostRecentDecl()->addAttr(UnusedAttr::CreateImplicit(AST));
+  Discovery Found = discover(AST, {}, Job.MayMakeUp);
+  for (const Candidate &C : Found.Benchmarks)
+    C.Function->getMostRecentDecl()->addAttr(UnusedAttr::CreateImplicit(AST));
   if (!Job.Functions.empty())
-    Found = discover(AST, Job.Functions);
+    Found = discover(AST, Job.Functions, true);
   Result.Others = Found.Others;
+  Result.DisplacesMain = Found.DisplacesMain;
 
-  std::vector<InternalVariable> Variables;
-  Variables.reserve(Found.InternalVariables.size());
-  for (const VarDecl *V : Found.InternalVariables)
-    Variables.push_back(describe(*V));
-  Harness = writeHarness(describeBenchmarks(Found), Variables, Job.Kind);
-  if (Job.SurveyOnly || !Job.Compiler.empty())
-    return;
-
-  FileID File = PP.getSourceManager().createFileID(
-      llvm::MemoryBuffer::getMemBufferCopy(Harness, HarnessFileName),
-      SrcMgr::C_System, 0, 0, Last.getLocation());
-  PP.EnterSourceFile(File, nullptr, Last.getLocation());
+  ShapeBuilder Shapes(AST);
+  std::vector<Signature> Signatures = describeBenchmarks(Found, Shapes);
+  std::vector<Variable> Variables = describeVariables(Found, Shapes);
+  Harness = writeHarness(Signatures, Variables, Shapes.Classes, Job.Kind);
+  // One that cannot be made up can still be set.
+  for (const Candidate &C : Found.Benchmarks)
+    for (const ParmVarDecl *P : C.Function->parameters())
+      if (C.Posted && llvm::is_contained(Job.SetNames, P->getName()) &&
+          (!P->hasDefaultArg() || isa<CXXMethodDecl>(C.Function) ||
+           C.Function->isTemplateInstantiation()))
+        Result.Settables.push_back(
+            {.Name = P->getName().str(),
+             .Owner = C.Name,
+             .Bits = P->getType()->isIntegerType()
+                         ? AST.getIntWidth(P->getType()) -
+                               P->getType()->isSignedIntegerType()
+                         : 0,
+             .MadeUp = true});
+  if (Compiles)
+    parseNext(Harness, Last.getLocation());
 }
 
 void awaitHarnessTrigger(CompilerInstance &Compiler, const CompileJob &Job,
-                         Unit &Result, std::string &Harness) {
+                         Unit &Result, std::string &Harness, bool Compiles) {
   // The preprocessor owns its handlers.
   Compiler.getPreprocessor().AddPragmaHandler(
-      new HarnessPragma(Compiler, Job, Result, Harness));
+      new HarnessPragma(Compiler, Job, Result, Harness, Compiles));
 }
 
 } // namespace jitbench

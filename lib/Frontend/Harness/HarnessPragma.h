@@ -20,10 +20,10 @@ constexpr char HarnessTrigger[] =
     "#pragma __jitbench_harness\n";
 
 /// When \p Compiler reaches HarnessTrigger, describes the file in \p Result,
-/// and writes \p Harness and, unless it only surveys, compiles that next.
+/// and writes \p Harness and, if it \p Compiles, parses that next.
 void awaitHarnessTrigger(clang::CompilerInstance &Compiler,
                          const CompileJob &Job, Unit &Result,
-                         std::string &Harness);
+                         std::string &Harness, bool Compiles);
 
 } // namespace jitbench
 

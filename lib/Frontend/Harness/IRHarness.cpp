@@ -1,13 +1,14 @@
 #include "IRHarness.h"
-#include "jitbench/ABI/Batch.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "IRLoops.h"
+#include "InputFlow.h"
+#include "InputUses.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/SourceMgr.h"
@@ -20,157 +21,129 @@ using namespace llvm;
 
 namespace jitbench {
 
+/// Without parameters, and without the result that a template's symbol has.
 static std::string nameOf(const Function &F) {
-  std::string Name = demangle(F.getName());
-  return StringRef(Name).rsplit("()").first.str();
+  ItaniumPartialDemangler Parts;
+  std::string Symbol = F.getName().str();
+  if (F.arg_empty() || Parts.partialDemangle(Symbol.c_str()) ||
+      !Parts.isFunction())
+    return StringRef(demangle(Symbol)).rsplit("()").first.str();
+  std::unique_ptr<char, decltype(&std::free)> Name(
+      Parts.getFunctionName(nullptr, nullptr), std::free);
+  return Name.get();
 }
 
-static std::string whyNotBenchmark(const Function &F, bool Requested) {
-  if (!F.arg_empty() && F.getName() != "main")
-    return "has parameters; call it from a function with none";
-  bool Used = any_of(F.users(), [&](const User *U) {
-    const auto *I = dyn_cast<Instruction>(U);
-    return !I || I->getFunction() != &F;
-  });
-  if (Used && !Requested)
-    return "is used in the module; time it all the same with --function=" +
-           nameOf(F);
-  return "";
+static bool isPosted(const Function &F) {
+  return !F.arg_empty() && F.getName() != "main";
 }
 
 static std::vector<Function *> findBenchmarks(Module &M, const CompileJob &Job,
                                               Unit &Result) {
-  std::vector<Function *> Found;
+  std::vector<Function *> Found, Posted;
   for (Function &F : M) {
     bool Requested = is_contained(Job.Functions, nameOf(F));
-    if (F.isDeclarationForLinker() || (!Job.Functions.empty() && !Requested))
+    if (F.isDeclarationForLinker() || !F.hasName() ||
+        (!Job.Functions.empty() && !Requested))
       continue;
-    if (std::string Reason = whyNotBenchmark(F, Requested); Reason.empty())
-      Found.push_back(&F);
-    else
-      Result.Others.push_back({nameOf(F), {Job.Path}, Reason});
+    bool Used = any_of(F.users(), [&](const User *U) {
+      const auto *I = dyn_cast<Instruction>(U);
+      return !I || I->getFunction() != &F;
+    });
+    if (Requested || !Used)
+      (Requested || !isPosted(F) ? Found : Posted).push_back(&F);
+    if (!Requested && (Used || isPosted(F)))
+      Result.Others.push_back(
+          {nameOf(F),
+           {Job.Path},
+           (Used
+                ? "is used in the module; time it all the same with --function="
+                : "has parameters; call it from a function with none, or make "
+                  "its inputs up with --function=") +
+               nameOf(F)});
   }
-  if (Found.size() > 1 && Job.Functions.empty())
+  if (Found.size() > 1 && Job.Functions.empty()) {
+    Result.DisplacesMain = is_contained(Found, M.getFunction("main"));
     erase(Found, M.getFunction("main"));
-  return Found;
-}
-
-/// Makes \p Result count, if there is one, and all of memory unknown.
-static void keep(IRBuilder<> &B, Value *Result) {
-  Type *T = Result ? Result->getType() : B.getVoidTy();
-  auto Barrier = [&](StringRef Constraint, ArrayRef<Value *> Operands) {
-    auto *Signature = FunctionType::get(
-        B.getVoidTy(),
-        map_to_vector(Operands, [](Value *V) { return V->getType(); }), false);
-    B.CreateCall(
-        InlineAsm::get(Signature, "", (Constraint + "~{memory}").str(), true),
-        Operands);
-  };
-  if (T->isVoidTy())
-    return Barrier("", {});
-  if (T->isPointerTy() || (T->isIntegerTy() && T->getIntegerBitWidth() <= 64))
-    return Barrier("r,", Result);
-  if (T->isFloatTy() || T->isDoubleTy() ||
-      (T->isVectorTy() && T->getPrimitiveSizeInBits() == 128))
-    return Barrier("x,", Result);
-  Value *Slot =
-      IRBuilder<>(&B.GetInsertBlock()->getParent()->getEntryBlock().front())
-          .CreateAlloca(T);
-  B.CreateStore(Result, Slot);
-  Barrier("r,", Slot);
-}
-
-static Function *declare(Function &Benchmark, const Twine &Name,
-                         ArrayRef<Type *> Parameters) {
-  LLVMContext &C = Benchmark.getContext();
-  Function *F = Function::Create(
-      FunctionType::get(Type::getVoidTy(C), Parameters, false),
-      GlobalValue::InternalLinkage, Name, Benchmark.getParent());
-  for (StringRef Kind : {"target-cpu", "target-features", "tune-cpu"})
-    if (Benchmark.hasFnAttribute(Kind))
-      F->addFnAttr(Benchmark.getFnAttribute(Kind));
-  BasicBlock::Create(C, "entry", F);
-  return F;
-}
-
-static SmallVector<Value *> argumentsFor(Function &Benchmark, IRBuilder<> &B) {
-  if (Benchmark.arg_empty())
-    return {};
-  Constant *Null = ConstantPointerNull::get(B.getPtrTy());
-  Constant *List = ConstantArray::get(ArrayType::get(B.getPtrTy(), 2),
-                                      {B.CreateGlobalString("snippet"), Null});
-  SmallVector<Value *> Arguments(
-      Benchmark.arg_size(),
-      new GlobalVariable(*Benchmark.getParent(), List->getType(), false,
-                         GlobalValue::PrivateLinkage, List));
-  Arguments.front() = B.getInt32(1);
-  return Arguments;
-}
-
-static Function *writeLoop(Function &Benchmark, StringRef Prefix, Loop Kind) {
-  LLVMContext &C = Benchmark.getContext();
-  IRBuilder<> B(C);
-  Function *F =
-      declare(Benchmark, Prefix + harness::Loops[static_cast<int>(Kind)],
-              {B.getPtrTy(), B.getPtrTy(), B.getInt64Ty()});
-  BasicBlock *Body = BasicBlock::Create(C, "loop", F),
-             *End = BasicBlock::Create(C, "end", F);
-  B.SetInsertPoint(&F->getEntryBlock());
-  SmallVector<Value *> Arguments = argumentsFor(Benchmark, B);
-  B.CreateBr(Body);
-
-  B.SetInsertPoint(Body);
-  PHINode *Left = B.CreatePHI(B.getInt64Ty(), 2, "left");
-  for (unsigned I = 0; I < callsPerIteration(Kind); ++I) {
-    CallInst *Call =
-        Kind == Loop::Empty ? nullptr : B.CreateCall(&Benchmark, Arguments);
-    if (Call)
-      Call->setCallingConv(Benchmark.getCallingConv());
-    keep(B, Call);
   }
-  Value *Next = B.CreateSub(Left, B.getInt64(1));
-  Left->addIncoming(F->getArg(2), &F->getEntryBlock());
-  Left->addIncoming(Next, Body);
-  MDNode *Hints = MDNode::getDistinct(
-      C,
-      {nullptr, MDNode::get(C, MDString::get(C, "llvm.loop.unroll.disable"))});
-  Hints->replaceOperandWith(0, Hints);
-  B.CreateCondBr(B.CreateIsNotNull(Next), Body, End)
-      ->setMetadata(LLVMContext::MD_loop, Hints);
-  IRBuilder<>(End).CreateRetVoid();
-  return F;
+  return Found.empty() && Job.MayMakeUp && !M.getFunction("main") ? Posted
+                                                                  : Found;
 }
 
-static void writeHarness(Function &Benchmark, StringRef Prefix,
-                         std::vector<GlobalValue *> &Kept) {
-  IRBuilder<> B(Benchmark.getContext());
-  Function *Enter = declare(Benchmark, Prefix + harness::Enter, {B.getPtrTy()});
-  B.SetInsertPoint(&Enter->getEntryBlock());
-  B.CreateCall(
-      FunctionType::get(B.getVoidTy(),
-                        {B.getPtrTy(), B.getInt64Ty(), B.getInt64Ty()}, false),
-      Enter->getArg(0),
-      {ConstantPointerNull::get(B.getPtrTy()), B.getInt64(0), B.getInt64(1)});
-  B.CreateRetVoid();
-  Kept.push_back(Enter);
-  for (Loop Kind : {Loop::Single, Loop::Few, Loop::Many, Loop::Empty})
-    Kept.push_back(writeLoop(Benchmark, Prefix, Kind));
+static Shape parameterShape(const Argument &A) {
+  const DataLayout &Layout = A.getParent()->getDataLayout();
+  Shape Own = shapeOf(A.getType(), Layout, true);
+  if (Type *Pointee = A.getPointeeInMemoryValueType())
+    Own.Parts = {shapeOf(Pointee, Layout, true)};
+  else if (Own.hasBuffer())
+    Own.Form.Count = std::max<uint64_t>(
+        {1, A.getDereferenceableBytes(), A.getDereferenceableOrNullBytes()});
+  if (Own.hasBuffer())
+    Own.Form.Align = std::max(alignmentOf(Own.Parts[0]),
+                              A.getParamAlign().valueOrOne().value());
+  if (std::optional<ConstantRange> Range = A.getRange();
+      Range && Range->getBitWidth() <= 64)
+    (Own.is(values::Kind::Array) ? Own.Parts[0] : Own)
+        .narrow(Range->isSignWrappedSet()
+                    ? Range->getLower().getSExtValue()
+                    : Range->getSignedMin().getSExtValue(),
+                Range->getSignedMax().getSExtValue());
+  Own.Name = A.hasName() ? A.getName().str()
+                         : "arg" + std::to_string(A.getArgNo() + 1);
+  Own.Declaration = Own.Type + " %" + Own.Name;
+  Own.Form.MadeUp = true;
+  Own.Form.Writable =
+      Own.any([](const Shape &Part) { return Part.hasBuffer(); });
+  return Own;
 }
 
-static Error runPasses(Module &M, StringRef Pipeline, StringRef CPU) {
-  std::string Problem;
-  Triple Host(sys::getDefaultTargetTriple());
-  std::unique_ptr<TargetMachine> Machine(
-      TargetRegistry::lookupTarget(Host, Problem)
-          ->createTargetMachine(Host, CPU, "", {}, Reloc::PIC_));
-  M.setTargetTriple(Host);
-  M.setDataLayout(Machine->createDataLayout());
+static FoundBenchmark describe(Function &F, const CompileJob &Job,
+                               Unit &Result) {
+  FoundBenchmark B{
+      .Name = nameOf(F),
+      .Where = {Job.Path},
+      .Symbol = F.getName().str(),
+      .Harness = harness::Prefix + std::to_string(Result.Benchmarks.size()),
+      .Result = shapeOf(F.getReturnType(), F.getDataLayout(), false),
+      .Posted = isPosted(F)};
+  B.Result.Form.Writable = true;
+  uint64_t End = 0;
+  for (const Argument &A :
+       make_range(F.arg_begin(), B.Posted ? F.arg_end() : F.arg_begin())) {
+    Shape &Own = B.Parameters.emplace_back(parameterShape(A));
+    Own.Form.Offset = alignTo(End, alignmentOf(Own));
+    End = Own.Form.Offset + Own.Form.Size;
+    if (is_contained(Job.SetNames, Own.Name))
+      Result.Settables.push_back(
+          {.Name = Own.Name, .Owner = B.Name, .MadeUp = true});
+    for (const Assignment &Set : Job.Point)
+      if (Set.Name == Own.Name && !fixTo(Own, Set.Value))
+        B.Unsuitable = "takes '" + Own.Declaration +
+                       "', which cannot be set to " + Set.Value;
+    if (!Own.Form.Size || Own.is(values::Kind::Opaque) ||
+        A.hasSwiftErrorAttr() || A.hasInAllocaAttr() ||
+        A.hasPreallocatedAttr() ||
+        (A.getType()->isPointerTy() && A.getType()->getPointerAddressSpace()))
+      B.Unsuitable = "takes '" + Own.Declaration + "', which cannot be made up";
+  }
+  if (F.getCallingConv() == CallingConv::X86_INTR ||
+      !isCallableCC(F.getCallingConv()))
+    B.Unsuitable = "has a calling convention that no call can use";
 
+  // A pipeline must not see the harness, nor decide the inputs.
+  if (B.Posted && B.Unsuitable.empty()) {
+    Function *Call = writeCall(F, B);
+    learnUses(*Call, B);
+    Call->eraseFromParent();
+  }
+  return B;
+}
+
+static Error runPasses(Module &M, StringRef Pipeline, TargetMachine &Machine) {
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager CallGraphs;
   ModuleAnalysisManager Modules;
-  PassBuilder Builder(Machine.get());
+  PassBuilder Builder(&Machine);
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(CallGraphs);
   Builder.registerFunctionAnalyses(Functions);
@@ -198,6 +171,7 @@ static void inlineIfSmall(Function &Benchmark) {
 }
 
 Expected<std::string> addHarnessToIR(const CompileJob &Job, StringRef CPU,
+                                     ArrayRef<std::string> Features,
                                      Unit &Result) {
   LLVMContext Context;
   SMDiagnostic Diagnostic;
@@ -212,6 +186,18 @@ Expected<std::string> addHarnessToIR(const CompileJob &Job, StringRef CPU,
   if (!Text.empty())
     return createStringError(StringRef(Text).rtrim());
 
+  Triple Host(sys::getDefaultTargetTriple());
+  std::unique_ptr<TargetMachine> Machine(
+      TargetRegistry::lookupTarget(Host, Text)
+          ->createTargetMachine(Host, CPU, join(Features, ","), {},
+                                Reloc::PIC_));
+  M->setTargetTriple(Host);
+  M->setDataLayout(Machine->createDataLayout());
+  StringMap<bool> Enabled;
+  for (const SubtargetFeatureKV &Feature :
+       Machine->getMCSubtargetInfo()->getEnabledProcessorFeatures())
+    Enabled[Feature.Key] = true;
+
   std::vector<Function *> Benchmarks = findBenchmarks(*M, Job, Result);
   std::vector<GlobalValue *> Kept(Benchmarks.begin(), Benchmarks.end());
   for (GlobalVariable &G : M->globals())
@@ -219,19 +205,30 @@ Expected<std::string> addHarnessToIR(const CompileJob &Job, StringRef CPU,
       Kept.push_back(&G);
   appendToCompilerUsed(*M, std::exchange(Kept, {}));
   for (Function *F : Benchmarks)
-    Result.Benchmarks.push_back({.Name = nameOf(*F),
-                                 .Where = {Job.Path},
-                                 .Symbol = F->getName().str()});
+    Result.Benchmarks.push_back(describe(*F, Job, Result));
   if (!Job.Passes.empty())
-    if (Error E = runPasses(*M, Job.Passes, CPU))
+    if (Error E = runPasses(*M, Job.Passes, *Machine))
       return E;
 
-  for (auto [Index, B] : enumerate(Result.Benchmarks)) {
+  for (GlobalVariable &G : M->globals())
+    if (Job.Answers && !G.isConstant() && !G.isDeclarationForLinker() &&
+        !G.getName().starts_with("llvm.")) {
+      Shape &Own = Result.Variables.emplace_back(
+          shapeOf(G.getValueType(), M->getDataLayout(), false));
+      Own.Name = demangle(G.getName());
+      Own.Locator =
+          harness::Prefix + ("variable" + std::to_string(Kept.size()));
+      Kept.push_back(writeLocator(G, Own.Locator));
+    }
+  for (FoundBenchmark &B : Result.Benchmarks) {
     Function *F = M->getFunction(B.Symbol);
-    if (!F)
+    if (!F || !B.Unsuitable.empty()) {
+      B.Harness.clear();
       continue;
-    B.Harness = harness::Prefix + std::to_string(Index);
-    writeHarness(*F, B.Harness, Kept);
+    }
+    append_range(Kept, writeLoops(*F, B, Enabled, Job.Latency));
+    if (Job.Answers)
+      Kept.push_back(writeCall(*F, B));
     if (!Job.Passes.empty())
       inlineIfSmall(*F);
   }

@@ -4,6 +4,7 @@
 #define JITBENCH_LIB_FRONTEND_HARNESS_IRHARNESS_H
 
 #include "jitbench/Frontend/Unit.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace jitbench {
@@ -11,7 +12,9 @@ namespace jitbench {
 /// Lists the benchmarks in \p Result, runs Job.Passes, if any, for \p CPU, and
 /// gives bitcode with the harness in it.
 llvm::Expected<std::string> addHarnessToIR(const CompileJob &Job,
-                                           llvm::StringRef CPU, Unit &Result);
+                                           llvm::StringRef CPU,
+                                           llvm::ArrayRef<std::string> Features,
+                                           Unit &Result);
 
 } // namespace jitbench
 

@@ -27,6 +27,16 @@ void resetFloatingPoint() {
   __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() & ~ExceptionFlags);
 }
 
+bool sawDenormal() {
+  constexpr unsigned Denormal = 0x2, Underflow = 0x10;
+  return __builtin_ia32_stmxcsr() & (Denormal | Underflow);
+}
+
+bool sawNonFinite() {
+  constexpr unsigned Invalid = 0x1, ByZero = 0x4, Overflow = 0x8;
+  return __builtin_ia32_stmxcsr() & (Invalid | ByZero | Overflow);
+}
+
 static greg_t *registers(void *SignalContext) {
   return static_cast<ucontext_t *>(SignalContext)->uc_mcontext.gregs;
 }

@@ -1,0 +1,62 @@
+// What a process has recorded of its calls; see ABI/Values.h.
+
+#ifndef JITBENCH_ENGINE_RECORDING_H
+#define JITBENCH_ENGINE_RECORDING_H
+
+#include "jitbench/Frontend/Unit.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <memory>
+
+namespace jitbench {
+
+/// A parameter, a result or a variable, at one moment.
+struct RecordedValue {
+  const Shape *Of = nullptr;
+  uint64_t Hash = 0;
+  llvm::StringRef Chunks;
+};
+
+struct RecordedCall {
+  /// The result comes last in After.
+  std::vector<RecordedValue> Before, After;
+};
+
+struct Recording {
+  std::shared_ptr<const std::string> Bytes;
+  std::vector<RecordedCall> Calls;
+  /// Variables, before the first call and after the last.
+  RecordedCall Variables;
+  std::string Output;
+};
+
+/// Nothing if \p Bytes end too soon. The shapes must outlive the result.
+std::optional<Recording> parseRecording(std::string Bytes,
+                                        const FoundBenchmark &B,
+                                        llvm::ArrayRef<Shape> Variables,
+                                        size_t Calls);
+
+struct Scalar {
+  enum { Integer, Float, Size, Address, Opaque } Kind;
+  const Shape *Of;
+  /// This holds any integer of 64 bits.
+  long double Value;
+};
+
+struct Decoded {
+  /// Without padding, and with the elements of sets sorted.
+  std::vector<Scalar> Scalars;
+  /// Whether the value goes on past them.
+  bool Truncated = false;
+  /// The address and the size of each run of it.
+  std::vector<std::pair<uint64_t, uint64_t>> Places;
+};
+
+Decoded decode(const RecordedValue &Value);
+/// Such as "[3].x", for the scalar at \p Index.
+std::string pathTo(const RecordedValue &Value, size_t Index);
+std::string describe(const Scalar &S);
+
+} // namespace jitbench
+
+#endif

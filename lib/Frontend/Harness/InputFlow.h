@@ -1,0 +1,52 @@
+// Follows the values of a function back to the made-up inputs that they come
+// from.
+
+#ifndef JITBENCH_LIB_FRONTEND_HARNESS_INPUTFLOW_H
+#define JITBENCH_LIB_FRONTEND_HARNESS_INPUTFLOW_H
+
+#include "jitbench/Frontend/Shape.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/Instructions.h"
+
+namespace jitbench {
+
+/// Among the elements of a Pointer or a Container.
+struct InputPlace {
+  Shape *Buffer = nullptr;
+  int64_t Offset = 0;
+  /// What every variable part of the offset is a multiple of, if it has any.
+  uint64_t Stride = 0;
+};
+
+class InputFlow {
+public:
+  using Sources = llvm::SmallSetVector<Shape *, 4>;
+
+  /// \p Slot points at \p Row's one element.
+  InputFlow(llvm::Argument &Slot, Shape &Row);
+
+  std::optional<InputPlace> placeOf(llvm::Value *Address);
+  /// The inputs that \p Load reads.
+  Sources readBy(llvm::LoadInst &Load);
+  /// Those that \p V is computed from, not counting addresses.
+  Sources sourcesOf(llvm::Value *V);
+  /// Of an integer, or of each in a vector, by its sources' present ranges.
+  llvm::ConstantRange rangeOf(llvm::Value *V, unsigned Depth = 0);
+
+private:
+  llvm::Argument &Slot;
+  Shape &Row;
+  const llvm::DataLayout &Layout;
+  llvm::SmallPtrSet<llvm::Value *, 8> Visiting;
+  llvm::DenseMap<llvm::Value *, std::optional<InputPlace>> Places;
+};
+
+/// Opaque if it cannot be made up. Pointers lead to untyped elements, or for
+/// reading to nothing that is known.
+Shape shapeOf(llvm::Type *T, const llvm::DataLayout &Layout, bool Making);
+
+} // namespace jitbench
+
+#endif
