@@ -186,4 +186,25 @@ bool MachineCode::copiesDoWork(const CodeRef &Few, const CodeRef &Many,
   return InMany >= InFew + Least || std::max(InFew, InMany) > MostForLoop;
 }
 
+bool MachineCode::ignoresValues(const CodeRef &Function) const {
+  std::optional<Definition> Found = Code->find(Function);
+  if (!Found)
+    return false;
+  std::vector<Instruction> Body = Code->decode(*Found);
+  auto IsBranch = [](const Instruction &I) {
+    return !I.Traits || I.Traits->isBranch() || I.Traits->isCall();
+  };
+  auto Jump = find_if(Body, IsBranch);
+  if (count_if(Body, IsBranch) != 1 || !Jump->JumpsTo)
+    return false;
+  return all_of(make_range(Body.begin(), Jump), [&](const Instruction &I) {
+    InstructionRole Role =
+        hostTarget().roleOf(I.Decoded, I.Opcode, *I.Traits, Code->registers());
+    return I.Offset < *Jump->JumpsTo ||
+           (!Role.TimeVaries &&
+            ((!I.Traits->mayLoad() && !I.Traits->mayStore()) || I.Named ||
+             Role.Base == InstructionRole::StackPointer));
+  });
+}
+
 } // namespace jitbench

@@ -106,12 +106,14 @@ static std::string describeInputs(const RecordedCall &Call) {
 void Judge::differ(const Pair &P, size_t Index, const std::string &Mine,
                    const std::string &Theirs) {
   std::string Path = pathTo(P.Own, Index);
-  Difference = (!P.isResult()  ? "leaves " + P.name() + Path + " = "
-                : Path.empty() ? "returns "
-                               : "returns " + Path + " = ") +
-               Mine + ", where '" + Rules.Baseline +
-               (P.isResult() ? "' returns " : "' leaves ") + Theirs +
-               (P.OwnCall ? describeInputs(*P.OwnCall) : "");
+  std::string Verb = !P.isResult()  ? "leaves "
+                     : Path.empty() ? "returns "
+                                    : "gives ",
+              Place = !P.isResult()  ? P.name() + Path + " = "
+                      : Path.empty() ? ""
+                                     : "result" + Path + " = ";
+  Difference = Verb + Place + Mine + ", where '" + Rules.Baseline + "' " +
+               Verb + Theirs + (P.OwnCall ? describeInputs(*P.OwnCall) : "");
 }
 
 /// The parameter's number or the variable's name, and the offset.

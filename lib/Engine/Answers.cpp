@@ -49,6 +49,13 @@ std::optional<Recording> Recorder::record(const Benchmark &S,
   return Found;
 }
 
+/// Both C++ libraries choose a hash table's size in their shared part.
+static bool usesUnordered(const Benchmark &S) {
+  return any_of(S.imports(), [](StringRef Name) {
+    return Name.contains("_Prime_rehash") || Name.contains("__next_prime");
+  });
+}
+
 static AnswerCheck check(const Benchmark &Own, const Benchmark &Base,
                          double CallNs, double Cycles, Launcher &Launch) {
   constexpr double BudgetNs = 1e6, MinCalls = 3, SlowCallNs = 20e6;
@@ -79,9 +86,7 @@ static AnswerCheck check(const Benchmark &Own, const Benchmark &Base,
             "an answer could not be read without a crash"};
 
   AnswerRules Rules{Base.Id.title(), Own.Id.Function == Base.Id.Function,
-                    Own.source().Text.contains("unordered_") ||
-                        Base.source().Text.contains("unordered_"),
-                    Cycles};
+                    usesUnordered(Own) || usesUnordered(Base), Cycles};
   Unstable LeftOut;
   AnswerCheck Found = compareAnswers(*Mine, *Theirs, LeftOut, Rules);
   // A coin may fall the same way twice.

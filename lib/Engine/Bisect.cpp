@@ -95,6 +95,7 @@ Expected<std::string> bisect(const Benchmark &Own, const Benchmark &Baseline,
     for (auto [Side, Model] : zip(*Sides, std::array{&Baseline, &Own})) {
       Side.Found.Parameters = Model->Found.Parameters;
       Side.InputPeriod = Model->InputPeriod;
+      Side.SteadyInputs = Model->SteadyInputs;
     }
     ComparisonPlan Planned{{{.Own = Sides->size() - 1, .Baseline = 0}}};
     TimingContext Machine = Launch.claimCpu(1);

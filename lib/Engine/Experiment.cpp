@@ -129,8 +129,10 @@ static std::vector<std::string> noteOnSelection(ArrayRef<Benchmark> All,
         "main is not timed, since nothing uses '" + All.front().Id.Function +
         "', which is timed instead; --function=main times the program");
   for (const Pairing &P : Pairings)
-    if (describeInputs(All[P.Own].Found.Parameters) != P.Saved.Inputs &&
-        !P.Baseline)
+    if (!P.Baseline &&
+        !std::ranges::equal(describeInputs(All[P.Own].Found.Parameters),
+                            P.Saved.Inputs, {}, &MadeUpInput::Value,
+                            &MadeUpInput::Value))
       Notes.push_back("warning: the saved run gave '" + All[P.Own].Id.title() +
                       "' other made-up inputs; --set fixes them");
   return Notes;

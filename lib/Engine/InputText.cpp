@@ -72,7 +72,10 @@ static std::string exampleOf(const Shape &S, unsigned Nth) {
   case Kind::Choice:
     return S.Parts[Nth % S.Parts.size()].Name;
   case Kind::Record:
-    return "{" + argumentsOf(S, Nth) + "}";
+    return S.Parts.size() == 1 && S.Parts[0].Name.empty() &&
+                   S.Parts[0].is(Kind::Array)
+               ? argumentsOf(S, Nth)
+               : "{" + argumentsOf(S, Nth) + "}";
   case Kind::Array:
     return listOf(S.Parts[0], Form.Count);
   case Kind::Pointer:
@@ -80,6 +83,8 @@ static std::string exampleOf(const Shape &S, unsigned Nth) {
       return bufferOf(S);
     if (std::string Value = exampleOf(S.Parts[0], Nth); !Form.Writable)
       return Value;
+    else if (Value.starts_with(S.Parts[0].Type + "("))
+      return "*new " + Value;
     else
       return "*new " + S.Parts[0].Type +
              (Value.starts_with("{") ? Value : "(" + Value + ")");
@@ -127,7 +132,7 @@ static void listRanges(const Shape &S, Phrases &Found) {
     listRanges(Part, Found);
 }
 
-static std::string remarkOn(const Shape &P) {
+static std::string remarkOn(const Shape &P, bool Steady) {
   constexpr size_t MaxRanges = 3;
   Phrases Ranges;
   listRanges(P, Ranges);
@@ -135,22 +140,27 @@ static std::string remarkOn(const Shape &P) {
     return "";
   const Shape &Own = P.IsReference ? P.Parts[0] : P;
   return (Own.hasBuffer() && Own.Form.Count > 1
-              ? "all " + formatCount(Own.Form.Count - Own.Form.Terminated) +
+              ? "all " +
+                    formatCount(Own.Form.Terminated
+                                    ? Own.Form.Length
+                                    : Own.Form.Before + Own.Form.Count) +
                     ": "
               : "") +
          join(Ranges.getArrayRef().take_front(MaxRanges), ", ") +
          (Ranges.size() > MaxRanges ? ", …" : "") +
          (P.hasBuffer() && !P.Form.Fresh ? "; made once"
+          : Steady                       ? "; new for each batch"
                                          : "; new for each call");
 }
 
-std::vector<MadeUpInput> describeInputs(ArrayRef<Shape> Parameters) {
+std::vector<MadeUpInput> describeInputs(ArrayRef<Shape> Parameters,
+                                        bool Steady) {
   std::vector<MadeUpInput> Inputs;
   for (const Shape &P : Parameters) {
     if (!P.Form.MadeUp)
       continue;
     MadeUpInput &Own = Inputs.emplace_back(
-        MadeUpInput{P.Name, P.Declaration, exampleOf(P), remarkOn(P)});
+        MadeUpInput{P.Name, P.Declaration, exampleOf(P), remarkOn(P, Steady)});
     for (const Shape &Start : Parameters)
       if (P.is(Kind::End) && Start.is(Kind::Pointer) &&
           Start.Form.Offset == P.Form.Offset + P.Form.Low)

@@ -60,7 +60,7 @@ static Trial runTrial(const Benchmark &S, Mode Guard, uint64_t Calls,
     if (!Timings) {
       int Signal = WIFSIGNALED(Box.WaitStatus) ? WTERMSIG(Box.WaitStatus) : 0;
       Done.Error = Process.error();
-      if (Signal == SIGXCPU && StringRef(Done.Error).starts_with("crashed"))
+      if (Signal == SIGALRM)
         Done.Error.replace(0, Done.Error.find('\n'),
                            "was still running after " +
                                formatDuration(LimitNs));
@@ -154,6 +154,8 @@ static Trial fitTogether(ArrayRef<Benchmark *> Group, Launcher &Launch) {
     if (Outcome.Error.empty()) {
       adopt(*S, Joint);
       S->InputPeriod = Outcome.Calls;
+      S->SteadyInputs = S->From->Code->ignoresValues(
+          {S->Object, S->loop(Loop::Single).Symbol + harness::Steady});
     }
   return Outcome;
 }
@@ -170,7 +172,7 @@ static std::string adviceFor(const Benchmark &S) {
     return "call it from an ordinary function, whose default arguments are "
            "real inputs";
   return "give it real inputs as default arguments" +
-         (Declared.empty()
+         (!S.Found.Unsuitable.empty()
               ? ""
               : ": " + S.Found.Name + "(" + join(Declared, ", ") + ")");
 }
@@ -187,9 +189,7 @@ static std::string findObstacle(const Benchmark &S, Launcher &Launch) {
   if (!S.Found.Unsuitable.empty())
     return S.Found.Unsuitable + "; " + adviceFor(S);
   auto Parent = expectedToOptional(Launch.executorFor(*S.From));
-  for (StringRef Name : S.From->Code->importsOf(
-           {S.loop(Loop::Single), S.harnessPart(harness::Enter),
-            S.harnessPart(harness::Make)})) {
+  for (StringRef Name : S.imports()) {
     if (Parent && (*Parent)->Undefined.contains(Name))
       return "uses '" + demangle(Name) +
              "', which nothing defines; add the source or the library that has "

@@ -110,7 +110,8 @@ static protocol::Entries entriesOf(const Benchmark &S, const Executor &Parent,
   E.Make = Find(harness::Make);
   E.Drop = Find(harness::Drop);
   E.Call = Find(harness::Call);
-  transform(harness::Loops, E.Loops, Find);
+  for (auto [Kind, Address] : enumerate(E.Loops))
+    Address = Parent.find(S.Object, S.loop(static_cast<Loop>(Kind)).Symbol);
   return E;
 }
 
@@ -165,7 +166,9 @@ WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent,
       .Interrupted = Watcher.Interrupted,
       .PerfMap = Asked.PerfMap,
       .AllowDebugger = Asked.Debugger,
-      .Values = {.Purpose = Purpose, .Period = S.InputPeriod}};
+      .Values = {.Purpose = Purpose,
+                 .Period = S.InputPeriod,
+                 .Steady = S.SteadyInputs && Purpose == values::Mode::Time}};
   if (Purpose != values::Mode::Time || S.Found.hasMadeUpInputs()) {
     Chosen.Values.Parameters = S.Found.Parameters.size();
     for (const Shape &Each :

@@ -17,7 +17,7 @@ static BenchmarkResult blankResult(const Benchmark &S) {
                     .Mode = S.Found.Mode,
                     .Id = S.Id};
   if (S.Found.Unsuitable.empty())
-    R.Inputs = describeInputs(S.Found.Parameters);
+    R.Inputs = describeInputs(S.Found.Parameters, S.SteadyInputs);
   if (const SourceTree *Tree = S.From->From->Tree.get())
     R.Where.File = Tree->describe(R.Where.File);
   if (S.Registered) {
@@ -48,9 +48,10 @@ static void checkForWork(const Benchmark &S, BenchmarkResult &Result) {
   if (S.Registered)
     return checkOwnLoop(S, Result);
   // Handing out an object's address is all that such a function has to do.
-  bool NoWork = !S.Found.ReturnsReference && S.From->Code &&
-                !S.From->Code->copiesDoWork(
-                    S.loop(Loop::Few), S.loop(Loop::Many), S.Found.InputLoads);
+  bool NoWork =
+      !S.Found.ReturnsReference && S.From->Code &&
+      !S.From->Code->copiesDoWork(S.loop(Loop::Few), S.loop(Loop::Many),
+                                  S.SteadyInputs ? 0 : S.Found.InputLoads);
   // With nothing to time, other warnings say nothing more.
   if (NoWork)
     Result.Warnings = {

@@ -75,7 +75,9 @@ static void sizeSections(size_t Footprint, size_t Pool, size_t MaxCalls) {
 
 /// Ends a call that made-up inputs have sent on a long way, as a timeout does.
 static void setAlarm(uint64_t Us) {
-  std::signal(SIGALRM, [](int) { std::raise(SIGXCPU); });
+  struct sigaction Action;
+  sigaction(SIGXCPU, nullptr, &Action);
+  sigaction(SIGALRM, &Action, nullptr);
   itimerval Once{{}, {time_t(Us / 1'000'000), suseconds_t(Us % 1'000'000)}};
   setitimer(ITIMER_REAL, &Once, nullptr);
 }
@@ -120,6 +122,10 @@ static void makeInput() {
 
 /// With no default argument to make, a section's inputs are made at once.
 static void runMadeUpSection() {
+  if (Current.Box->Values.Steady) {
+    makeUpInputs(Slots, SlotSize, 1);
+    return runSection(Current.Work.Iterations);
+  }
   sizeSections(SlotSize + *MadeUpBytes, MadeUpPoolBytes, SIZE_MAX);
   size_t Iterations = std::min(Current.Work.Iterations, Current.PerSection);
   makeUpInputs(Slots, SlotSize,

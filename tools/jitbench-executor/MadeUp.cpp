@@ -161,7 +161,8 @@ static char *elementsOf(const Node &N, Random &Source, Position Where) {
   if (N.Terminated)
     std::memset(Elements + shortened(N, N.Length) * Element.Size, 0,
                 Element.Size);
-  if (Where.Shared && !N.Fresh)
+  if (Where.Shared && !N.Fresh &&
+      !(N.Writable && Element.What == Kind::Constructed))
     sealBuffer(Elements);
   return Once ? SharedElements[Number] = Elements : Elements;
 }

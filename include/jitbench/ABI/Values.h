@@ -82,6 +82,8 @@ struct Plan {
   uint64_t LimitUs = 0;
   /// Memory that the program has not written differs from other processes'.
   bool Perturb = false;
+  /// All calls of a batch share one slot.
+  bool Steady = false;
   /// Files for the answers, and for standard output.
   char Answers[48] = "", Output[48] = "";
 };

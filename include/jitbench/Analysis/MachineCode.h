@@ -52,6 +52,9 @@ public:
   /// function that this leads to, does nothing but count.
   bool loopOnlyCounts(const CodeRef &Function, llvm::StringRef Pacer) const;
   bool calls(const CodeRef &Caller, llvm::StringRef Callee) const;
+  /// Whether \p Function's loop takes the same time on any values: it has no
+  /// other branch, no call, no computed address and no slow operand.
+  bool ignoresValues(const CodeRef &Function) const;
 
   /// Equal for equal code and data, whatever their names and addresses. It
   /// covers all that \p Roots and the start-up code can reach.

@@ -32,6 +32,8 @@ struct Benchmark {
   std::optional<Registration> Registered;
   /// Made-up inputs repeat after so many calls, all of which have been tried.
   uint64_t InputPeriod = 1;
+  /// They cannot change its time, so they stay in registers for a whole batch.
+  bool SteadyInputs = false;
 
   llvm::ArrayRef<Shape> variables() const {
     return From->Units[Object].Variables;
@@ -42,7 +44,9 @@ struct Benchmark {
     return {Object, Found.Harness + Suffix};
   }
   CodeRef loop(Loop Kind) const {
-    return harnessPart(harness::Loops[static_cast<int>(Kind)]);
+    CodeRef Own = harnessPart(harness::Loops[static_cast<int>(Kind)]);
+    Own.Symbol += SteadyInputs && Kind != Loop::Empty ? harness::Steady : "";
+    return Own;
   }
   /// The function that holds the timed loop. A registered one's may be unknown.
   CodeRef timedCode() const {
@@ -52,6 +56,12 @@ struct Benchmark {
   std::string assembly() const {
     return From->Code->listReachable(
         timedCode(), source(), Registered ? From->Units.size() : SIZE_MAX);
+  }
+  /// What it, its inputs and the start-up code take from outside the program.
+  std::vector<llvm::StringRef> imports() const {
+    return From->Code->importsOf({loop(Loop::Single),
+                                  harnessPart(harness::Enter),
+                                  harnessPart(harness::Make)});
   }
   SourceText source() const {
     return {From->Jobs[Object].Path, From->Jobs[Object].Text};

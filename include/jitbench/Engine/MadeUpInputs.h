@@ -33,7 +33,8 @@ std::vector<std::string> fitInputs(llvm::MutableArrayRef<Benchmark> All,
                                    llvm::ArrayRef<Pairing> Pairings,
                                    Launcher &Launch);
 
-std::vector<MadeUpInput> describeInputs(llvm::ArrayRef<Shape> Parameters);
+std::vector<MadeUpInput> describeInputs(llvm::ArrayRef<Shape> Parameters,
+                                        bool Steady = false);
 
 } // namespace jitbench
 

@@ -34,6 +34,8 @@ struct InstructionRole {
   Register Written = Other, Base = Other;
   /// What it moves, unless it loads.
   llvm::MCOperand Source;
+  /// Whether its time depends on the values of its operands.
+  bool TimeVaries = false;
 };
 
 class Target {

@@ -30,6 +30,9 @@ private:
   std::string addressOf(const std::string &Name) const {
     return (IsC ? "&(" : "__builtin_addressof(") + Name + ")";
   }
+  bool isLoadedOnce(const Parameter &P) const {
+    return Steady || isChainHead(P);
+  }
   bool isChainHead(const Parameter &P) const {
     return S.Chained && &P == S.Parameters.data();
   }
@@ -50,6 +53,8 @@ private:
   const Signature &S;
   bool IsC;
   std::string &Out;
+  /// Whether the loop that is being written loads its inputs only once.
+  bool Steady = false;
 };
 } // namespace
 
@@ -198,7 +203,7 @@ static std::string operands(const Pieces &Registers, StringRef Mode,
 std::string BenchmarkWriter::declareInputs(bool Twin) const {
   return each([&](const Parameter &P) {
     if (P.Offset)
-      return isChainHead(P) && !Twin ? "$_V# __a# = *($_V# *)@;\n" : "";
+      return isLoadedOnce(P) && !Twin ? "$_V# __a# = *($_V# *)@;\n" : "";
     if (P.How == Parameter::Local || isChainHead(P))
       return "$_V# __a#(*($_V# *)__shared[#]);\n";
     return isFresh(P) ? ""
@@ -210,7 +215,7 @@ std::string BenchmarkWriter::declareInputs(bool Twin) const {
 std::string BenchmarkWriter::loadArguments() const {
   return each([&](const Parameter &P) {
     return P.How == Parameter::Referred ? "$_V# *__a# = *($_V# **)@;\n"
-           : P.How == Parameter::Loaded && !isChainHead(P)
+           : P.How == Parameter::Loaded && !isLoadedOnce(P)
                ? "$_V# __a# = *($_V# *)@;\n"
                : "";
   });
@@ -223,7 +228,7 @@ std::string BenchmarkWriter::hideArguments(bool Twin) const {
                 Operands = "\"+r\"(" + Name + ")";
     bool InMemory = P.Registers.empty() || P.Registers[0].Constraint == 'f';
     if (liesInSlot(P) || (P.Offset && Twin) ||
-        (P.How == Parameter::Loaded && InMemory && !isChainHead(P)))
+        (P.How == Parameter::Loaded && InMemory && !isLoadedOnce(P)))
       continue;
     if (P.How == Parameter::Local || P.How == Parameter::Loaded ||
         isChainHead(P))
@@ -285,14 +290,15 @@ std::string BenchmarkWriter::keep(const std::string &Call) const {
 
 void BenchmarkWriter::writeLoop(Loop Kind) {
   bool Twin = Kind == Loop::Empty;
-  define(harness::Loops[static_cast<int>(Kind)],
+  define(harness::Loops[static_cast<int>(Kind)] +
+             std::string(Steady ? harness::Steady : ""),
          expand("void **__shared, $_Slot *__slot, unsigned long __left"),
          S.Attributes);
   std::string Copy = Twin ? hideArguments(true) + call(true) +
                                 "; __asm__ __volatile__(\"\" : : : \"memory\");"
                           : "{\n" + loadArguments() + hideArguments(false) +
                                 keep(call(false)) + " }";
-  Copy += usesSlots() ? " ++__slot;\n" : "\n";
+  Copy += usesSlots() && !Steady ? " ++__slot;\n" : "\n";
   Out += declareInputs(Twin) + "#pragma GCC unroll 1\ndo {\n";
   for (unsigned I = 0; I < callsPerIteration(Kind); ++I)
     Out += Copy;
@@ -335,6 +341,14 @@ void BenchmarkWriter::write() {
          (TwinParameters.empty() ? "void" : TwinParameters) + ") {}\n";
   for (Loop Kind : {Loop::Single, Loop::Few, Loop::Many, Loop::Empty})
     writeLoop(Kind);
+  Steady = S.MadeUpSize && all_of(S.Parameters, [](const Parameter &P) {
+             return P.Offset
+                        ? P.How == Parameter::Loaded && !P.Registers.empty()
+                        : isMadeOnce(P);
+           });
+  if (Steady)
+    for (Loop Kind : {Loop::Single, Loop::Few, Loop::Many})
+      writeLoop(Kind);
   Signature Unchained = S;
   Unchained.Chained = false;
   if (S.Reports)

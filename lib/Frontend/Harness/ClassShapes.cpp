@@ -220,6 +220,8 @@ ShapeBuilder::Built ShapeBuilder::buildConstructed(const CXXRecordDecl &Class) {
   Own.Form.What = Kind::Constructed;
   Own.Form.Size = sizeOf(Type);
   Own.Form.Fresh = true;
+  // Such as a random engine, whose first call is unlike the others.
+  Own.Fixed = OfLibrary;
   Own.Functions = functionsFor(Wanted);
   llvm::SaveAndRestore Reading(Making, false);
   Open.pop_back();

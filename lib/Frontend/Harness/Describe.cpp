@@ -257,8 +257,7 @@ bool Describer::addMadeUp(QualType Type, const std::string &Name,
   Own->Declaration = declarationOf(Type, Name, AST);
   Own->ByValue = P.How == Parameter::InPlace || Type->isRValueReferenceType();
   Own->Form.MadeUp = true;
-  // A trial would not see a write to what a class keeps on the heap.
-  Own->Form.Fresh |= Type->isReferenceType() && !Value.isConstQualified();
+
   Own->Form.Writable =
       P.How == Parameter::InPlace ||
       Own->any([](const Shape &Part) { return Part.Form.Writable; });

@@ -41,7 +41,8 @@ static std::vector<Function *> findBenchmarks(Module &M, const CompileJob &Job,
                                               Unit &Result) {
   std::vector<Function *> Found, Posted;
   for (Function &F : M) {
-    bool Requested = is_contained(Job.Functions, nameOf(F));
+    bool Requested = is_contained(Job.Functions, nameOf(F)) ||
+                     is_contained(Job.Functions, F.getName());
     if (F.isDeclarationForLinker() || !F.hasName() ||
         (!Job.Functions.empty() && !Requested))
       continue;
@@ -99,7 +100,8 @@ static Shape parameterShape(const Argument &A) {
 static FoundBenchmark describe(Function &F, const CompileJob &Job,
                                Unit &Result) {
   FoundBenchmark B{
-      .Name = nameOf(F),
+      .Name = is_contained(Job.Functions, F.getName()) ? F.getName().str()
+                                                       : nameOf(F),
       .Where = {Job.Path},
       .Symbol = F.getName().str(),
       .Harness = harness::Prefix + std::to_string(Result.Benchmarks.size()),

@@ -15,16 +15,17 @@ struct Writer {
   Writer(Function &Benchmark, const FoundBenchmark &Found)
       : Benchmark(Benchmark), Found(Found), B(Benchmark.getContext()) {}
 
-  Function *declare(const char *Suffix, ArrayRef<Type *> Parameters);
+  Function *declare(const std::string &Suffix, ArrayRef<Type *> Parameters);
   char constraintFor(Type *T) const;
   Value *hide(Value *V);
   void keep(Value *Result);
   Value *place(Value *Slot, size_t Number);
   Value *load(Value *Slot, size_t Number, bool Hidden);
-  CallInst *call(Value *Slot, bool Hidden, Value *Chained = nullptr);
+  /// \p Held are the first arguments, which need no load.
+  CallInst *call(Value *Slot, bool Hidden, MutableArrayRef<Value *> Held = {});
   Value *temporary(Type *T);
   uint64_t slotSize() const;
-  Function *writeLoop(Loop Kind);
+  Function *writeLoop(Loop Kind, bool Steady);
 
   Function &Benchmark;
   const FoundBenchmark &Found;
@@ -45,7 +46,8 @@ uint64_t Writer::slotSize() const {
   return alignTo(Size, Align);
 }
 
-Function *Writer::declare(const char *Suffix, ArrayRef<Type *> Parameters) {
+Function *Writer::declare(const std::string &Suffix,
+                          ArrayRef<Type *> Parameters) {
   Function *F =
       Function::Create(FunctionType::get(B.getVoidTy(), Parameters, false),
                        GlobalValue::InternalLinkage, Found.Harness + Suffix,
@@ -132,14 +134,15 @@ static Value *argumentsOfMain(Function &Main, IRBuilder<> &B) {
       });
 }
 
-CallInst *Writer::call(Value *Slot, bool Hidden, Value *Chained) {
+CallInst *Writer::call(Value *Slot, bool Hidden,
+                       MutableArrayRef<Value *> Held) {
   SmallVector<Value *> Arguments;
   for (size_t I = 0; I < Benchmark.arg_size(); ++I)
     Arguments.push_back(
         Found.Parameters.empty()
             ? (I ? argumentsOfMain(Benchmark, B) : B.getInt32(1))
-        : Chained && !I ? hide(Chained)
-                        : load(Slot, I, Hidden));
+        : I < Held.size() ? Held[I] = hide(Held[I])
+                          : load(Slot, I, Hidden));
   CallInst *Call = B.CreateCall(&Benchmark, Arguments);
   Call->setCallingConv(Benchmark.getCallingConv());
   Call->setAttributes(
@@ -147,16 +150,18 @@ CallInst *Writer::call(Value *Slot, bool Hidden, Value *Chained) {
   return Call;
 }
 
-Function *Writer::writeLoop(Loop Kind) {
+Function *Writer::writeLoop(Loop Kind, bool Steady) {
   LLVMContext &C = B.getContext();
-  Function *F = declare(harness::Loops[static_cast<int>(Kind)],
+  Function *F = declare(harness::Loops[static_cast<int>(Kind)] +
+                            std::string(Steady ? harness::Steady : ""),
                         {B.getPtrTy(), B.getPtrTy(), B.getInt64Ty()});
   BasicBlock *Body = BasicBlock::Create(C, "loop", F),
              *End = BasicBlock::Create(C, "end", F);
   bool Calls = Kind != Loop::Empty;
-  Value *Head = Calls && Found.Mode == CallMode::Latency
-                    ? load(F->getArg(1), 0, false)
-                    : nullptr;
+  bool Chained = Calls && Found.Mode == CallMode::Latency;
+  SmallVector<Value *> Held;
+  while (Held.size() < (Steady ? Benchmark.arg_size() : Chained))
+    Held.push_back(load(F->getArg(1), Held.size(), false));
   B.CreateBr(Body);
 
   B.SetInsertPoint(Body);
@@ -166,20 +171,26 @@ Function *Writer::writeLoop(Loop Kind) {
       Carried->addIncoming(First, &F->getEntryBlock());
     return Carried;
   };
-  PHINode *Left = Carry(F->getArg(2), "left"), *Chain = Carry(Head, "chain"),
-          *Slots = Carry(Calls && slotSize() ? F->getArg(1) : nullptr, "slots");
-  Value *Slot = Slots, *Last = Chain;
+  PHINode *Left = Carry(F->getArg(2), "left"),
+          *Slots = Carry(
+              Calls && slotSize() && !Steady ? F->getArg(1) : nullptr, "slots");
+  SmallVector<PHINode *> Inputs;
+  for (Value *&Each : Held)
+    Each = Inputs.emplace_back(Carry(Each, "input"));
+  Value *Slot = Slots;
   for (unsigned I = 0; I < callsPerIteration(Kind); ++I) {
-    Value *Result = Calls ? call(Slot, true, Last) : nullptr;
+    Value *Result = Calls ? call(Slot, true, Held) : nullptr;
     keep(Result);
-    Last = Chain ? Result : nullptr;
+    if (Chained)
+      Held[0] = Result;
     Slot = Slots ? B.CreatePtrAdd(Slot, B.getInt64(slotSize())) : nullptr;
   }
   Value *Next = B.CreateSub(Left, B.getInt64(1));
-  for (auto [Carried, Again] :
-       {std::pair(Left, Next), {Chain, Last}, {Slots, Slot}})
-    if (Carried)
-      Carried->addIncoming(Again, Body);
+  Left->addIncoming(Next, Body);
+  if (Slots)
+    Slots->addIncoming(Slot, Body);
+  for (auto [Input, Again] : zip(Inputs, Held))
+    Input->addIncoming(Again, Body);
   MDNode *Hints = MDNode::getDistinct(
       C,
       {nullptr, MDNode::get(C, MDString::get(C, "llvm.loop.unroll.disable"))});
@@ -244,7 +255,13 @@ std::vector<Function *> writeLoops(Function &Benchmark, FoundBenchmark &Found,
   B.CreateRetVoid();
   std::vector<Function *> Added{Enter};
   for (Loop Kind : {Loop::Single, Loop::Few, Loop::Many, Loop::Empty})
-    Added.push_back(W.writeLoop(Kind));
+    Added.push_back(W.writeLoop(Kind, false));
+  if (!Found.Parameters.empty() &&
+      all_of(Benchmark.args(), [&](const Argument &A) {
+        return W.constraintFor(A.getType()) && !A.getType()->isPointerTy();
+      }))
+    for (Loop Kind : {Loop::Single, Loop::Few, Loop::Many})
+      Added.push_back(W.writeLoop(Kind, true));
   return Added;
 }
 

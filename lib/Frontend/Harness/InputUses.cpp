@@ -298,16 +298,20 @@ static void readNames(Shape &Row) {
       if (Index && End.match(Part.Name) &&
           Start.match(Record.Parts[Index - 1].Name))
         pairUp(Row, Record.Parts[Index - 1], Part);
-      if (!Part.is(Kind::Integer) || Part.Form.Bits < 16)
-        continue;
-      if (Length.match(Part.Name)) {
+      if (Part.is(Kind::Integer) && Part.Form.Bits >= 16 &&
+          Length.match(Part.Name))
         Part.Role = Shape::Length;
-      } else if (int64_t Value = Step.match(Part.Name);
-                 !Part.Fixed && (Value || Start.match(Part.Name))) {
+    }
+    for (Shape &Part : Record.Parts)
+      if (int64_t Value = Step.match(Part.Name);
+          Part.is(Kind::Integer) && !Part.Fixed &&
+          (Value || Start.match(Part.Name)) &&
+          any_of(Record.Parts, [&](const Shape &Other) {
+            return &Other != &Part && Other.Role == Shape::Length;
+          })) {
         Part.Form.Low = Part.Form.High = Value;
         Part.Role = Shape::Plain;
       }
-    }
   });
 }
 

@@ -117,6 +117,12 @@ ShapeBuilder::Built ShapeBuilder::buildPointer(QualType To) {
   Shape Own = pointerShape(*Element);
   Own.Form.Writable = Address.Form.Writable;
   Own.Walked = Links;
+  // A trial would not see a write to what a class keeps on the heap.
+  Own.Form.Fresh = Own.Form.Writable && Element->any([](const Shape &Part) {
+    return Part.is(Kind::Constructed)
+               ? !Part.Fixed
+               : Part.is(Kind::Container) && Part.Holds != Shape::View;
+  });
   if (Element->Form.IsText)
     makeText(Own);
   return Own;

@@ -50,6 +50,10 @@ InstructionRole X86Target::roleOf(const MCInst &I, StringRef Opcode,
          .Base = RegisterAt(Traits.mayStore() ? 0 : 1),
          .Source = Operands.empty() ? MCOperand() : Operands.back()};
   auto Is = [&](auto... Starts) { return (Opcode.starts_with(Starts) || ...); };
+  R.TimeVaries =
+      Opcode.contains("DIV") || Opcode.contains("SQRT") ||
+      Opcode.contains("_F") ||
+      Is("PDEP", "PEXT3", "PEXT6", "BSF", "BSR", "RCL", "RCR", "REP");
   // Padding uses the long forms of nop; the short one is somebody's own.
   if (Traits.isReturn() || (Is("NOOP") && Opcode != "NOOP") ||
       Is("ENDBR", "PUSH64", "POP64", "VZEROUPPER", "LEAVE"))
