@@ -53,7 +53,8 @@ set_target_properties(jitbenchCore jitbenchStats jitbenchMeasure jitbenchTimeit
 jitbench_library(Support USES jitbenchCore UsesLLVM)
 jitbench_library(Object USES UsesLLVM LLVMObject)
 jitbench_library(Target FOLDER ${processor} USES jitbenchObject LLVMJITLink LLVMMC)
-jitbench_library(Link USES jitbenchSupport jitbenchTarget)
+jitbench_library(Link USES jitbenchSupport jitbenchTarget
+  LLVM${LLVM_NATIVE_ARCH}CodeGen LLVM${LLVM_NATIVE_ARCH}AsmParser)
 jitbench_library(JIT USES jitbenchLink jitbenchMeasure LLVMOrcJIT LLVMDebugInfoDWARF)
 
 # Static libraries halve the start-up time, but Debian's Clang archives name the

@@ -207,4 +207,8 @@ bool MachineCode::ignoresValues(const CodeRef &Function) const {
   });
 }
 
+bool MachineCode::defines(const CodeRef &Function) const {
+  return Code->find(Function).has_value();
+}
+
 } // namespace jitbench

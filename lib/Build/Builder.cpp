@@ -6,19 +6,44 @@ using namespace llvm;
 
 namespace jitbench {
 
-static std::vector<CompileJob> jobsFor(const Recipe &R, const Selection &Asked,
-                                       const Builder &Tools) {
+Expected<CompileJob> jobFor(const Recipe &R, const Source &File,
+                            const Flags &Common, const Builder &Tools) {
+  Flags Own = Common;
+  append_range(Own, R.How.Own);
+  CompileJob Job{File.Path,
+                 File.Text,
+                 File.Kind,
+                 {"-I" + Tools.Prefix + "/share/jitbench/include"},
+                 R.How.Compiler};
+  append_range(Job.Flags, R.complete(Own));
+  Job.Passes = File.Kind == Language::IR ? R.How.Passes : "";
+  Job.Color = Tools.Color;
+  if (Error E = checkFlags(Job.Flags))
+    return E;
+  // With one source, link-time optimization has nothing to add.
+  bool Several = R.Sources.size() > 1 || R.Within;
+  Job.LinkTime = File.Kind != Language::Assembly && asksForLTO(Job.Flags) &&
+                 (Several || (R.How.Compiler.empty() &&
+                              any_of(R.Linking, [](StringRef Word) {
+                                return isBinary(Word) || Word.starts_with("-L");
+                              })));
+  if (Job.LinkTime && !R.How.Compiler.empty())
+    return createStringError(
+        "-flto across sources needs the built-in compiler, since " +
+        R.How.Compiler + " would not be what makes the code; pass -fno-lto");
+  return Job;
+}
+
+static Expected<std::vector<CompileJob>>
+jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
   std::vector<CompileJob> Jobs;
   for (auto [Index, File] : enumerate(R.Sources)) {
-    CompileJob &Job = Jobs.emplace_back(
-        CompileJob{File.Path,
-                   File.Text,
-                   File.Kind,
-                   {"-I" + Tools.Prefix + "/share/jitbench/include"},
-                   R.How.Compiler});
-    append_range(Job.Flags, R.flags(Index));
-
-    Job.Passes = File.Kind == Language::IR ? R.How.Passes : "";
+    if (Error E = jobFor(R, File, R.Common[Index], Tools)
+                      .moveInto(Jobs.emplace_back()))
+      return E;
+    CompileJob &Job = Jobs.back();
+    if (Job.LinkTime)
+      Job.Prefix += std::to_string(Index) + "_";
     Job.Functions = Asked.Functions;
     // A filter spares the compiler work, where names are already final.
     if (!Asked.Filter.empty() && !Asked.FilterExcludes &&
@@ -33,7 +58,6 @@ static std::vector<CompileJob> jobsFor(const Recipe &R, const Selection &Asked,
     Job.MayMakeUp = R.Sources.size() == 1;
     Job.SurveyOnly = !Asked.Sweeps.empty();
     Job.KeepIR = R.KeepIR;
-    Job.Color = Tools.Color;
     for (const Sweep &S : Asked.Sweeps)
       Job.SetNames.push_back(S.Name);
   }
@@ -99,11 +123,9 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
   Programs All;
   for (const Recipe &R : Recipes) {
     BuiltProgram &B =
-        *All.emplace_back(new BuiltProgram{.From = std::make_shared<Recipe>(R),
-                                           .Jobs = jobsFor(R, Wanted, *this)});
-    for (const CompileJob &Job : B.Jobs)
-      if (Error E = checkFlags(Job.Flags, B.Jobs.size()))
-        return E;
+        *All.emplace_back(new BuiltProgram{std::make_shared<Recipe>(R)});
+    if (Error E = jobsFor(R, Wanted, *this).moveInto(B.Jobs))
+      return E;
   }
   if (!Wanted.Sweeps.empty()) {
     if (Error E = compileWithFallback(All, *this, Log))
@@ -114,9 +136,20 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
   if (Error E = compileWithFallback(All, *this, Log))
     return E;
 
+  // Today's version is last, and the others take over what it has compiled.
+  Linker Link(*this);
+  std::vector<std::string> Advice(All.size());
+  for (auto [B, Own] : zip(reverse(All), reverse(Advice)))
+    if (Error E = B->From->Within
+                      ? addProjectSources(*B, Link, *this, Log).moveInto(Own)
+                      : Error::success())
+      return E;
   Linking();
-  if (Error E = resolveAll(All, *this))
-    return E;
+  for (auto [B, Own] : zip(All, Advice)) {
+    if (Error E = Link.finish(*B))
+      return E;
+    B->Linked.Advice = Own;
+  }
   return All;
 }
 

@@ -2,7 +2,9 @@
 
 #include "Steps.h"
 #include "jitbench/Frontend/Compile.h"
-#include "jitbench/Object/ElfObject.h"
+#include "jitbench/Frontend/LinkTime.h"
+#include "jitbench/Link/Symbols.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -49,21 +51,18 @@ static Expected<std::string> compileRuntime(const Flags &Given,
   return Compiled.Object;
 }
 
-static Error resolve(BuiltProgram &B, const Builder &Tools,
-                     std::map<Flags, Flags> &LinkLines) {
-  std::vector<MemoryBufferRef> Objects;
-  for (auto [U, Job] : zip(B.Units, B.Jobs)) {
-    Expected<ElfObject> Object =
-        ElfObject::copyOf(Objects.emplace_back(U.Object, Job.Path));
-    if (!Object)
-      return Object.takeError();
-    for (const ElfObject::Symbol &S : Object->Symbols)
-      if (S.isUndefined())
-        B.Imports.insert(S.Name);
-  }
+unsigned BuiltProgram::objectOf(unsigned Index,
+                                const std::string &Symbol) const {
+  for (unsigned Object = 0; LinkTime && Object < Linked.Objects.size();
+       ++Object)
+    if (Code->defines({Object, Symbol}))
+      return Object;
+  return LinkTime ? 0 : Index;
+}
 
+Expected<const Flags &> Linker::lineFor(BuiltProgram &B, const Flags &More) {
   Flags Given = B.From->Linking;
-  append_range(Given, B.From->How.Own);
+  append_range(Given, concat<const std::string>(B.From->How.Own, More));
   Given = B.From->complete(Given);
   if (any_of(B.Imports.keys(), [](StringRef Name) {
         return Name.starts_with("_ZN9benchmark");
@@ -76,8 +75,6 @@ static Error resolve(BuiltProgram &B, const Builder &Tools,
                    {"-Wl,--whole-archive",
                     Tools.Prefix + "/libexec/jitbench/libjitbenchGbench.a",
                     "-Wl,--no-whole-archive"});
-    else
-      Objects.emplace_back(B.Runtime, "<google benchmark>");
   }
   erase_if(Given, [](StringRef Word) {
     return Word == "-lbenchmark" || Word == "-lbenchmark_main";
@@ -89,7 +86,72 @@ static Error resolve(BuiltProgram &B, const Builder &Tools,
     if (Error E =
             linkLine(B.From->How.Compiler, Given).moveInto(LinkLines[Key]))
       return E;
-  if (Error E = resolveProgram(Objects, LinkLines[Key]).moveInto(B.Linked))
+  return LinkLines[Key];
+}
+
+Expected<Program> Linker::resolve(BuiltProgram &B, const Flags &More) {
+  std::vector<MemoryBufferRef> Objects;
+  for (auto [U, Job] : zip(B.Units, B.Jobs)) {
+    auto Symbols = symbolsOf(Objects.emplace_back(U.Object, Job.Path));
+    if (!Symbols)
+      return Symbols.takeError();
+    for (const GlobalSymbol &S : *Symbols)
+      if (!S.IsDefined)
+        B.Imports.insert(S.Name);
+  }
+  Expected<const Flags &> Line = lineFor(B, More);
+  if (!Line)
+    return Line.takeError();
+  if (!B.Runtime.empty())
+    Objects.emplace_back(B.Runtime, "<google benchmark>");
+  return resolveProgram(Objects, *Line);
+}
+
+/// Puts machine code in the place of all bitcode, and resolves what that needs.
+Error Linker::optimize(BuiltProgram &B) {
+  Program Before = std::move(B.Linked);
+  LinkTimeJob Job{.Exported = Before.Replacements,
+                  .CompilerFlags = B.Jobs.front().Flags};
+  Job.Exported.emplace_back("main");
+  std::vector<MemoryBufferRef> Objects;
+  for (auto [Index, File] : enumerate(Before.Objects)) {
+    if (isBitcode(File)) {
+      Job.Names.push_back(
+          std::to_string(Index) + ":" +
+          sys::path::filename(File.getBufferIdentifier()).str());
+      Job.Modules.push_back(File.getBuffer().str());
+      continue;
+    }
+    Objects.push_back(File);
+    for (const GlobalSymbol &S : cantFail(symbolsOf(File))) {
+      Job.Exported.push_back(S.Name);
+      if (S.IsDefined && S.IsStrong)
+        Job.Overridden.push_back(S.Name);
+    }
+  }
+  sort(Job.Exported);
+  sort(Job.Overridden);
+  Expected<std::vector<std::string>> Made =
+      optimizeAtLinkTime(Job, Tools.Store, Tools.Interrupted);
+  if (!Made)
+    return Made.takeError();
+  for (auto [Index, Bytes] : enumerate(*Made))
+    Objects.insert(Objects.begin() + Index,
+                   *Before.Storage.emplace_back(MemoryBuffer::getMemBufferCopy(
+                       Bytes, "<link-time object " + Twine(Index + 1) + ">")));
+  if (Error E = resolveProgram(Objects, cantFail(lineFor(B, {})), true)
+                    .moveInto(B.Linked))
+    return E;
+  append_range(B.Linked.Storage, Before.Storage);
+  B.Linked.UserFiles = Before.UserFiles;
+  return Error::success();
+}
+
+Error Linker::finish(BuiltProgram &B) {
+  if (Error E = resolve(B).moveInto(B.Linked))
+    return E;
+  B.LinkTime = any_of(B.Linked.Objects, isBitcode);
+  if (Error E = B.LinkTime ? optimize(B) : Error::success())
     return E;
   B.ReadsOutside = readsOutside(B) || B.Linked.HasUserLibraries;
   // Posted code tends to call what it only declares.
@@ -97,14 +159,6 @@ static Error resolve(BuiltProgram &B, const Builder &Tools,
     return any_of(U.Benchmarks, std::mem_fn(&FoundBenchmark::Posted));
   });
   return MachineCode::read(B.Linked.Objects).moveInto(B.Code);
-}
-
-Error resolveAll(const Programs &All, const Builder &Tools) {
-  std::map<Flags, Flags> LinkLines;
-  for (const auto &B : All)
-    if (Error E = resolve(*B, Tools, LinkLines))
-      return E;
-  return Error::success();
 }
 
 } // namespace jitbench

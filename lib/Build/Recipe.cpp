@@ -1,36 +1,48 @@
 #include "jitbench/Build/Recipe.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace jitbench {
 
-Expected<std::vector<Recipe>> recipesFor(const Snippet &S) {
+Expected<Flags> Recipe::commonFor(StringRef Path) const {
+  Expected<DatabaseEntry> Entry =
+      Within ? Within->flagsFor(Path) : DatabaseEntry();
+  if (!Entry)
+    return Entry.takeError();
+  if (!How.Compiler.empty() && !StringRef(How.Compiler).contains("clang"))
+    append_range(Entry->Common, Entry->ForGCC);
+  append_range(Entry->Common, Added);
+  return Entry->Common;
+}
+
+Expected<std::vector<Recipe>> recipesFor(const Snippet &S,
+                                         std::shared_ptr<Project> Within) {
   const BuildOptions &Asked = S.Asked.Building;
-  std::vector<DatabaseEntry> Entries(S.Sources.size());
-  for (auto [File, Entry] : zip(S.Sources, Entries))
-    if (Error E =
-            Asked.BuildFolder.empty()
-                ? Error::success()
-                : readDatabase(Asked.BuildFolder, File.Input).moveInto(Entry))
+  if (!Within && !Asked.BuildFolder.empty())
+    if (Error E = Project::open(Asked.BuildFolder).moveInto(Within))
       return E;
+  Expected<DatabaseEntry> First =
+      Within ? Within->flagsFor(S.Sources.front().Input) : DatabaseEntry();
+  if (!First)
+    return First.takeError();
+
   std::vector<Recipe> Recipes;
   for (const Variant &How :
        Asked.Variants.empty() ? std::vector<Variant>(1) : Asked.Variants) {
-    Recipe &R =
-        Recipes.emplace_back(Recipe{.How = How,
-                                    .Sources = S.Sources,
-                                    .Linking = Entries.front().Common,
-                                    .FromDatabase = !Asked.BuildFolder.empty(),
-                                    .KeepIR = Asked.KeepIR});
+    Recipe &R = Recipes.emplace_back(Recipe{.How = How,
+                                            .Sources = S.Sources,
+                                            .Linking = First->Common,
+                                            .Within = Within,
+                                            .Added = Asked.CompilerFlags,
+                                            .KeepIR = Asked.KeepIR});
     append_range(R.Linking, Asked.LinkFlags);
-    for (const DatabaseEntry &Entry : Entries) {
-      Flags &Common = R.Common.emplace_back(Entry.Common);
-      if (!How.Compiler.empty() && !StringRef(How.Compiler).contains("clang"))
-        append_range(Common, Entry.ForGCC);
-      append_range(Common, Asked.CompilerFlags);
-    }
+    for (const Source &File : S.Sources)
+      if (Error E = R.commonFor(File.Input).moveInto(R.Common.emplace_back()))
+        return E;
     Variant &Own = R.How;
     if (Own.Passes.empty())
       Own.Passes = Asked.Passes;
@@ -54,7 +66,7 @@ Flags Recipe::flags(size_t Index) const {
 }
 
 Flags Recipe::complete(const Flags &Given) const {
-  return FromDatabase ? Given : withDefaults(Given);
+  return Within ? Given : withDefaults(Given);
 }
 
 void Recipe::markAsVersion(const std::string &Name) {
@@ -88,8 +100,9 @@ static void redirectAssembler(std::string &Text, const SourceTree &Tree) {
 
 Expected<std::vector<Recipe>>
 recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
-                       StringRef Scratch) {
-  StringRef Against = S.Asked.Comparing.Against;
+                       StringRef Against, const Recipe &Today,
+                       const Cache &Store) {
+  std::string Label = Against.str();
   if (Against.empty() || isResultsFile(Against))
     return std::vector<Recipe>();
   if (!S.Asked.Choosing.Expressions.empty())
@@ -99,13 +112,16 @@ recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
   const std::string &Main = S.Sources.front().Path;
   bool IsRevision = Against.consume_front("git:");
   std::shared_ptr<SourceTree> Tree;
-  if (Error E = (IsRevision ? SourceTree::checkOut(Against, Main, Scratch)
-                            : SourceTree::around(Against, Main))
-                    .moveInto(Tree))
+  if (Error E =
+          (IsRevision
+               ? SourceTree::checkOut(Against, Main, Store.folder())
+               : SourceTree::around(Against, Main,
+                                    Today.Within ? Today.Within->root() : ""))
+              .moveInto(Tree))
     return E;
   if (!IsRevision && !sys::fs::is_directory(Against))
     llvm::replace(Inputs, Main == "<stdin>" ? "-" : Main, Against.str());
-  else if (Tree->map(Main) == Main)
+  else if (Tree->map(Main) == Main && !Today.Within)
     return createStringError("nothing to compare: revision " + Against +
                              " has no " + Main);
   auto Map = [&](StringRef Path) { return Tree->map(Path); };
@@ -115,24 +131,32 @@ recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
     return Other.takeError();
   for (Source &File : Other->Sources)
     redirectAssembler(File.Text, *Tree);
+  // A snippet that is newer finds that version's headers from its own place.
+  if (Source &Own = Other->Sources.front();
+      Today.Within && Own.Path == Main && Tree->place(Main) != Main) {
+    Own.Path = Tree->place(Main);
+    if (Tree->isRevision())
+      consumeError(errorCodeToError(
+          sys::fs::create_directories(sys::path::parent_path(Own.Path))));
+    append_range(
+        Other->Asked.Building.CompilerFlags,
+        Flags{"-iquote", sys::path::parent_path(realPath(Main)).str()});
+  }
   // What is compared is for today's version to say.
   Other->Asked.Building.Variants = S.Asked.Building.Variants;
   Other->Asked.Building.KeepIR = S.Asked.Building.KeepIR;
-  Expected<std::vector<Recipe>> Recipes = recipesFor(*Other);
+  Expected<std::vector<Recipe>> Recipes = recipesFor(
+      *Other, Today.Within ? Today.Within->versionIn(Tree, Store) : nullptr);
   if (!Recipes)
     return Recipes;
-  // What the other version's folders lack is sought in today's.
-  auto Redirect = [&](Flags &Own) {
-    Flags Today = std::exchange(Own, mapPaths(Own, Map));
-    if (Own != Today)
-      append_range(Own, searchFlags(Today));
-  };
+  auto Redirect = [&](Flags &Own) { Own = redirectFlags(Own, *Tree); };
   for (Recipe &R : *Recipes) {
     for_each(R.Common, Redirect);
     Redirect(R.Linking);
+    Redirect(R.Added);
     Redirect(R.How.Own);
     R.Tree = Tree;
-    R.markAsVersion(S.Asked.Comparing.Against);
+    R.markAsVersion(Label);
   }
   return Recipes;
 }

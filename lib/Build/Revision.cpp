@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -113,6 +114,74 @@ Error SourceTree::listChanges(const std::string &Tree) {
   return Error::success();
 }
 
+static bool isShallow(const std::string &Repository) {
+  return expectedToOptional(
+             git(Repository, {"rev-parse", "--is-shallow-repository"})) ==
+         Words{"true"};
+}
+
+/// CI tends to clone one commit of one branch.
+static std::string adviseOnRevision(const std::string &Repository,
+                                    StringRef Revision) {
+  auto Has = [&](const Twine &Name) {
+    return !errorToBool(git(Repository, {"rev-parse", "--verify", "--quiet",
+                                         "--end-of-options", Name.str()})
+                            .takeError());
+  };
+  StringRef Start =
+      Revision.take_until([](char C) { return C == '~' || C == '^'; });
+  if (Has("origin/" + Revision))
+    return "; write git:origin/" + Revision.str();
+  if (!isShallow(Repository))
+    return "";
+  std::string Lead = "; this clone is shallow, so first run: git fetch ";
+  if (Start != Revision && Has(Start))
+    return Lead + "--unshallow";
+  Lead += Start == Revision ? "--depth=1 origin " : "--unshallow origin ";
+  if (Start.size() >= 7 && all_of(Start, isHexDigit))
+    return Start.size() >= 40
+               ? Lead + Start.str()
+               : "; this clone is shallow, so first run: git fetch --unshallow";
+  bool IsRemote = Start.consume_front("origin/");
+  std::string Names = (Start + ":" + (IsRemote ? "refs/remotes/origin/" : "") +
+                       Start)
+                          .str(),
+              Quoted;
+  raw_string_ostream Out(Quoted);
+  sys::printArg(Out, Names, /*Quote=*/false);
+  return Lead + Quoted;
+}
+
+Expected<std::vector<Commit>> listCommits(const std::string &Repository,
+                                          const std::string &From,
+                                          const std::string &To) {
+  if (errorToBool(git(Repository, {"merge-base", "--end-of-options", From, To})
+                      .takeError()))
+    return createStringError(
+        From + " and " + To + " have no history in common" +
+        (isShallow(Repository)
+             ? "; this clone is shallow, so first run: git fetch --unshallow"
+             : ""));
+  Expected<Words> Lines =
+      git(Repository, {"log", "--first-parent", "--reverse",
+                       "--no-show-signature", "-z", "--format=%H%n%h%n%P%n%s",
+                       "--end-of-options", From + ".." + To, "--"});
+  if (!Lines)
+    return Lines.takeError();
+  std::vector<Commit> All;
+  for (StringRef Entry : *Lines) {
+    SmallVector<StringRef> Fields, Parents;
+    Entry.split(Fields, '\n');
+    Fields.resize(4);
+    SplitString(Fields[2], Parents);
+    All.push_back({Fields[0].str(),
+                   Fields[1].str(),
+                   Fields[3].str(),
+                   {Parents.begin(), Parents.end()}});
+  }
+  return All;
+}
+
 Expected<std::shared_ptr<SourceTree>>
 SourceTree::checkOut(StringRef Revision, StringRef Source, StringRef Scratch) {
   auto Copy = std::make_shared<SourceTree>();
@@ -127,7 +196,7 @@ SourceTree::checkOut(StringRef Revision, StringRef Source, StringRef Scratch) {
                                    "--end-of-options", Copy->Name + "^{tree}"});
   if (errorToBool(Tree.takeError()))
     return createStringError("--against: " + Top + " has no revision '" +
-                             Revision + "'");
+                             Revision + "'" + adviseOnRevision(Top, Revision));
   if (Error E = Copy->makeFolder(Scratch))
     return E;
   Copy->Folder = Copy->Temporary + "/" + Tree->front();

@@ -5,6 +5,7 @@
 #include "jitbench/Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include <set>
 
 using namespace llvm;
@@ -80,6 +81,10 @@ checkSharedFiles(const Programs &All, const std::string &Prefix, bool Gated) {
     const BuiltProgram *Other = counterpartOf(*B, All);
     if (!Other)
       continue;
+    if (B->From->Within)
+      for (const std::string &Note : B->From->Within->Notes)
+        if (!is_contained(Notes, Note))
+          Notes.push_back(Note);
     // Variants share their sources on purpose.
     const SourceTree *Tree = B->From->Tree.get();
     FileList Theirs = filesOf(*Other, Prefix, !Tree);
@@ -89,8 +94,24 @@ checkSharedFiles(const Programs &All, const std::string &Prefix, bool Gated) {
     for (const auto &[Path, IsBinary] : filesOf(*B, Prefix, !Tree)) {
       if (!Theirs.contains(Path) || !Seen.insert(Path).second)
         continue;
-      std::string Why =
-          Tree ? Tree->findEvidence(Path, IsBinary, Compiled) : "";
+      // A source that is the same in both is compiled once.
+      if (Tree && B->From->Within && Tree->map(Path) != Path &&
+          !Tree->hasOther(Path))
+        continue;
+      // A snippet that is newer brings the headers beside it.
+      bool WithSnippet = Tree && !sys::fs::exists(B->Jobs.front().Path) &&
+                         !IsBinary && Tree->map(Path) == Path &&
+                         sys::path::parent_path(Path) ==
+                             sys::path::parent_path(Compiled.front());
+      std::string Why = Tree && !WithSnippet
+                            ? Tree->findEvidence(Path, IsBinary, Compiled)
+                            : "";
+      if (const Project *Within = B->From->Within.get();
+          Why.empty() && Tree && Within && !Within->StaleTemplate.empty() &&
+          sys::path::stem(Within->StaleTemplate) == sys::path::filename(Path))
+        Why = "has another " + Within->StaleTemplate;
+      if (Why.empty() && B->From->Within && B->From->Within->hasOwnCopy(Path))
+        continue;
       if (Why.empty()) {
         Shared.push_back(shorten(Path));
         continue;

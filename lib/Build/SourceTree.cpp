@@ -18,8 +18,8 @@ static bool isWithin(StringRef Path, StringRef Folder) {
          (Path.empty() || Path.front() == '/');
 }
 
-Expected<std::shared_ptr<SourceTree>> SourceTree::around(StringRef Other,
-                                                         StringRef Source) {
+Expected<std::shared_ptr<SourceTree>>
+SourceTree::around(StringRef Other, StringRef Source, StringRef ProjectFolder) {
   auto Copy = std::make_shared<SourceTree>();
   std::string Own = realPath(Source), Theirs = realPath(Other);
   Copy->Name = Other;
@@ -41,6 +41,12 @@ Expected<std::shared_ptr<SourceTree>> SourceTree::around(StringRef Other,
       if (Above != Folder &&
           sys::fs::exists(Folder + "/" + Own.substr(Above.size())))
         Top = Above;
+    // A project's snippet may be newer than the other copy.
+    if (Top.empty() && !ProjectFolder.empty())
+      for (Above = parent_path(Own); !Above.empty() && Top.empty();
+           Above = parent_path(Above))
+        if (isWithin(ProjectFolder, Above))
+          Top = Above;
     if (Top.empty())
       return createStringError("nothing to compare: " + Other +
                                " has no copy of " + Source);
@@ -75,6 +81,12 @@ std::string SourceTree::map(StringRef Path) const {
       return Whole;
   }
   return Path.str();
+}
+
+std::string SourceTree::place(StringRef Path) const {
+  std::optional<std::string> Own = relative(Path);
+  std::string Mapped = map(Path);
+  return Own && Mapped == Path ? Folder + "/" + *Own : Mapped;
 }
 
 std::string SourceTree::describe(StringRef Path) const {

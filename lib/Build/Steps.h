@@ -12,8 +12,33 @@ namespace jitbench {
 llvm::Expected<Programs> expandSurveys(const Programs &Surveys,
                                        llvm::ArrayRef<Sweep> Sweeps);
 
-/// Fills in all that follows from the compiled units.
-llvm::Error resolveAll(const Programs &All, const Builder &Tools);
+/// The job for one source of \p R, with no benchmarks chosen.
+llvm::Expected<CompileJob> jobFor(const Recipe &R, const Source &File,
+                                  const Flags &Common, const Builder &Tools);
+
+/// Chooses what programs' objects are linked with.
+class Linker {
+public:
+  explicit Linker(const Builder &Tools) : Tools(Tools) {}
+
+  /// From the units so far, and with \p More on the link line.
+  llvm::Expected<Program> resolve(BuiltProgram &B, const Flags &More = {});
+  /// Fills in all that follows from the compiled units.
+  llvm::Error finish(BuiltProgram &B);
+
+private:
+  llvm::Expected<const Flags &> lineFor(BuiltProgram &B, const Flags &More);
+  llvm::Error optimize(BuiltProgram &B);
+
+  const Builder &Tools;
+  std::map<Flags, Flags> LinkLines;
+};
+
+/// Adds the project's sources that \p B needs. Gives advice on what is still
+/// missing.
+llvm::Expected<std::string> addProjectSources(BuiltProgram &B, Linker &Link,
+                                              const Builder &Tools,
+                                              BuildLog &Log);
 
 } // namespace jitbench
 

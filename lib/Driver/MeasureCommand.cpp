@@ -19,13 +19,15 @@ Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
   std::optional<RunResults> Saved;
   if (Error E = recipesFor(S).moveInto(Own))
     return E;
-  if (Error E = isResultsFile(Against)
-                    ? loadResults(Against).moveInto(Saved)
-                    : recipesForOtherVersion(S, Call.CommandLine,
-                                             Tools.Store.folder())
-                          .moveInto(Recipes))
+  auto RecipesAt = [&](StringRef Version) {
+    return recipesForOtherVersion(S, Call.CommandLine, Version, Own.front(),
+                                  Tools.Store);
+  };
+  if (Error E = isResultsFile(Against) ? loadResults(Against).moveInto(Saved)
+                                       : RecipesAt(Against).moveInto(Recipes))
     return E;
   Context Run = describeRun(S.Asked.Inputs, Own, S.Asked.Sampling.Experiment);
+  Run.Revision = S.Asked.Writing.Shown.Revision;
   append_range(Recipes, Own);
   Expected<Programs> Built = Call.build(Recipes, S.Asked);
   if (!Built)
@@ -35,7 +37,7 @@ Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
       S.Asked.Comparing.FailIfSlower || !S.Asked.Comparing.Gates.empty());
   if (!Notes)
     return Notes.takeError();
-  if (Own.front().FromDatabase && !optimizes(Own.front().flags(0)))
+  if (Own.front().Within && !optimizes(Own.front().flags(0)))
     Notes->push_back("warning: the project builds " +
                      Own.front().Sources.front().Path +
                      " unoptimized; use a release build's folder, or add -O2");
@@ -43,8 +45,9 @@ Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
   Programs All = *Built;
   if (Latest && Against.empty())
     addPrevious(All, *Latest);
-  Expected<RunResults> Results =
-      runExperiment(All, S.Asked, Run, Saved, Tools, Call.progress());
+  Expected<RunResults> Results = runExperiment(
+      All, S.Asked, Run, Saved, Tools, Call.progress(),
+      [&](StringRef Hash) { return RecipesAt("git:" + Hash.str()); });
   if (Results)
     Results->Notes.insert(Results->Notes.begin(), Notes->begin(), Notes->end());
   if (Results && Latest)

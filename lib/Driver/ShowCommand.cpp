@@ -2,6 +2,7 @@
 
 #include "Commands.h"
 #include "Output.h"
+#include "jitbench/Engine/Experiment.h"
 #include "jitbench/Report/Report.h"
 
 using namespace llvm;
@@ -12,11 +13,12 @@ Expected<int> showCommand(const Request &Asked, Invocation &Call) {
   if (!all_of(Asked.Inputs, isResultsFile))
     return createStringError("saved results and sources cannot be mixed; to "
                              "compare them, use --against");
-  if (Asked.Comparing.FailIfSlower || !Asked.Comparing.Gates.empty() ||
-      !Asked.Comparing.Against.empty() || !Asked.Comparing.Baseline.empty() ||
-      !Asked.Building.Variants.empty() || !Asked.Choosing.Filter.empty())
-    return createStringError("saved results are shown as they are; filters, "
-                             "comparisons and gates need a source to measure");
+  const ComparisonOptions &Compare = Asked.Comparing;
+  if (!Asked.Building.Variants.empty() || Compare.Bisect ||
+      (!Compare.Against.empty() && !isResultsFile(Compare.Against)))
+    return createStringError(
+        "saved results can be compared with saved results only; "
+        "variants, revisions and --bisect need a source to measure");
   if (Error E = checkOutputs(Asked))
     return E;
   RunResults All;
@@ -32,6 +34,15 @@ Expected<int> showCommand(const Request &Asked, Invocation &Call) {
                                  " of an earlier file");
     All.merge(std::move(*One));
   }
+  std::optional<RunResults> Saved;
+  if (Error E = Compare.Against.empty()
+                    ? Error::success()
+                    : loadResults(Compare.Against).moveInto(Saved))
+    return E;
+  if (Compare.compares() || Compare.FailIfSlower || !Compare.Gates.empty() ||
+      !Asked.Choosing.Filter.empty())
+    if (Error E = reassess(All, Asked, Saved).moveInto(All))
+      return E;
   if (Asked.Action != Command::List)
     return conclude(std::move(All), Asked.Writing, Call);
   for (const BenchmarkResult &B : All.Benchmarks)

@@ -49,11 +49,26 @@ Expected<std::string> findSlowingPass(ArrayRef<std::string> Old,
          formatNumber(BadRatio) + " times the baseline's time at that point)";
 }
 
+std::optional<double> timeRatio(ArrayRef<Benchmark> Sides, double Resolution,
+                                const TimingOptions &Asked, Launcher &Launch) {
+  Settings Coarse = Asked.Experiment;
+  Coarse.Margin = Coarse.NoiseThreshold =
+      std::max(Resolution, Coarse.NoiseThreshold);
+  ComparisonPlan Planned{{{.Own = Sides.size() - 1, .Baseline = 0}}};
+  TimingContext Machine = Launch.claimCpu(1);
+  Launch.Watcher.EnterPhase("bisecting");
+  std::optional<Comparison> Found =
+      compareAll(Sides, timeEach(Sides, Planned, Asked, Machine),
+                 Planned.Pairings, Coarse, Machine)
+          .Ratios.front();
+  return Found ? std::optional(Found->Ratio) : std::nullopt;
+}
+
 static Recipe limited(const Benchmark &S, size_t Limit) {
   Recipe R = *S.From->From;
   for (auto [File, Job] : zip(R.Sources, S.From->Jobs))
     File.Text = Job.Text;
-  append_range(R.Common[S.Object],
+  append_range(R.Common[S.Source],
                Flags{"-mllvm", "-opt-bisect-limit=" + std::to_string(Limit)});
   return R;
 }
@@ -73,11 +88,6 @@ Expected<std::string> bisect(const Benchmark &Own, const Benchmark &Baseline,
         {limited(Baseline, BaselineLimit), limited(Own, OwnLimit)}, Only,
         Unread);
   };
-  // A step has only to tell no difference from the whole of it.
-  Settings Coarse = Asked.Experiment;
-  Coarse.Margin = Coarse.NoiseThreshold =
-      std::max(std::pow(FullRatio, 0.25) - 1, Coarse.NoiseThreshold);
-
   auto RatioAt = [&](size_t BaselineLimit,
                      size_t OwnLimit) -> Expected<double> {
     Expected<Programs> Both = Build(BaselineLimit, OwnLimit);
@@ -97,14 +107,10 @@ Expected<std::string> bisect(const Benchmark &Own, const Benchmark &Baseline,
       Side.InputPeriod = Model->InputPeriod;
       Side.SteadyInputs = Model->SteadyInputs;
     }
-    ComparisonPlan Planned{{{.Own = Sides->size() - 1, .Baseline = 0}}};
-    TimingContext Machine = Launch.claimCpu(1);
-    Launch.Watcher.EnterPhase("bisecting");
-    if (std::optional<Comparison> Found =
-            compareAll(*Sides, timeEach(*Sides, Planned, Asked, Machine),
-                       Planned.Pairings, Coarse, Machine)
-                .Ratios.front())
-      return Found->Ratio;
+    // A step has only to tell no difference from the whole of it.
+    if (std::optional<double> Found =
+            timeRatio(*Sides, std::pow(FullRatio, 0.25) - 1, Asked, Launch))
+      return *Found;
     return createStringError(
         "--bisect: '" + Own.Id.title() +
         "' cannot be compared with -mllvm -opt-bisect-limit=" +
@@ -114,8 +120,8 @@ Expected<std::string> bisect(const Benchmark &Own, const Benchmark &Baseline,
   if (!Whole)
     return Whole.takeError();
   return findSlowingPass(
-      readPasses(Whole->front()->Units[Baseline.Object].Diagnostics),
-      readPasses(Whole->back()->Units[Own.Object].Diagnostics), FullRatio,
+      readPasses(Whole->front()->Units[Baseline.Source].Diagnostics),
+      readPasses(Whole->back()->Units[Own.Source].Diagnostics), FullRatio,
       RatioAt);
 }
 

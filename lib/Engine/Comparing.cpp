@@ -14,11 +14,12 @@ constexpr double UnpairedAllowance = 0.05;
 /// Below this a time is no better than zero, and a ratio with it means nothing.
 constexpr double LeastCycles = 0.05;
 
-static bool areIdentical(const Benchmark &A, const Benchmark &B) {
+bool areIdentical(const Benchmark &A, const Benchmark &B) {
   auto Fingerprint = [](const Benchmark &S) {
     std::vector<CodeRef> Roots;
     if (S.Registered) {
-      for (unsigned Object = 0; Object < S.From->Units.size(); ++Object)
+      for (unsigned Object = 0; Object < S.From->Linked.Objects.size();
+           ++Object)
         Roots.push_back({Object, "main"});
     } else {
       for (const char *Part : harness::Loops)
@@ -78,7 +79,7 @@ void Comparer::conclude(size_t Which, Ratio R, std::optional<Verdict> Outcome) {
                         R.Value,
                         R.Bounds,
                         Outcome.value_or(judge(R.Bounds, S.NoiseThreshold)),
-                        P.Baseline.has_value()};
+                        P.Baseline && Machine.Processes};
 }
 
 static void noteResult(BenchmarkResult &Result, const SideResult &Found) {
@@ -155,8 +156,8 @@ void Comparer::run() {
       conclude(Which, {}, Verdict::Identical);
     } else if (!takesTime(Own) || !takesTime(baselineOf(P))) {
       continue;
-    } else if (!P.Baseline) {
-      conclude(Which, unpairedRatio(Own, P.Saved, UnpairedAllowance));
+    } else if (!P.Baseline || !Machine.Processes) {
+      conclude(Which, unpairedRatio(Own, baselineOf(P), UnpairedAllowance));
     } else {
       ByBaseline[*P.Baseline].push_back(Which);
       ++Total;

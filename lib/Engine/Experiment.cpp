@@ -37,7 +37,7 @@ addInsight(ArrayRef<Benchmark> All, MutableArrayRef<TimedBenchmark> Times,
       T.Result.Counts.merge(countAllocations(S, T.Known->CallWallNs, Launch));
       Stepped Steps = countInstructions(S, Launch, MaxExplainedSteps);
       addSteps(T.Result, Steps);
-      const CompileJob &Job = S.From->Jobs[S.Object];
+      const CompileJob &Job = S.From->Jobs[S.Source];
       if (!Remarks.contains(&Job))
         Remarks[&Job] = remarksFor(Job, Tools);
       T.Result.Listings.push_back(
@@ -93,23 +93,29 @@ static void addGoogleDetails(ArrayRef<Benchmark> All,
                             join(Asked.Ignored, ", "));
 }
 
-/// A note on each benchmark that a variant has made slower.
+/// A note on each benchmark that a variant has made slower, or a history has
+/// changed.
 static std::vector<std::string>
 bisectAll(ArrayRef<Benchmark> All, ArrayRef<Pairing> Pairings,
-          const Compared &Found,
+          const Compared &Found, bool OverCommits,
           function_ref<Expected<std::string>(const Pairing &, double)> Bisect) {
   std::vector<std::string> Notes;
   for (auto [P, C] : zip(Pairings, Found.Ratios)) {
     if (!P.Baseline || !C || C->Name != C->BaselineName ||
-        C->Outcome != Verdict::Slower)
+        All[*P.Baseline].isOtherVersion() != OverCommits ||
+        (C->Outcome != Verdict::Slower &&
+         (!OverCommits || C->Outcome != Verdict::Faster)))
       continue;
-    Expected<std::string> Pass = Bisect(P, C->Ratio);
-    Notes.push_back(Pass ? "bisect: " + All[P.Own].Id.title() + " " + *Pass
-                         : toString(Pass.takeError()));
+    Expected<std::string> Cause = Bisect(P, C->Ratio);
+    Notes.push_back(Cause ? "bisect: " + All[P.Own].Id.title() + " " + *Cause
+                          : toString(Cause.takeError()));
   }
   if (Notes.empty())
     Notes.emplace_back(
-        "bisect: the variant is not slower, so there is no pass to find");
+        OverCommits
+            ? "bisect: nothing is faster or slower, so there is no commit to "
+              "find"
+            : "bisect: the variant is not slower, so there is no pass to find");
   return Notes;
 }
 
@@ -130,9 +136,8 @@ static std::vector<std::string> noteOnSelection(ArrayRef<Benchmark> All,
         "', which is timed instead; --function=main times the program");
   for (const Pairing &P : Pairings)
     if (!P.Baseline &&
-        !std::ranges::equal(describeInputs(All[P.Own].Found.Parameters),
-                            P.Saved.Inputs, {}, &MadeUpInput::Value,
-                            &MadeUpInput::Value))
+        !haveSameValues(describeInputs(All[P.Own].Found.Parameters),
+                        P.Saved.Inputs))
       Notes.push_back("warning: the saved run gave '" + All[P.Own].Id.title() +
                       "' other made-up inputs; --set fixes them");
   return Notes;
@@ -173,11 +178,10 @@ static void collect(ArrayRef<Pairing> Pairings, Compared Found,
     Results.Contexts.front().TimerCostNs = median(TimerCosts);
 }
 
-Expected<RunResults> runExperiment(const Programs &Built, const Request &Asked,
-                                   const Context &Run,
-                                   const std::optional<RunResults> &Saved,
-                                   const Builder &Tools,
-                                   const Progress &Watcher) {
+Expected<RunResults>
+runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
+              const std::optional<RunResults> &Saved, const Builder &Tools,
+              const Progress &Watcher, const RevisionRecipes &RecipesAt) {
   Launcher Launch(Tools.Prefix, Asked.Running, Asked.Sampling.Experiment,
                   Watcher);
   std::vector<Benchmark> All;
@@ -227,13 +231,22 @@ Expected<RunResults> runExperiment(const Programs &Built, const Request &Asked,
   addGatedCounts(All, Found.Times, Planned.Checks, Launch);
   Results.Gates = decideGates(Planned, Found);
   Launch.releaseCpu();
-  if (Asked.Comparing.Bisect)
+  if (bool OverCommits = Asked.Comparing.Against.starts_with("git:") &&
+                         Asked.Comparing.Variants.size() != 2;
+      Asked.Comparing.Bisect)
     append_range(Results.Notes,
-                 bisectAll(All, Planned.Pairings, Found,
+                 bisectAll(All, Planned.Pairings, Found, OverCommits,
                            [&](const Pairing &P, double Ratio) {
-                             return bisect(All[P.Own], All[*P.Baseline], Ratio,
-                                           Tools, Asked.Sampling, Launch);
+                             const Benchmark &Own = All[P.Own],
+                                             &Baseline = All[*P.Baseline];
+                             return OverCommits
+                                        ? bisectHistory(Own, Baseline, Ratio,
+                                                        RecipesAt, Asked, Tools,
+                                                        Launch)
+                                        : bisect(Own, Baseline, Ratio, Tools,
+                                                 Asked.Sampling, Launch);
                            }));
+
   Watcher.EnterPhase("reporting");
   collect(Planned.Pairings, std::move(Found),
           Asked.Choosing.Answers && Asked.Comparing.CheckResults, Results);

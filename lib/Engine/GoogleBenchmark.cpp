@@ -43,8 +43,9 @@ static void describe(Benchmark &S, const hosted::Exchange &Told,
   S.Found.Where = D.Line ? Location{textIn(D.File), D.Line}
                          : Location{S.source().Path.str()};
   if (const Executor::Function *Entry = Parent.functionAt(D.Entry);
-      Entry && Entry->Object < S.From->Units.size()) {
+      Entry && (S.From->LinkTime || Entry->Object < S.From->Units.size())) {
     S.Object = Entry->Object;
+    S.Source = S.From->LinkTime ? 0 : Entry->Object;
     S.Found.Symbol = Entry->Name;
   }
   S.Registered = {Order,

@@ -164,7 +164,7 @@ static std::string adviceFor(const Benchmark &S) {
   std::vector<std::string> Declared;
   for (const Shape &P : S.Found.Parameters)
     Declared.push_back(P.Form.MadeUp ? P.Declaration + " = ..." : "...");
-  if (S.From->Jobs[S.Object].Kind != Language::Cxx)
+  if (S.From->Jobs[S.Source].Kind != Language::Cxx)
     return "call it with real inputs from a function that has no parameters, "
            "as only C++ has default arguments";
   if (StringRef(S.Found.Name).contains('<') ||

@@ -33,7 +33,7 @@ static std::vector<std::string> differences(const Context &Now,
 static Error keepOwnFile(RunResults &Saved, const Context &Run) {
   if (Saved.Contexts.size() == 1)
     return Error::success();
-  StringRef Own = Run.Inputs.front();
+  StringRef Own = Run.Inputs.empty() ? "" : StringRef(Run.Inputs.front());
   auto Likeness = [&](const Context &Other) {
     StringRef Path =
         Other.Inputs.empty() ? "" : StringRef(Other.Inputs.front());

@@ -19,7 +19,11 @@ static std::vector<Benchmark> harnessed(const BuiltProgram &B,
       bool Repeated = !Symbols.insert(F.Symbol + F.Where.File).second;
       if (Repeated || (Asked.Functions.empty() && B.Imports.contains(F.Symbol)))
         continue;
-      Found.push_back({{F.Name}, &B, static_cast<unsigned>(Index), F});
+      Found.push_back({{F.Name},
+                       &B,
+                       static_cast<unsigned>(Index),
+                       B.objectOf(Index, F.Harness + harness::Enter),
+                       F});
       ++Uses[F.Name];
     }
   if (Found.size() > 1 && Asked.Functions.empty())

@@ -23,7 +23,7 @@ namespace jitbench {
 
 using Body = llvm::function_ref<bool(CompilerInstance &)>;
 
-static bool applyLLVMOptions(const std::vector<std::string> &Options) {
+bool applyLLVMOptions(const std::vector<std::string> &Options) {
   // A second attempt at the same job must not repeat them.
   static bool Applied = false;
   if (Options.empty() || std::exchange(Applied, true))
@@ -159,7 +159,10 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
     Compiler.getCodeGenOpts().OptRecordFormat = "yaml";
     Compiler.getCodeGenOpts().OptRecordPasses = "vectorize|^inline$";
   }
-  WithHarness<EmitObjAction> Action(Job, Result, Harness);
+  WithHarness<EmitObjAction> Native(Job, Result, Harness);
+  WithHarness<EmitBCAction> ForLink(Job, Result, Harness);
+  CodeGenAction &Action =
+      Job.LinkTime ? static_cast<CodeGenAction &>(ForLink) : Native;
   if (!Compiler.ExecuteAction(Action))
     return false;
   Result.Object = Object.read();
@@ -216,7 +219,8 @@ Unit runClang(const CompileJob &Job, const Recorder &Files, StringRef Header,
         Job, withHeader(Files, Header), [&](CompilerInstance &Compiler) {
           if (Job.Kind == Language::IR)
             return compileIR(Compiler, Job, Result, Harness);
-          setSource(Compiler, Job.Path, Job.Text + HarnessTrigger);
+          setSource(Compiler, Job.Path,
+                    Job.Text + (Job.IsLibrary ? "" : HarnessTrigger));
           if (!Header.empty()) {
             // The manifest has vouched for the header's contents already.
             PreprocessorOptions &Options = Compiler.getPreprocessorOpts();

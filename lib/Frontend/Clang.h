@@ -11,6 +11,8 @@ namespace jitbench {
 
 using Recorder = llvm::IntrusiveRefCntPtr<RecordingFileSystem>;
 
+bool applyLLVMOptions(const std::vector<std::string> &Options);
+
 /// Compiles or surveys \p Job as if it began with the precompiled \p Header,
 /// if any. \p Harness gets the harness's text.
 Unit runClang(const CompileJob &Job, const Recorder &Files,

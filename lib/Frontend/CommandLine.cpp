@@ -13,13 +13,14 @@ static const char *languageName(Language Kind) {
   return Names[static_cast<int>(Kind)];
 }
 
-static bool appliesTo(const ParsedFlag &F, Language Kind) {
+static bool appliesTo(const ParsedFlag &F, const CompileJob &Job) {
   if (F.is(OPT_std_EQ))
-    return Kind ==
+    return Job.Kind ==
            (StringRef(F.Value).contains("++") ? Language::Cxx : Language::C);
-  // With one source, link-time optimization has nothing to add.
-  return !F.is(OPT_x, OPT_o, OPT_flto_EQ, OPT_M_Group, OPT_INPUT, OPT_l, OPT_L,
-               OPT_Wl_COMMA, OPT_Xlinker);
+  if (F.is(OPT_flto_EQ))
+    return Job.LinkTime;
+  return !F.is(OPT_x, OPT_o, OPT_ffat_lto_objects, OPT_M_Group, OPT_INPUT,
+               OPT_l, OPT_L, OPT_Wl_COMMA, OPT_Xlinker);
 }
 
 static bool affectsParsing(const ParsedFlag &F) {
@@ -50,13 +51,13 @@ Flags builtinCommand(const CompileJob &Job) {
   append_range(Command, Flags{"-gdwarf-4", "-gline-tables-only",
                               "-Qunused-arguments", "-Wno-override-module"});
   for (const ParsedFlag &F : parseFlags(Job.Flags)) {
-    if (appliesTo(F, Job.Kind) && (Job.Compiler.empty() || affectsParsing(F)))
+    if (appliesTo(F, Job) && (Job.Compiler.empty() || affectsParsing(F)))
       append(F, Command);
     // There are no copy relocations to bring a library's variables near.
     if (F.is(OPT_fno_pic, OPT_fno_PIC, OPT_fno_pie, OPT_fno_PIE))
       Command.emplace_back("-fno-direct-access-external-data");
   }
-  if (!Job.Compiler.empty())
+  if (!Job.Compiler.empty() || Job.IsLibrary)
     Command.emplace_back("-w");
   if (Job.Color)
     Command.emplace_back("-fcolor-diagnostics");
@@ -72,11 +73,12 @@ Flags externalCommand(const CompileJob &Job, StringRef Input,
   append_range(Command, Flags{"-gdwarf-4", "-g1", "-iquote",
                               Folder.empty() ? "." : Folder.str()});
   for (const ParsedFlag &F : parseFlags(Job.Flags))
-    if (appliesTo(F, Job.Kind))
+    if (appliesTo(F, Job))
       append(F, Command);
   if (Job.Color)
     Command.emplace_back("-fdiagnostics-color=always");
-  if (Job.Kind == Language::IR || Job.Kind == Language::Assembly)
+  if (Job.Kind == Language::IR || Job.Kind == Language::Assembly ||
+      Job.IsLibrary)
     Command.emplace_back("-w");
   if (!Job.Passes.empty())
     append_range(Command, Flags{"-Xclang", "-disable-llvm-passes"});

@@ -18,8 +18,7 @@ namespace jitbench {
 
 std::string builtinCompilerVersion() { return "clang " CLANG_VERSION_STRING; }
 
-/// What a compilation depends on besides its job and the files that it reads.
-static std::string describeSurroundings() {
+std::string describeSurroundings() {
   std::vector<std::string> Parts{sys::getHostCPUName().str()};
   for (const auto &[Feature, Present] : sys::getHostCPUFeatures())
     if (Present)

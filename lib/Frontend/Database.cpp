@@ -1,9 +1,10 @@
-// Flags from compile_commands.json.
-
+#include "jitbench/Frontend/Database.h"
 #include "ParsedFlags.h"
+#include "jitbench/Support/Files.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
@@ -12,7 +13,7 @@ using namespace clang::tooling;
 
 namespace jitbench {
 
-static DatabaseEntry entryFor(const CompileCommand &Command) {
+static DatabaseEntry entryOf(const CompileCommand &Command) {
   DatabaseEntry Entry{{"-Wno-unknown-warning-option"}};
   std::vector<ParsedFlag> All =
       parseFlags(ArrayRef(Command.CommandLine).drop_front());
@@ -42,8 +43,8 @@ static auto rankOf(const CompileCommand &Command) {
                     !is_contained(Words, "-Os"), !is_contained(Words, "-g"));
 }
 
-Expected<DatabaseEntry> readDatabase(StringRef BuildFolder, StringRef Source) {
-  std::string Path = BuildFolder.str(), Problem;
+Expected<Database> Database::open(StringRef Place) {
+  std::string Path = Place.str(), Problem;
   if (sys::fs::is_directory(Path))
     Path += "/compile_commands.json";
   auto File = MemoryBuffer::getFile(Path);
@@ -51,30 +52,50 @@ Expected<DatabaseEntry> readDatabase(StringRef BuildFolder, StringRef Source) {
     return createStringError(
         "-p: cannot read " + Path + ": " + File.getError().message() +
         "; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
-  std::unique_ptr<CompilationDatabase> Database =
+  std::unique_ptr<CompilationDatabase> Read =
       JSONCompilationDatabase::loadFromBuffer((*File)->getBuffer(), Problem,
                                               JSONCommandLineSyntax::Gnu);
-  if (!Database)
+  if (!Read)
     return createStringError("-p: " + Path + ": " + Problem);
+  Read = expandResponseFiles(std::move(Read), vfs::getRealFileSystem());
+  Database Own;
+  Own.Folder = sys::path::parent_path(realPath(Path));
+  Own.Exact = Read.get();
+  Own.Inferring = inferMissingCompileCommands(std::move(Read));
+  return Own;
+}
 
+std::vector<Database::Listed> Database::list() const {
+  std::vector<Listed> All;
+  for (const CompileCommand &Command : Exact->getAllCompileCommands()) {
+    auto Output = find(Command.CommandLine, "-o");
+    SmallString<128> Source(rebasePath(Command.Filename, Command.Directory));
+    sys::path::remove_dots(Source, true);
+    All.push_back(
+        {Source.str().str(), Command.CommandLine.end() - Output > 1
+                                 ? rebasePath(Output[1], Command.Directory)
+                                 : ""});
+  }
+  return All;
+}
+
+Expected<DatabaseEntry> Database::entryFor(StringRef Source) const {
   SmallString<128> Absolute(Source);
   if (std::error_code Unknown = sys::fs::make_absolute(Absolute))
     return createFileError(Source, Unknown);
-  Database = expandResponseFiles(std::move(Database), vfs::getRealFileSystem());
-  const CompilationDatabase &Listed = *Database;
-  Database = inferMissingCompileCommands(std::move(Database));
-  std::vector<CompileCommand> Commands = Database->getCompileCommands(Absolute);
+  std::vector<CompileCommand> Commands =
+      Inferring->getCompileCommands(Absolute);
   erase_if(Commands,
            [](const CompileCommand &C) { return C.CommandLine.empty(); });
   if (Commands.empty())
-    return createStringError("-p: " + Path + " lists no files");
-
+    return createStringError("-p: " + Folder +
+                             "/compile_commands.json lists no files");
   // For a file that is not listed, Clang borrows the first configuration only.
   if (StringRef Model = Commands.front().Heuristic;
       Model.consume_front("inferred from "))
-    for (CompileCommand &Other : Listed.getCompileCommands(Model))
+    for (CompileCommand &Other : Exact->getCompileCommands(Model))
       Commands.push_back(transferCompileCommand(std::move(Other), Absolute));
-  return entryFor(*std::ranges::max_element(Commands, {}, rankOf));
+  return entryOf(*std::ranges::max_element(Commands, {}, rankOf));
 }
 
 } // namespace jitbench

@@ -94,9 +94,16 @@ Flags withDefaults(ArrayRef<std::string> Given) {
   return Result;
 }
 
-Error checkFlags(ArrayRef<std::string> Given, size_t Sources) {
+bool asksForLTO(ArrayRef<std::string> Given) {
+  bool Asked = false;
+  for (const ParsedFlag &F : parseFlags(Given))
+    Asked = F.is(OPT_flto_EQ) || (Asked && !F.is(OPT_fno_lto));
+  return Asked;
+}
+
+Error checkFlags(ArrayRef<std::string> Given) {
   Triple Host(sys::getProcessTriple());
-  bool NoLTO = is_contained(Given, "-fno-lto");
+
   for (const ParsedFlag &F : parseFlags(Given)) {
     auto Refuse = [&](const Twine &Why) {
       return createStringError(F.Words.front() + " " + Why);
@@ -117,9 +124,6 @@ Error checkFlags(ArrayRef<std::string> Given, size_t Sources) {
     if (F.is(OPT_static, OPT_static_pie, OPT_shared))
       return Refuse("asks for a kind of file, and jitbench links into memory; "
                     "leave it out");
-    if (F.is(OPT_flto_EQ) && Sources > 1 && !NoLTO)
-      return Refuse("cannot work, since sources are compiled one by one; "
-                    "#include them into one, or pass -fno-lto");
     if (F.is(OPT_Action_Group) && !F.is(OPT_c))
       return Refuse("would stop before there is anything to run; --asm and "
                     "--ir show the code");

@@ -38,8 +38,8 @@ inline auto fields(Unit &Record) {
   return std::tie(A, B, C, D, E, F, G, H, I, J, K);
 }
 inline auto fields(CompileJob &Record) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q] = Record;
-  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q);
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T);
 }
 
 namespace values {

@@ -100,6 +100,8 @@ Error Loader::findExternals() {
     return Error::success();
   if (Missing > MaxListed)
     Message += "and " + std::to_string(Missing - MaxListed) + " more\n";
+  if (!Loaded.Source.Advice.empty())
+    return createStringError(Message + "note: " + Loaded.Source.Advice);
   return createStringError(Message +
                            "note: add the source file, object or library (-l, "
                            "-L) with the definition; a C function needs "

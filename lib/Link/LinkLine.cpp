@@ -72,6 +72,7 @@ Error LinkLineReader::addFile(StringRef Path) {
 
   switch (identify_magic((*File)->getBuffer())) {
   case file_magic::elf_relocatable:
+  case file_magic::bitcode:
     Inputs.Files.push_back({LinkInput::Object, std::move(*File)});
     break;
   case file_magic::archive:
@@ -86,10 +87,6 @@ Error LinkLineReader::addFile(StringRef Path) {
     break;
   case file_magic::unknown:
     return addScript(**File);
-  case file_magic::bitcode:
-    return createStringError(Path +
-                             " holds bitcode for link-time optimization; "
-                             "build it without -flto, or name it .bc");
   default:
     return createStringError(Path + " is not an object file or a library");
   }

@@ -1,5 +1,6 @@
 #include "jitbench/Link/Program.h"
 #include "LinkLine.h"
+#include "jitbench/Link/Symbols.h"
 #include "jitbench/Object/ElfObject.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/DenseSet.h"
@@ -36,6 +37,7 @@ private:
   Error resolveUndefined();
   void listSharedLibraries();
   void listSharedSymbols();
+  void listUndefined();
   bool isUsers(size_t Input) const {
     return !isSystemFile(Inputs.Files[Input].File->getBufferIdentifier());
   }
@@ -53,24 +55,15 @@ private:
 } // namespace
 
 Error Resolver::addObject(MemoryBufferRef File) {
-  Expected<ElfObject> Object = ElfObject::copyOf(File);
-  if (!Object)
-    return Object.takeError();
-  for (const ElfObject::Symbol &S : Object->Symbols) {
-    if (S.Name == "__gnu_lto_slim")
-      return createStringError(
-          File.getBufferIdentifier() +
-          " holds no machine code; build it without -flto");
-    if (S.isLocal())
-      continue;
-    if (S.isUndefined())
-      Undefined.emplace_back(S.Name, S.isStrong());
-    else
+  Expected<std::vector<GlobalSymbol>> Symbols = symbolsOf(File);
+  if (!Symbols)
+    return Symbols.takeError();
+  for (const GlobalSymbol &S : *Symbols) {
+    if (S.IsDefined)
       Defined.insert(S.Name);
-    const ElfObject::Section &Home = Object->Sections[S.SectionIndex];
-    if (!Home.Group.empty() && Home.has(ELF::SHF_WRITE) &&
-        !Home.Name.starts_with(".data.rel.ro") &&
-        (S.Entry->st_other & 3) == ELF::STV_DEFAULT)
+    else
+      Undefined.emplace_back(S.Name, S.IsStrong);
+    if (S.IsSharable)
       InlineVariables.insert(S.Name);
   }
   Result.Objects.push_back(File);
@@ -226,6 +219,18 @@ void Resolver::listSharedSymbols() {
       (LibraryOf("malloc") && LibraryOf("malloc") == LibraryOf("_Znwm"));
 }
 
+void Resolver::listUndefined() {
+  StringSet<> Seen;
+  for (const auto &[Name, Strong] : Undefined) {
+    if (!Strong || Defined.contains(Name) || !Seen.insert(Name).second)
+      continue;
+    if (auto Found = Providers.find(Name); Found == Providers.end())
+      Result.Unresolved.push_back(Name);
+    else if (!isUsers(Found->second.Input))
+      Result.FromSystem.push_back(Name);
+  }
+}
+
 void Resolver::listSharedLibraries() {
   Result.LibraryFolders = Inputs.RunPaths;
   for (auto [Index, Input] : enumerate(Inputs.Files)) {
@@ -268,6 +273,7 @@ Expected<Program> Resolver::resolve(ArrayRef<MemoryBufferRef> Objects) {
       return E;
   listSharedSymbols();
   listSharedLibraries();
+  listUndefined();
   for (auto [Index, Input] : enumerate(Inputs.Files))
     if (isUsers(Index) &&
         (Needed.contains(Index) || (Input.Kind != LinkInput::Archive &&
@@ -277,10 +283,15 @@ Expected<Program> Resolver::resolve(ArrayRef<MemoryBufferRef> Objects) {
 }
 
 Expected<Program> resolveProgram(ArrayRef<MemoryBufferRef> Objects,
-                                 ArrayRef<std::string> LinkLine) {
+                                 ArrayRef<std::string> LinkLine,
+                                 bool HasObjects) {
   Expected<LinkInputs> Inputs = readLinkLine(LinkLine);
   if (!Inputs)
     return Inputs.takeError();
+  erase_if(Inputs->Files, [&](const LinkInput &Input) {
+    return HasObjects && (Input.Kind == LinkInput::Object ||
+                          Input.Kind == LinkInput::WholeArchive);
+  });
   return Resolver(std::move(*Inputs)).resolve(Objects);
 }
 

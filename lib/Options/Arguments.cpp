@@ -341,9 +341,11 @@ Error Parser::check() const {
       return createStringError(
           Option.Spelling +
           " needs a measurement, which --once and --list do not make");
-  if (O.Comparing.Bisect && O.Building.Variants.size() != 2)
-    return createStringError("--bisect needs two --variant options: the "
-                             "baseline, and the slower one");
+  if (O.Comparing.Bisect && O.Building.Variants.size() != 2 &&
+      !O.Comparing.Against.starts_with("git:"))
+    return createStringError(
+        "--bisect needs two --variant options, the baseline and the slower "
+        "one, or --against=git:REV");
   if (O.Action == Command::Watch && is_contained(O.Inputs, "-"))
     return createStringError("--watch cannot watch standard input");
   return Error::success();

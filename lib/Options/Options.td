@@ -22,7 +22,7 @@ def e : Separate<["-"], "e">, MetaVarName<"CODE">, Group<Choosing>,
         HelpText<" Time an expression or statements (repeatable)">;
 defm setup : Valued<"setup", "CODE", Choosing, "Declare and prepare what -e uses">;
 def p : Separate<["-"], "p">, MetaVarName<"BUILD_DIR">, Group<Choosing>,
-        HelpText<" Take flags from its compile_commands.json">;
+        HelpText<" Take flags and sources from its compile_commands.json">;
 def p_joined : Joined<["-"], "p=">, Alias<p>;
 def list_only : Switch<"list", Choosing, "Print the benchmarks' names">;
 defm filter : Valued<"filter", "REGEX", Choosing, "Keep benchmarks whose names match">;
@@ -54,7 +54,7 @@ defm variant : Valued<"variant", "[LABEL=]FLAGS", Comparing, "Build this way too
 defm against : Valued<"against", "OTHER", Comparing, "Compare with FILE, DIR, git:REV or RESULTS.json">;
 defm noise : Valued<"noise", "FRACTION", Comparing, "A smaller difference is none (0.5%)">;
 defm check_results : Valued<"check-results", "WHAT", Comparing, "On a different answer: warn, require or off">;
-def bisect : Switch<"bisect", Comparing, "Find the pass that makes a variant slower">;
+def bisect : Switch<"bisect", Comparing, "Find the pass, or the commit, that made it slower">;
 defm fail_if_slower : Valued<"fail-if-slower", "FRACTION", Comparing, "Exit 1 on a larger slowdown">;
 defm expect : Valued<"expect", "GATE", Comparing, "Exit 1 unless, say, 'fast < 0.5 * slow'">;
 
@@ -72,7 +72,7 @@ def time_report : Switch<"time-report", Insight, "Show where jitbench's own time
 defm format : Valued<"format", "NAME", Writing, "table, json, csv, markdown, html, gbench or lnt">;
 def o : Separate<["-"], "o">, MetaVarName<"FILE">, Group<Writing>,
         HelpText<" Also save, in the format of the extension">;
-defm revision : Valued<"revision", "TEXT", Writing, "What orders this run in LNT">;
+defm revision : Valued<"revision", "TEXT", Writing, "Names this run in a history, and in LNT">;
 defm lnt_unit : Valued<"lnt-unit", "UNIT", Writing, "s (default), ms, us or ns">;
 defm lnt_machine : Valued<"lnt-machine", "NAME", Writing, "The machine's name in LNT">;
 

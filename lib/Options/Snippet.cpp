@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace jitbench {
 
-static std::optional<Language> languageOf(StringRef Path) {
+std::optional<Language> languageOf(StringRef Path) {
   return StringSwitch<std::optional<Language>>(sys::path::extension(Path))
       .Cases({".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP"}, Language::Cxx)
       .Case(".c", Language::C)

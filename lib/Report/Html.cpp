@@ -4,7 +4,11 @@
 #include "Plots.h"
 #include "Text.h"
 #include "Writers.h"
+#include "jitbench/Core/Units.h"
+#include "jitbench/Support/SortBy.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -102,6 +106,49 @@ static void writeSweeps(const RunResults &Results, raw_ostream &Out) {
   Out << "</div></div>\n";
 }
 
+/// By their numbers if all are numbers, and otherwise by their first runs.
+static std::vector<std::string> revisionsOf(std::vector<Context> Runs) {
+  auto Number = [](const Context &Run) { return parseNumber(Run.Revision); };
+  erase_if(Runs, [](const Context &Run) { return Run.Revision.empty(); });
+  sortBy(Runs, &Context::Timestamp);
+  if (all_of(Runs, Number))
+    sortBy(Runs, Number);
+  std::vector<std::string> Revisions;
+  for (const Context &Run : Runs)
+    if (!is_contained(Revisions, Run.Revision))
+      Revisions.push_back(Run.Revision);
+  return Revisions;
+}
+
+static void writeHistory(const RunResults &Results,
+                         ArrayRef<std::string> Revisions, raw_ostream &Out) {
+  constexpr size_t LabelLength = 10;
+  MapVector<std::string, std::vector<const BenchmarkResult *>,
+            StringMap<unsigned>>
+      Series;
+  for (const BenchmarkResult &B : Results.Benchmarks)
+    if (const auto *At = find(Revisions, Results.contextOf(B.RunId).Revision);
+        At != Revisions.end() && !B.Error) {
+      std::vector<const BenchmarkResult *> &Own =
+          Series[Results.uniqueName(B.Name, B.Variant, B.RunId)];
+      Own.resize(Revisions.size());
+      Own[At - Revisions.begin()] = &B;
+    }
+  std::vector<std::string> Labels;
+  for (StringRef Revision : Revisions)
+    Labels.push_back(escaped(Revision.take_front(
+        all_of(Revision, isHexDigit) ? LabelLength : SIZE_MAX)));
+  Out << "<h2>History</h2>\n<p class=\"context\">Time by revision, with its "
+         "interval; orange results have a warning.</p>\n<div class=\"pair\">";
+  for (const auto &[Name, Own] : Series) {
+    plotHistory(Own, Labels,
+                Out << "<figure><figcaption>" << escaped(Name)
+                    << "</figcaption>");
+    Out << "</figure>\n";
+  }
+  Out << "</div>\n";
+}
+
 static void writeBenchmark(const BenchmarkResult &B, raw_ostream &Out) {
   Out << "<h2>" << escaped(displayName(B.Name, B.Variant)) << "</h2>\n";
   for (const Warning &W : B.Warnings)
@@ -134,9 +181,13 @@ void writeHtml(const RunResults &Results, raw_ostream &Out) {
       escaped("jitbench: " + join(Results.Contexts.front().Inputs, " "));
   Out << Head << "<title>" << Title << "</title></head><body>\n<h1>" << Title
       << "</h1>\n";
+  std::vector<std::string> Revisions = revisionsOf(Results.Contexts);
+  if (Revisions.size() > 1)
+    writeHistory(Results, Revisions, Out);
   for (const Context &Run : Results.Contexts) {
     writeParagraph("context",
-                   headline(Results, Run) + " · " + Run.Host + " · " +
+                   (Run.Revision.empty() ? "" : Run.Revision + " · ") +
+                       headline(Results, Run) + " · " + Run.Host + " · " +
                        formatTimestamp(Run.Timestamp),
                    Out);
     writeGrid(summaryGrid(Results, Run), Out);
@@ -152,8 +203,12 @@ void writeHtml(const RunResults &Results, raw_ostream &Out) {
     writeComparisons(Results, Out);
   if (!Results.Scalings.empty())
     writeSweeps(Results, Out);
+  // Of a history, the samples of the latest revision suffice.
   for (const BenchmarkResult &B : Results.Benchmarks)
-    writeBenchmark(B, Out);
+    if (Revisions.size() < 2 ||
+        !is_contained(ArrayRef(Revisions).drop_back(),
+                      Results.contextOf(B.RunId).Revision))
+      writeBenchmark(B, Out);
   Out << "</body></html>\n";
 }
 

@@ -13,6 +13,8 @@ void writeLnt(const RunResults &Results, const View &Options,
               raw_ostream &Out) {
   const Context &Run = Results.Contexts.front();
   int64_t End = Run.Timestamp;
+  const std::string &Revision =
+      Options.Revision.empty() ? Run.Revision : Options.Revision;
   json::Array Tests;
   for (const BenchmarkResult &B : Results.Benchmarks) {
     json::Object Test{
@@ -42,9 +44,9 @@ void writeLnt(const RunResults &Results, const View &Options,
       {"run", json::Object{{"start_time", ToSecond(Run.Timestamp)},
                            {"end_time", ToSecond(End)},
                            {"llvm_project_revision",
-                            Options.Revision.empty()
+                            Revision.empty()
                                 ? std::to_string(Run.Timestamp / 1'000'000)
-                                : validText(Options.Revision)},
+                                : validText(Revision)},
                            {"cc_version", validText(Run.Compiler)},
                            {"flags", validText(join(Run.Flags, " "))}}},
       {"tests", std::move(Tests)}});

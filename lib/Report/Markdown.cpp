@@ -3,8 +3,11 @@
 #include "Grid.h"
 #include "Text.h"
 #include "Writers.h"
+#include "jitbench/Core/Units.h"
+#include "jitbench/Support/SortBy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
+#include <cmath>
 
 using namespace llvm;
 
@@ -44,43 +47,157 @@ static void writeGrid(const Grid &Cells, raw_ostream &Out) {
   }
 }
 
-void writeMarkdown(const RunResults &Results, raw_ostream &Out) {
+/// Each item opens with a word of ours, so that no name can start a block.
+static void writeItem(StringRef Kind, const std::string &Text,
+                      raw_ostream &Out) {
+  Out << "- **" << Kind << "** " << escaped(Text) << '\n';
+}
+
+static void writeFailures(const RunResults &Results, raw_ostream &Out) {
+  for (const BenchmarkResult &B : Results.Benchmarks)
+    if (B.Error)
+      writeItem("failed", displayName(B.Name, B.Variant) + " " + *B.Error, Out);
+}
+
+static void writeMeasurements(const RunResults &Results, raw_ostream &Out) {
   for (const Context &Run : Results.Contexts) {
     Out << "**jitbench** " << escaped(headline(Results, Run)) << "\n\n";
     writeGrid(summaryGrid(Results, Run), Out);
     Out << '\n';
   }
-  // Each item opens with a word of ours, so that no name can start a block.
-  auto Item = [&](StringRef Kind, const std::string &Text) {
-    Out << "- **" << Kind << "** " << escaped(Text) << '\n';
-  };
-  for (const Comparison &C : Results.Comparisons)
-    if (!describeAnswer(C).empty())
-      Item("different", describeAnswer(C));
   for (const GateResult &Gate : Results.Gates)
-    Item(nameOf(Gate.Outcome), describe(Gate));
+    writeItem(nameOf(Gate.Outcome), describe(Gate), Out);
   for (const Comparison &C : Results.Comparisons)
-    Item(nameOf(C.Outcome), describe(C));
-  for (const Overall &Mean : overallRatios(Results.Comparisons))
-    Item("overall", describe(Mean));
+    writeItem(nameOf(C.Outcome), describe(C), Out);
   for (const Scaling &Sweep : Results.Scalings)
-    Item("scaling", describe(Sweep));
-  for (const BenchmarkResult &B : Results.Benchmarks) {
-    std::string Name = displayName(B.Name, B.Variant) + " ";
-    if (B.Error)
-      Item("failed", Name + *B.Error);
+    writeItem("scaling", describe(Sweep), Out);
+  for (const BenchmarkResult &B : Results.Benchmarks)
     for (const Warning &W : B.Warnings)
-      Item(nameOf(W.Kind), Name + W.Message + "; " + W.Remedy + ".");
-  }
-  for (const std::string &Note : Results.Notes)
-    Item("note", Note);
+      writeItem(nameOf(W.Kind),
+                displayName(B.Name, B.Variant) + " " + W.Message + "; " +
+                    W.Remedy + ".",
+                Out);
+}
+
+static void writeInputs(const RunResults &Results, raw_ostream &Out) {
+  std::string Inputs = printable(describeInputs(Results.Benchmarks));
+  if (Inputs.empty())
+    return;
   // Lines that are indented so far are code, whatever they hold.
-  if (std::string Inputs = printable(describeInputs(Results.Benchmarks));
-      !Inputs.empty()) {
-    Out << "\nMade-up inputs:\n\n";
-    for (StringRef Line : split(StringRef(Inputs).rtrim(), '\n'))
-      Out << "    " << Line << '\n';
+  Out << "\nMade-up inputs:\n\n";
+  for (StringRef Line : split(StringRef(Inputs).rtrim(), '\n'))
+    Out << "    " << Line << '\n';
+}
+
+static std::string verdictOf(const RunResults &Results) {
+  std::vector<std::string> Parts;
+  auto Count = [&](const auto &All, StringRef What, auto Test) {
+    if (size_t Found = count_if(All, Test))
+      Parts.push_back(std::to_string(Found) + " " + What.str());
+  };
+  auto Is = [](auto... Outcomes) {
+    return
+        [=](const auto &Each) { return ((Each.Outcome == Outcomes) || ...); };
+  };
+  Count(Results.Comparisons, "with a different answer",
+        [](const Comparison &C) { return !describeAnswer(C).empty(); });
+  Count(Results.Benchmarks, "failed",
+        [](const BenchmarkResult &B) { return B.Error.has_value(); });
+  Count(Results.Unmeasured, "not built",
+        [](const std::string &) { return true; });
+  Count(Results.Comparisons, "slower", Is(Verdict::Slower));
+  Count(Results.Comparisons, "faster", Is(Verdict::Faster));
+  Count(Results.Comparisons, "inconclusive", Is(Verdict::Inconclusive));
+  Count(Results.Comparisons, "unchanged",
+        Is(Verdict::Same, Verdict::Identical));
+  return (Results.Interrupted                              ? "Interrupted: "
+          : any_of(Results.Gates, Is(GateOutcome::Failed)) ? "Gate failed: "
+          : any_of(Results.Gates, Is(GateOutcome::Undecided))
+              ? "Gate undecided: "
+          : !Results.Gates.empty() ? "Gates held: "
+                                   : "") +
+         join(Parts, ", ");
+}
+
+static void writeChanges(const RunResults &Results,
+                         ArrayRef<const Comparison *> Changes,
+                         raw_ostream &Out) {
+  std::map<std::tuple<StringRef, StringRef, StringRef>, const BenchmarkResult *>
+      ByName;
+  for (const BenchmarkResult &B : Results.Benchmarks)
+    ByName[{B.RunId, B.Name, B.Variant}] = &B;
+  auto Change = [](double Ratio) {
+    return (Ratio < 1 ? "−" : "+") + formatPercent(std::abs(Ratio - 1));
+  };
+  Grid Cells{{{"benchmark", "verdict", "change", "interval", "time", "against",
+               "warnings"}},
+             {true, true, false, false, false, true, true}};
+  for (const Comparison *C : Changes) {
+    const BenchmarkResult *B = ByName[{C->RunId, C->Name, C->Variant}];
+    bool Timed = C->Outcome != Verdict::Identical;
+    std::vector<std::string> Kinds;
+    for (const Warning &W : B ? ArrayRef(B->Warnings) : ArrayRef<Warning>())
+      Kinds.emplace_back(nameOf(W.Kind));
+    Cells.Rows.push_back(
+        {Results.uniqueName(C->Name, C->Variant, C->RunId),
+         std::string(nameOf(C->Outcome)), Timed ? Change(C->Ratio) : "",
+         Timed ? Change(C->Bounds.Low) + " … " + Change(C->Bounds.High) : "",
+         B && !B->Error ? formatDuration(B->TimeNs) : "",
+         C->Name == C->BaselineName
+             ? C->BaselineVariant
+             : displayName(C->BaselineName, C->BaselineVariant),
+         join(Kinds, ", ")});
   }
+  writeGrid(Cells, Out);
+}
+
+static void writeNotes(const RunResults &Results, raw_ostream &Out) {
+  for (const std::string &Note : Results.Notes)
+    writeItem("note", Note, Out);
+}
+
+void writeMarkdown(const RunResults &Results, raw_ostream &Out) {
+  if (Results.Comparisons.empty()) {
+    writeMeasurements(Results, Out);
+    writeFailures(Results, Out);
+    writeNotes(Results, Out);
+    return writeInputs(Results, Out);
+  }
+
+  Out << "### " << verdictOf(Results) << "\n\n";
+  std::vector<const Comparison *> Changed, Unchanged;
+  for (const Comparison &C : Results.Comparisons) {
+    (C.Outcome == Verdict::Same || C.Outcome == Verdict::Identical ? Unchanged
+                                                                   : Changed)
+        .push_back(&C);
+    if (!describeAnswer(C).empty())
+      writeItem("different", describeAnswer(C), Out);
+  }
+  sortBy(Changed, [](const Comparison *C) {
+    return std::pair(C->Outcome == Verdict::Inconclusive,
+                     -std::abs(std::log(C->Ratio)));
+  });
+  if (!Changed.empty())
+    writeChanges(Results, Changed, Out << '\n');
+  Out << '\n';
+  writeFailures(Results, Out);
+  for (const GateResult &Gate : Results.Gates)
+    if (Gate.Outcome != GateOutcome::Held)
+      writeItem(nameOf(Gate.Outcome), describe(Gate), Out);
+  for (const Overall &Mean : overallRatios(Results.Comparisons))
+    writeItem("overall", describe(Mean), Out);
+  writeNotes(Results, Out);
+
+  if (!Unchanged.empty()) {
+    writeChanges(Results, Unchanged,
+                 Out << "\n<details><summary>" << Unchanged.size()
+                     << " unchanged</summary>\n\n");
+    Out << "\n</details>\n";
+  }
+  writeMeasurements(
+      Results, Out << "\n<details><summary>All measurements</summary>\n\n");
+  writeInputs(Results, Out);
+  Out << "\n</details>\n";
 }
 
 } // namespace jitbench

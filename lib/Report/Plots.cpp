@@ -4,6 +4,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 #include <cmath>
+#include <functional>
 
 using namespace llvm;
 
@@ -14,7 +15,7 @@ constexpr double Width = 360, Left = 56, Right = 330, Top = 12, AxisRoom = 24;
 namespace {
 struct Axis {
   Interval Range;
-  std::string (*Label)(double);
+  std::function<std::string(double)> Label;
   bool Logarithmic = false;
 
   /// From 0 to 1. Values beyond the range sit on its edge.
@@ -147,6 +148,32 @@ void plotSweeps(const std::vector<Scaling> &Sweeps, raw_ostream &Out) {
       Plot.dot(Class, To.Size, To.TimeNs, 3);
       From = To;
     }
+  }
+}
+
+void plotHistory(ArrayRef<const BenchmarkResult *> Results,
+                 ArrayRef<std::string> Revisions, raw_ostream &Out) {
+  double Highest = 0;
+  for (const BenchmarkResult *B : Results)
+    Highest =
+        std::max(Highest, B ? std::min(B->IntervalNs.High, 2 * B->TimeNs) : 0);
+  auto Revision = [&](double At) {
+    return At == std::floor(At) ? Revisions[At] : "";
+  };
+  Frame Plot("Time by revision", 170, {{0, Revisions.size() - 1.0}, Revision},
+             {{0, 1.05 * Highest}, formatDuration}, Out);
+  for (auto [Index, B] : enumerate(Results)) {
+    if (!B)
+      continue;
+    Out << "<g><title>" << Revisions[Index] << ": " << formatDuration(B->TimeNs)
+        << "</title>";
+    if (const BenchmarkResult *Before = Index ? Results[Index - 1] : nullptr)
+      Plot.line("s0", Plot.x(Index - 1), Plot.y(Before->TimeNs), Plot.x(Index),
+                Plot.y(B->TimeNs));
+    Plot.line("s0", Plot.x(Index), Plot.y(B->IntervalNs.Low), Plot.x(Index),
+              Plot.y(B->IntervalNs.High));
+    Plot.dot(B->Warnings.empty() ? "s0" : "s1", Index, B->TimeNs, 3);
+    Out << "</g>";
   }
 }
 

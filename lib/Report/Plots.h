@@ -4,6 +4,7 @@
 #define JITBENCH_LIB_REPORT_PLOTS_H
 
 #include "jitbench/Core/Run.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace jitbench {
@@ -17,6 +18,9 @@ void plotComparison(const Comparison &C, Interval Range,
                     llvm::raw_ostream &Out);
 /// Line N has the class "s" + N % SeriesColors.
 void plotSweeps(const std::vector<Scaling> &Sweeps, llvm::raw_ostream &Out);
+/// One for each of \p Revisions, which are escaped; null where it has no time.
+void plotHistory(llvm::ArrayRef<const BenchmarkResult *> Results,
+                 llvm::ArrayRef<std::string> Revisions, llvm::raw_ostream &Out);
 
 } // namespace jitbench
 

@@ -82,6 +82,7 @@ template <typename IO> void members(IO &Io, Context &C) {
   Io.optional("cpus", C.Cpus, {});
   Io.optional("caches", C.Caches, {});
   Io.optional("custom", C.Custom, {});
+  Io.optional("revision", C.Revision, {});
 }
 
 template <typename IO> void members(IO &Io, Location &L) {

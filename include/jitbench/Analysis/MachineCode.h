@@ -51,6 +51,7 @@ public:
   /// Whether the loop around a call of \p Pacer, in \p Function or in the one
   /// function that this leads to, does nothing but count.
   bool loopOnlyCounts(const CodeRef &Function, llvm::StringRef Pacer) const;
+  bool defines(const CodeRef &Function) const;
   bool calls(const CodeRef &Caller, llvm::StringRef Callee) const;
   /// Whether \p Function's loop takes the same time on any values: it has no
   /// other branch, no call, no computed address and no slow operand.

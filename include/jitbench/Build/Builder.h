@@ -16,7 +16,8 @@ struct BuiltProgram {
   SweepPoint Point;
   /// Where the swept names are, in all sources.
   std::vector<Settable> Settables;
-  /// One of each for each source. They are the program's first objects.
+  /// One of each for each source, and then for those taken from the project.
+  /// Unless they are optimized at link time, they are its first objects.
   std::vector<CompileJob> Jobs;
   std::vector<Unit> Units;
   /// Google Benchmark's API, where it has to be compiled for this program.
@@ -27,8 +28,11 @@ struct BuiltProgram {
   llvm::StringSet<> Imports;
   /// Whether its calls can depend on more than its own memory.
   bool ReadsOutside = true;
+  bool LinkTime = false;
 
   bool usesGoogleBenchmark() const;
+  /// The linked object that holds \p Symbol of source \p Index.
+  unsigned objectOf(unsigned Index, const std::string &Symbol) const;
 };
 using Programs = std::vector<std::shared_ptr<BuiltProgram>>;
 

@@ -3,7 +3,7 @@
 #ifndef JITBENCH_BUILD_RECIPE_H
 #define JITBENCH_BUILD_RECIPE_H
 
-#include "jitbench/Build/SourceTree.h"
+#include "jitbench/Build/Project.h"
 #include "jitbench/Options/Snippet.h"
 
 namespace jitbench {
@@ -16,8 +16,10 @@ struct Recipe {
   std::vector<Flags> Common;
   /// The same for the link, with the objects and libraries among them.
   Flags Linking;
-  /// A project's flags are taken as they are, with no defaults.
-  bool FromDatabase = false;
+  /// With -p. Its flags are taken as they are, with no defaults.
+  std::shared_ptr<Project> Within;
+  /// What the user adds to the flags of its sources.
+  Flags Added;
   bool KeepIR = false;
   /// Set on another version: the label of the variant that it is compared with.
   std::optional<std::string> VersionOf;
@@ -26,21 +28,24 @@ struct Recipe {
 
   /// For source \p Index, as a user would recognize them.
   Flags flags(size_t Index) const;
+  /// The same as Common, for a source of the project's.
+  llvm::Expected<Flags> commonFor(llvm::StringRef Path) const;
   /// \p Given, after the defaults if they apply.
   Flags complete(const Flags &Given) const;
   /// Makes it the version that is called \p Name.
   void markAsVersion(const std::string &Name);
 };
 
-/// One for each variant.
-llvm::Expected<std::vector<Recipe>> recipesFor(const Snippet &S);
+/// One for each variant. \p Within stands in for the project that -p names.
+llvm::Expected<std::vector<Recipe>>
+recipesFor(const Snippet &S, std::shared_ptr<Project> Within = nullptr);
 
-/// The same for the version that --against names, if it names one. That is read
-/// by the same rules as \p S was, from \p CommandLine. \p Scratch is as for
-/// SourceTree::checkOut.
+/// The same for the version that \p Against names, as --against would. That is
+/// read by the same rules as \p S was, from \p CommandLine.
 llvm::Expected<std::vector<Recipe>>
 recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
-                       llvm::StringRef Scratch);
+                       llvm::StringRef Against, const Recipe &Today,
+                       const Cache &Store);
 
 /// The strings in \p Text that may name a file for the assembler to include.
 std::vector<llvm::StringRef> quotedNames(llvm::StringRef Text);

@@ -9,6 +9,11 @@
 
 namespace jitbench {
 
+struct Commit {
+  std::string Hash, ShortHash, Subject;
+  std::vector<std::string> Parents;
+};
+
 class SourceTree {
 public:
   /// A git revision's files, in a temporary folder that goes when the result
@@ -18,12 +23,22 @@ public:
   static llvm::Expected<std::shared_ptr<SourceTree>>
   checkOut(llvm::StringRef Revision, llvm::StringRef Source,
            llvm::StringRef Scratch);
-  /// \p Other is a copy of \p Source, or of a folder above it.
+  /// \p Other is a copy of \p Source, or of a folder above it. If it lacks
+  /// \p Source, that is the first one which holds \p ProjectFolder too.
   static llvm::Expected<std::shared_ptr<SourceTree>>
-  around(llvm::StringRef Other, llvm::StringRef Source);
+  around(llvm::StringRef Other, llvm::StringRef Source,
+         llvm::StringRef ProjectFolder = "");
   ~SourceTree();
 
   bool isRevision() const { return !Temporary.empty(); }
+  const std::string &name() const { return Name; }
+  /// Today's folder, and this tree's counterpart of it.
+  const std::string &top() const { return Top; }
+  const std::string &folder() const { return Folder; }
+  /// Beside a revision's folder, and as short-lived; otherwise empty.
+  const std::string &temporary() const { return Temporary; }
+  /// Where it would have today's \p Path, whether it does or not.
+  std::string place(llvm::StringRef Path) const;
   /// Its own copy of a file or a folder or, if it has none, \p Path itself.
   std::string map(llvm::StringRef Path) const;
   /// \p Path as "REV:path/in/repository", if it is in the temporary folder.
@@ -55,6 +70,11 @@ private:
   /// From today's paths to former ones.
   llvm::StringMap<std::string> Renamed;
 };
+
+/// Those after \p From up to \p To along first parents, the oldest first.
+llvm::Expected<std::vector<Commit>> listCommits(const std::string &Repository,
+                                                const std::string &From,
+                                                const std::string &To);
 
 } // namespace jitbench
 

@@ -34,6 +34,8 @@ struct Context {
   std::vector<CacheLevel> Caches;
   /// Google Benchmark's custom context.
   std::vector<Assignment> Custom;
+  /// From --revision.
+  std::string Revision;
 };
 
 enum class Verdict { Faster, Slower, Same, Identical, Inconclusive };

@@ -25,8 +25,8 @@ struct Registration {
 struct Benchmark {
   BenchmarkId Id;
   const BuiltProgram *From = nullptr;
-  /// The source that defines it.
-  unsigned Object = 0;
+  /// The source that defines it, and the linked object that holds its code.
+  unsigned Source = 0, Object = 0;
   FoundBenchmark Found;
   /// Set for a Google Benchmark benchmark, which has no harness.
   std::optional<Registration> Registered;
@@ -36,7 +36,7 @@ struct Benchmark {
   bool SteadyInputs = false;
 
   llvm::ArrayRef<Shape> variables() const {
-    return From->Units[Object].Variables;
+    return From->Units[Source].Variables;
   }
   bool isOtherVersion() const { return From->From->VersionOf.has_value(); }
   /// A function of its harness.
@@ -64,7 +64,7 @@ struct Benchmark {
                                   harnessPart(harness::Make)});
   }
   SourceText source() const {
-    return {From->Jobs[Object].Path, From->Jobs[Object].Text};
+    return {From->Jobs[Source].Path, From->Jobs[Source].Text};
   }
   /// \p Asked, with what it asks for itself.
   Settings settings(Settings Asked) const;

@@ -18,7 +18,12 @@ findSlowingPass(llvm::ArrayRef<std::string> BaselinePasses,
                 llvm::ArrayRef<std::string> OwnPasses, double FullRatio,
                 PassRatio RatioAt);
 
-/// The same, by building and timing.
+/// The second's time over the first's, no finer than \p Resolution.
+std::optional<double> timeRatio(llvm::ArrayRef<Benchmark> Sides,
+                                double Resolution, const TimingOptions &Asked,
+                                Launcher &Launch);
+
+/// findSlowingPass(), by building and timing.
 llvm::Expected<std::string>
 bisect(const Benchmark &Own, const Benchmark &Baseline, double FullRatio,
        const Builder &Tools, const TimingOptions &Asked, const Launcher &Model);

@@ -3,7 +3,7 @@
 #ifndef JITBENCH_ENGINE_EXPERIMENT_H
 #define JITBENCH_ENGINE_EXPERIMENT_H
 
-#include "jitbench/Engine/Launcher.h"
+#include "jitbench/Engine/History.h"
 
 namespace jitbench {
 
@@ -11,7 +11,11 @@ namespace jitbench {
 llvm::Expected<RunResults>
 runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
               const std::optional<RunResults> &Saved, const Builder &Tools,
-              const Progress &Watcher);
+              const Progress &Watcher, const RevisionRecipes &RecipesAt);
+
+/// Filters, compares and gates saved results anew, with no source at hand.
+llvm::Expected<RunResults> reassess(const RunResults &Own, const Request &Asked,
+                                    const std::optional<RunResults> &Saved);
 
 } // namespace jitbench
 

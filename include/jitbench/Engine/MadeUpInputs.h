@@ -36,6 +36,11 @@ std::vector<std::string> fitInputs(llvm::MutableArrayRef<Benchmark> All,
 std::vector<MadeUpInput> describeInputs(llvm::ArrayRef<Shape> Parameters,
                                         bool Steady = false);
 
+inline bool haveSameValues(llvm::ArrayRef<MadeUpInput> A,
+                           llvm::ArrayRef<MadeUpInput> B) {
+  return std::ranges::equal(A, B, {}, &MadeUpInput::Value, &MadeUpInput::Value);
+}
+
 } // namespace jitbench
 
 #endif

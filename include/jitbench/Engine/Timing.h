@@ -39,6 +39,9 @@ struct Compared {
   std::vector<AnswerCheck> Answers;
 };
 
+/// Equal machine code, data and made-up inputs.
+bool areIdentical(const Benchmark &A, const Benchmark &B);
+/// Where \p Machine has no Processes, ratios come from the times alone.
 Compared compareAll(llvm::ArrayRef<Benchmark> All,
                     std::vector<TimedBenchmark> Times,
                     llvm::ArrayRef<Pairing> Pairings, const Settings &S,

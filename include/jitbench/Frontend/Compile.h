@@ -19,6 +19,9 @@ std::vector<Unit> compileAll(llvm::ArrayRef<CompileJob> Jobs,
 /// Such as "clang 22.1.8".
 std::string builtinCompilerVersion();
 
+/// What a compilation depends on besides its job and the files that it reads.
+std::string describeSurroundings();
+
 } // namespace jitbench
 
 #endif

@@ -25,22 +25,14 @@ Flags searchFlags(llvm::ArrayRef<std::string> Given);
 std::string rebasePath(llvm::StringRef Path, llvm::StringRef Folder);
 Flags rebaseFlags(llvm::ArrayRef<std::string> Given, llvm::StringRef Folder);
 
-struct DatabaseEntry {
-  /// Those that Clang knows, and those that only GCC may.
-  Flags Common, ForGCC;
-};
-/// For \p Source in the compile_commands.json of \p BuildFolder, or for the
-/// most similar file there. Of several configurations, the optimized one.
-llvm::Expected<DatabaseEntry> readDatabase(llvm::StringRef BuildFolder,
-                                           llvm::StringRef Source);
-
 bool optimizes(llvm::ArrayRef<std::string> Given);
 
 /// Puts the defaults before \p Given, unless it overrides them.
 Flags withDefaults(llvm::ArrayRef<std::string> Given);
 
 /// Refuses flags whose effect a JIT cannot reproduce.
-llvm::Error checkFlags(llvm::ArrayRef<std::string> Given, size_t Sources);
+llvm::Error checkFlags(llvm::ArrayRef<std::string> Given);
+bool asksForLTO(llvm::ArrayRef<std::string> Given);
 
 /// The arguments that \p Compiler (empty for the built-in one) would give to
 /// the linker for these flags and input files.

@@ -42,6 +42,12 @@ struct CompileJob {
   SweepPoint Point;
   /// Let the harness record what benchmarks compute.
   bool Answers = false;
+  /// A source of the project's, which has no benchmarks and gets no harness.
+  bool IsLibrary = false;
+  /// -flto has other objects to work on, so the object is bitcode.
+  bool LinkTime = false;
+  /// Starts the names of its harness. Under LinkTime, no other source's may.
+  std::string Prefix = harness::Prefix;
 };
 
 struct FoundBenchmark {

@@ -29,6 +29,10 @@ struct Program {
   llvm::StringSet<> SharedVariables;
   /// The objects, archives and libraries that it uses, but for the system's.
   std::vector<std::string> UserFiles;
+  /// What no input defines, and what only the system's shared libraries do.
+  std::vector<std::string> Unresolved, FromSystem;
+  /// What to do about the first, if it is known.
+  std::string Advice;
   bool HasUserLibraries = false;
   /// Whether it allocates without calling libc's malloc.
   bool HasOwnAllocator = false;
@@ -38,10 +42,11 @@ struct Program {
 };
 
 /// \p LinkLine holds the arguments that the compiler would pass to ld.
-/// \p Objects must outlive the result.
+/// \p Objects must outlive the result. With \p HasObjects, they stand for the
+/// link line's own too. Any of the result's may be bitcode.
 llvm::Expected<Program>
 resolveProgram(llvm::ArrayRef<llvm::MemoryBufferRef> Objects,
-               llvm::ArrayRef<std::string> LinkLine);
+               llvm::ArrayRef<std::string> LinkLine, bool HasObjects = false);
 
 /// Edits copies of \p P's objects, so that they agree on shared and common
 /// variables.

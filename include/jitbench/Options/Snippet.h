@@ -22,6 +22,8 @@ struct Snippet {
   std::vector<std::string> Warnings;
 };
 
+/// Nothing unless it is a source.
+std::optional<Language> languageOf(llvm::StringRef Path);
 /// An object, an archive or a shared library.
 bool isBinary(llvm::StringRef Path);
 bool isResultsFile(llvm::StringRef Path);

@@ -36,7 +36,8 @@ std::optional<Preamble> splitPreamble(const CompileJob &Job) {
     return Flag.ltrim('-').starts_with("include") ||
            Flag.ltrim('-').starts_with("imacros");
   });
-  if ((Job.Kind != Language::Cxx && Job.Kind != Language::C) || ForcedHeader)
+  if ((Job.Kind != Language::Cxx && Job.Kind != Language::C) || ForcedHeader ||
+      Job.IsLibrary)
     return std::nullopt;
 
   Preamble Parts{

@@ -48,7 +48,7 @@ std::string ShapeBuilder::functionsFor(ClassFunctions Wanted) {
       Known.Made |= Wanted.Made;
       return Known.Prefix;
     }
-  Wanted.Prefix = harness::Prefix + ("class" + std::to_string(Classes.size()));
+  Wanted.Prefix = Prefix + ("class" + std::to_string(Classes.size()));
   return Classes.emplace_back(std::move(Wanted)).Prefix;
 }
 

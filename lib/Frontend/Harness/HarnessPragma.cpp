@@ -92,8 +92,7 @@ std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
     Signature S = describe(C, Tokens, Job, Shapes, B);
     if (!B.Unsuitable.empty())
       continue;
-    B.Harness = S.Prefix =
-        harness::Prefix + std::to_string(Signatures.size() + 1);
+    B.Harness = S.Prefix = Job.Prefix + std::to_string(Signatures.size() + 1);
     B.Mode = S.Chained ? CallMode::Latency : CallMode::Throughput;
     B.ReturnsReference = S.Result == Signature::Reference;
     B.LazyResult = describeLazyResult(F);
@@ -112,8 +111,7 @@ std::vector<Variable> HarnessPragma::describeVariables(const Discovery &Found,
     if (V->isExternallyVisible() && !IsAnswer)
       continue;
     Variable &Own = Variables.emplace_back(describe(*V));
-    Own.Locator =
-        harness::Prefix + ("variable" + std::to_string(Variables.size()));
+    Own.Locator = Job.Prefix + ("variable" + std::to_string(Variables.size()));
     if (!IsAnswer)
       continue;
     Shape &Read = Result.Variables.emplace_back(
@@ -161,7 +159,7 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
   Result.Others = Found.Others;
   Result.DisplacesMain = Found.DisplacesMain;
 
-  ShapeBuilder Shapes(AST);
+  ShapeBuilder Shapes(AST, Job.Prefix);
   std::vector<Signature> Signatures = describeBenchmarks(Found, Shapes);
   std::vector<Variable> Variables = describeVariables(Found, Shapes);
   Harness = writeHarness(Signatures, Variables, Shapes.Classes, Job.Kind);

@@ -104,7 +104,7 @@ static FoundBenchmark describe(Function &F, const CompileJob &Job,
                                                        : nameOf(F),
       .Where = {Job.Path},
       .Symbol = F.getName().str(),
-      .Harness = harness::Prefix + std::to_string(Result.Benchmarks.size()),
+      .Harness = Job.Prefix + std::to_string(Result.Benchmarks.size()),
       .Result = shapeOf(F.getReturnType(), F.getDataLayout(), false),
       .Posted = isPosted(F)};
   B.Result.Form.Writable = true;
@@ -218,8 +218,7 @@ Expected<std::string> addHarnessToIR(const CompileJob &Job, StringRef CPU,
       Shape &Own = Result.Variables.emplace_back(
           shapeOf(G.getValueType(), M->getDataLayout(), false));
       Own.Name = demangle(G.getName());
-      Own.Locator =
-          harness::Prefix + ("variable" + std::to_string(Kept.size()));
+      Own.Locator = Job.Prefix + ("variable" + std::to_string(Kept.size()));
       Kept.push_back(writeLocator(G, Own.Locator));
     }
   for (FoundBenchmark &B : Result.Benchmarks) {

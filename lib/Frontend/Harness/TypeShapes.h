@@ -10,7 +10,8 @@ namespace jitbench {
 
 class ShapeBuilder {
 public:
-  explicit ShapeBuilder(clang::ASTContext &AST) : AST(AST) {}
+  ShapeBuilder(clang::ASTContext &AST, std::string Prefix)
+      : AST(AST), Prefix(std::move(Prefix)) {}
 
   /// Nothing if no value of \p Type can be made up.
   std::optional<Shape> forMaking(clang::QualType Type);
@@ -43,6 +44,7 @@ private:
   std::string functionsFor(ClassFunctions Wanted);
 
   clang::ASTContext &AST;
+  std::string Prefix;
   bool Making = false;
   /// The records that are being built, and the innermost that a pointer leads
   /// to.

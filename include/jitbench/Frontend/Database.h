@@ -1,0 +1,58 @@
+// A project's compile_commands.json.
+
+#ifndef JITBENCH_FRONTEND_DATABASE_H
+#define JITBENCH_FRONTEND_DATABASE_H
+
+#include "jitbench/Frontend/Flags.h"
+#include "llvm/ADT/StringSet.h"
+#include <memory>
+
+namespace clang::tooling {
+class CompilationDatabase;
+} // namespace clang::tooling
+
+namespace jitbench {
+
+struct DatabaseEntry {
+  /// Those that Clang knows, and those that only GCC may.
+  Flags Common, ForGCC;
+};
+
+class Database {
+public:
+  struct Listed {
+    /// Both are absolute. The object may be unknown.
+    std::string Source, Object;
+  };
+
+  /// \p Place is the file, or its folder.
+  static llvm::Expected<Database> open(llvm::StringRef Place);
+
+  /// For \p Source, or for the most similar file. Of several configurations,
+  /// the optimized one.
+  llvm::Expected<DatabaseEntry> entryFor(llvm::StringRef Source) const;
+  std::vector<Listed> list() const;
+
+  /// Where the file is.
+  std::string Folder;
+
+private:
+  std::shared_ptr<clang::tooling::CompilationDatabase> Inferring;
+  /// Inferring owns it.
+  const clang::tooling::CompilationDatabase *Exact = nullptr;
+};
+
+/// What a source seems to define, going by its own tokens alone.
+struct DefinedNames {
+  /// Functions with a body, and variables; and the classes that they are of.
+  llvm::StringSet<> All;
+  /// The functions among them that have no qualifier.
+  llvm::StringSet<> Functions;
+  /// Outside any conditional.
+  bool HasMain = false;
+};
+DefinedNames guessDefinitions(const std::string &Text);
+
+} // namespace jitbench
+
+#endif

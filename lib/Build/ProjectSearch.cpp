@@ -1,0 +1,329 @@
+// Finds and compiles the project's sources that a program needs, and no more.
+
+#include "Steps.h"
+#include "jitbench/Frontend/Compile.h"
+#include "jitbench/Link/Symbols.h"
+#include "jitbench/Support/Files.h"
+#include "jitbench/Support/SortBy.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+namespace {
+/// A symbol, as its source would spell it.
+struct Wanted {
+  std::string Symbol, Name, Scope;
+  /// A system library has it, so only a plain definition is looked for.
+  bool HasFallback = false;
+};
+
+struct Candidate {
+  const ProjectSource *Source;
+  ProjectSource::Use Rank;
+  CompileJob Job;
+  std::optional<Unit> Compiled;
+  /// What it defines, and whether strongly.
+  StringMap<bool> Defines;
+  bool Taken = false;
+};
+
+using Candidates = std::vector<Candidate *>;
+
+struct Search {
+  void listCandidates();
+  Candidates likelyFor(const Wanted &W);
+  Error compile(Candidates Some);
+  Error take(const Wanted &W);
+  Candidates nextGuesses(ArrayRef<Wanted> Missing);
+  std::string findLibrary(const Program &Now);
+  Expected<std::string> explain(const Wanted &W);
+  Expected<std::string> run();
+
+  BuiltProgram &B;
+  Linker &Link;
+  const Builder &Tools;
+  BuildLog &Log;
+  std::vector<Candidate> All;
+  /// Those that the program has sources of.
+  StringSet<> Targets;
+};
+} // namespace
+
+/// The last name before any template arguments.
+static std::string lastName(StringRef Text) {
+  static const Regex Last("([A-Za-z_][A-Za-z0-9_]*)[^A-Za-z_]*$");
+  SmallVector<StringRef> Parts;
+  return Last.match(
+             Text.take_until([](char C) { return C == '<' || C == '['; }),
+             &Parts)
+             ? Parts[1].str()
+             : "";
+}
+
+static Wanted spell(const std::string &Symbol, bool HasFallback) {
+  ItaniumPartialDemangler Parts;
+  if (Parts.partialDemangle(Symbol.c_str()) || !Parts.isFunction())
+    return {Symbol, lastName(demangle(Symbol)), "", HasFallback};
+  auto Take = [](char *Text) {
+    return std::string(
+        std::unique_ptr<char, decltype(&std::free)>(Text, std::free).get());
+  };
+  std::string Name = Take(Parts.getFunctionBaseName(nullptr, nullptr));
+  return {Symbol,
+          Name.starts_with("operator") && !isAlnum(Name[8]) ? "operator"
+                                                            : lastName(Name),
+          lastName(Take(Parts.getFunctionDeclContextName(nullptr, nullptr))),
+          HasFallback};
+}
+
+static std::string shown(const Recipe &R, StringRef Path) {
+  std::string Name = R.Tree ? R.Tree->describe(Path) : Path.str();
+  StringRef Short = Name;
+  Short.consume_front(realPath(".") + "/");
+  return Short.str();
+}
+
+void Search::listCandidates() {
+  StringSet<> Given;
+  for (const Source &File : B.From->Sources)
+    Given.insert(realPath(File.Path));
+  std::vector<const ProjectSource *> Others;
+  for (const ProjectSource &Each : B.From->Within->sources())
+    if (!Given.contains(realPath(Each.Path)))
+      Others.push_back(&Each);
+    else if (!Each.Target.empty())
+      Targets.insert(Each.Target);
+  // The snippet's own target is no unrelated one.
+  for (const ProjectSource *Each : Others)
+    All.push_back({Each, Targets.contains(Each->Target) && !Each->Seems.HasMain
+                             ? ProjectSource::InLibrary
+                             : Each->Rank});
+}
+
+Candidates Search::likelyFor(const Wanted &W) {
+  Candidates Found;
+  for (Candidate &C : All)
+    if (!C.Taken &&
+        (W.HasFallback ? C.Rank == ProjectSource::InLibrary &&
+                             C.Source->Seems.Functions.contains(W.Symbol)
+                       : C.Source->Seems.All.contains(W.Name)))
+      Found.push_back(&C);
+  for (auto Test : {+[](const Candidate *C, const Wanted &Own) {
+                      return StringRef(C->Source->Text).contains(Own.Scope);
+                    },
+                    +[](const Candidate *C, const Wanted &Own) {
+                      return C->Source->Seems.All.contains(Own.Scope);
+                    }})
+    if (any_of(Found, [&](const Candidate *C) {
+          return C->Rank != ProjectSource::Never && Test(C, W);
+        }))
+      erase_if(Found, [&](const Candidate *C) { return !Test(C, W); });
+  return Found;
+}
+
+Error Search::compile(Candidates Some) {
+  const Recipe &R = *B.From;
+  const std::string &Variant = R.VersionOf ? *R.VersionOf : R.How.Label;
+  sort(Some);
+  Some.erase(unique(Some), Some.end());
+  // The longest should not be the last to start.
+  sortBy(Some,
+         [](const Candidate *C) { return SIZE_MAX - C->Source->Text.size(); });
+  std::vector<CompileJob> Jobs;
+  for (Candidate *C : Some) {
+    const ProjectSource &Own = *C->Source;
+    Expected<Flags> Common = R.commonFor(Own.Path);
+    if (Error E = Common
+                      ? jobFor(R, {Own.Path, Own.Text, *languageOf(Own.Path)},
+                               *Common, Tools)
+                            .moveInto(C->Job)
+                      : Common.takeError())
+      return E;
+    C->Job.IsLibrary = true;
+    if (const Unit *Known = R.Within->findCompiled(C->Job, Variant))
+      C->Compiled = *Known;
+    else
+      Jobs.push_back(C->Job);
+  }
+
+  std::vector<Unit> Units = compileAll(Jobs, Tools.Store, Tools.Interrupted);
+  if (Tools.Interrupted())
+    return createStringError("");
+  for (auto Next = Units.begin(); Candidate *C : Some) {
+    if (!C->Compiled)
+      R.Within->keepCompiled(C->Job, Variant,
+                             C->Compiled.emplace(std::move(*Next++)));
+    Log.FilesRead.push_back(C->Job.Path);
+    append_range(Log.FilesRead, C->Compiled->Headers);
+    if (!C->Compiled->Failed)
+      for (const GlobalSymbol &S :
+           expectedToOptional(symbolsOf({C->Compiled->Object, C->Job.Path}))
+               .value_or(std::vector<GlobalSymbol>()))
+        if (S.IsDefined)
+          C->Defines[S.Name] = S.IsStrong;
+    if (C->Defines.contains("main"))
+      C->Rank = ProjectSource::Never;
+  }
+  return Error::success();
+}
+
+/// From the sources that have been compiled, if any defines it.
+Error Search::take(const Wanted &W) {
+  Candidates Definers;
+  for (Candidate &C : All)
+    if (C.Taken && C.Defines.contains(W.Symbol))
+      return Error::success();
+    else if (C.Rank != ProjectSource::Never && C.Defines.contains(W.Symbol))
+      Definers.push_back(&C);
+  auto Order = [&](const Candidate *C) {
+    return std::tuple(C->Rank, !C->Defines.lookup(W.Symbol),
+                      !Targets.contains(C->Source->Target));
+  };
+  sortBy(Definers, Order);
+  if (Definers.empty())
+    return Error::success();
+  Candidate &Best = *Definers.front();
+  if (Definers.size() > 1 && Order(Definers[1]) == Order(&Best) &&
+      Best.Defines.lookup(W.Symbol))
+    return createStringError(
+        "both " + shown(*B.From, Best.Job.Path) + " and " +
+        shown(*B.From, Definers[1]->Job.Path) + " define '" +
+        demangle(W.Symbol) +
+        "'; add the one to use as an input, after the snippet");
+  Best.Taken = true;
+  if (!Best.Source->Target.empty())
+    Targets.insert(Best.Source->Target);
+  B.Jobs.push_back(Best.Job);
+  B.Units.push_back(*Best.Compiled);
+  return Error::success();
+}
+
+/// For what a macro or an included file defines: a few more, the likeliest
+/// first.
+Candidates Search::nextGuesses(ArrayRef<Wanted> Missing) {
+  std::vector<
+      std::pair<std::tuple<bool, ProjectSource::Use, bool>, Candidate *>>
+      Left;
+  for (Candidate &C : All)
+    if (!C.Compiled && C.Rank < ProjectSource::Unlisted)
+      Left.push_back(
+          {{none_of(Missing,
+                    [&](const Wanted &W) {
+                      return StringRef(C.Source->Text).contains(W.Name);
+                    }),
+            C.Rank, !Targets.contains(C.Source->Target)},
+           &C});
+  sort(Left);
+  Left.resize(std::min<size_t>(Left.size(),
+                               hardware_concurrency().compute_thread_count()));
+  Candidates Guesses;
+  append_range(Guesses, make_second_range(Left));
+  return Guesses;
+}
+
+std::string Search::findLibrary(const Program &Now) {
+  std::vector<std::string> Helpful;
+  for (const Flags &Library : B.From->Within->outsideLibraries())
+    if (std::optional<Program> With =
+            expectedToOptional(Link.resolve(B, Library));
+        With && any_of(Now.Unresolved, [&](const std::string &Name) {
+          return !is_contained(With->Unresolved, Name);
+        }))
+      append_range(Helpful, Library);
+  return Helpful.empty()
+             ? ""
+             : "the project takes that from a library of others'; add " +
+                   join(Helpful, " ");
+}
+
+Expected<std::string> Search::explain(const Wanted &W) {
+  std::string Name = "'" + demangle(W.Symbol) + "'";
+  for (const Candidate *C : likelyFor(W))
+    if (C->Compiled && C->Compiled->Failed) {
+      Log.Diagnostics += C->Compiled->Diagnostics;
+      return createStringError("cannot compile " + shown(*B.From, C->Job.Path) +
+                               ", which seems to define " + Name);
+    }
+  for (const Candidate *C : likelyFor(W))
+    if (C->Rank == ProjectSource::Never)
+      return shown(*B.From, C->Source->Path) + " seems to define " + Name +
+             ", but " +
+             (C->Source->Seems.HasMain || C->Defines.contains("main")
+                  ? "has a main"
+                  : "is a test or an example") +
+             "; to use it, add it as an input after the snippet";
+  for (const Candidate &C : All)
+    if (C.Compiled && C.Compiled->Failed) {
+      Log.Diagnostics += C.Compiled->Diagnostics;
+      return shown(*B.From, C.Job.Path) + " does not compile, and no other "
+                                          "source of the project defines that";
+    }
+  return "no source of the project" +
+         (B.From->Tree ? " at " + B.From->Tree->name() : "") +
+         " defines that; if a library does, add it with -l or by its path";
+}
+
+Expected<std::string> Search::run() {
+  static const Regex OfLinker(
+      "^(_GLOBAL_OFFSET_TABLE_|_TLS_MODULE_BASE_|__dso_handle|__tls_get_addr|"
+      "jitbenchHost|"
+      "__(start|stop)_.*|__(init|fini)_array_.*|__executable_start|__bss_start|"
+      "_?(etext|edata|end))$");
+  listCandidates();
+  for (bool AskedLibraries = false;;) {
+    Expected<Program> Now = Link.resolve(B);
+    if (!Now)
+      return Now.takeError();
+    erase_if(Now->Unresolved,
+             [](const std::string &Name) { return OfLinker.match(Name); });
+    std::vector<Wanted> Missing, Sought;
+    for (const std::string &Name : Now->Unresolved)
+      Sought.push_back(Missing.emplace_back(spell(Name, false)));
+    for (const std::string &Name : Now->FromSystem)
+      if (!Name.starts_with("_"))
+        Sought.push_back(spell(Name, true));
+
+    // All likely sources of one rank are compiled, so that a rival shows.
+    size_t Before = B.Jobs.size();
+    Candidates Next;
+    for (const Wanted &W : Sought) {
+      ProjectSource::Use Best = ProjectSource::Unlisted;
+      Candidates Likely = likelyFor(W);
+      erase_if(Likely,
+               [](const Candidate *C) { return C->Compiled.has_value(); });
+      for (const Candidate &C : All)
+        if (C.Defines.contains(W.Symbol) || is_contained(Likely, &C))
+          Best = std::min(Best, C.Rank);
+      erase_if(Likely, [&](const Candidate *C) { return C->Rank != Best; });
+      append_range(Next, Likely);
+      if (Error E = Likely.empty() ? take(W) : Error::success())
+        return E;
+    }
+    if (B.Jobs.size() > Before)
+      continue;
+    if (Next.empty() && Missing.empty())
+      return "";
+    if (std::string Advice =
+            Next.empty() && !std::exchange(AskedLibraries, true)
+                ? findLibrary(*Now)
+                : "";
+        !Advice.empty())
+      return Advice;
+    if (Next.empty() && (Next = nextGuesses(Missing)).empty())
+      return explain(Missing.front());
+    if (Error E = compile(Next))
+      return E;
+  }
+}
+
+Expected<std::string> addProjectSources(BuiltProgram &B, Linker &Link,
+                                        const Builder &Tools, BuildLog &Log) {
+  return Search{B, Link, Tools, Log}.run();
+}
+
+} // namespace jitbench

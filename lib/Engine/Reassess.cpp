@@ -1,0 +1,97 @@
+// Takes saved results through the stages that need no program.
+
+#include "jitbench/Engine/Experiment.h"
+#include "jitbench/Engine/MadeUpInputs.h"
+#include "jitbench/Engine/Selecting.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+static Expected<RunResults>
+reassessRun(const RunResults &Own, const Context &Run, const Request &Asked,
+            const std::optional<RunResults> &Saved) {
+  BuiltProgram Gone{std::make_shared<Recipe>()};
+  std::vector<Benchmark> All;
+  std::vector<TimedBenchmark> Times;
+  RunResults Results{.Contexts = {Run}};
+  Regex Filter(Asked.Choosing.Filter);
+  for (const BenchmarkResult &B : Own.Benchmarks) {
+    bool Matches = Filter.match(B.Name) || Filter.match(B.Id.family());
+    if (B.RunId != Run.RunId ||
+        (!Asked.Choosing.Filter.empty() &&
+         Matches == Asked.Choosing.FilterExcludes &&
+         !is_contained({B.Name, B.Id.family()}, Asked.Choosing.Baseline)))
+      continue;
+    All.push_back({.Id = B.Id, .From = &Gone, .Found = {.Mode = B.Mode}});
+    Times.push_back({B, Plan()});
+    Results.Benchmarks.push_back(B);
+  }
+  if (All.empty())
+    return make_error<NothingMatches>(
+        "the filter '" + Asked.Choosing.Filter +
+            "' leaves none of the saved benchmarks",
+        inconvertibleErrorCode());
+
+  ComparisonPlan Planned;
+  if (Error E = Saved ? pairWithSaved(All, Run, *Saved, Asked.Comparing.Against)
+                            .moveInto(Planned)
+                      : Error::success())
+    return E;
+  if (Error E =
+          planComparisons(All, Asked.Comparing, Planned).moveInto(Planned))
+    return E;
+  TimingContext None{.Core = {{}, 0}};
+  Compared Found = compareAll(All, std::move(Times), Planned.Pairings,
+                              Asked.Sampling.Experiment, None);
+  for (const std::optional<Comparison> &C : Found.Ratios)
+    if (C)
+      Results.Comparisons.emplace_back(*C).Answers.Detail =
+          "saved results hold no answers";
+  Results.Gates = decideGates(Planned, Found);
+  Results.Notes = Planned.Notes;
+  for (const Pairing &P : Planned.Pairings)
+    if (const BenchmarkResult &B = Results.Benchmarks[P.Own];
+        !P.Baseline && !haveSameValues(B.Inputs, P.Saved.Inputs))
+      Results.Notes.push_back("warning: the two runs gave '" + B.Id.title() +
+                              "' other made-up inputs; --set fixes them");
+  Results.Scalings = findScalings(Results.Benchmarks);
+  return Results;
+}
+
+Expected<RunResults> reassess(const RunResults &Own, const Request &Asked,
+                              const std::optional<RunResults> &Saved) {
+  RunResults All{.Unmeasured = Own.Unmeasured,
+                 .Interrupted = Own.Interrupted,
+                 .NotReached = Own.NotReached};
+  std::string First;
+  for (const Context &Run : Own.Contexts) {
+    Expected<RunResults> One = reassessRun(Own, Run, Asked, Saved);
+    if (One) {
+      All.merge(std::move(*One));
+      continue;
+    }
+    // In a suite, one snippet may be new, or lack the benchmark that is named.
+    bool Filtered = One.errorIsA<NothingMatches>();
+    std::string Problem = toString(One.takeError());
+    if (First.empty())
+      First = Problem;
+    if (!Filtered && !Run.Inputs.empty())
+      All.Notes.push_back(Run.Inputs.front() + " is left out: " + Problem);
+  }
+  if (All.Contexts.empty())
+    return createStringError(First);
+  // What the runs compared among themselves stands, unless it is asked anew.
+  if (All.Comparisons.empty() && !Asked.Comparing.compares())
+    copy_if(Own.Comparisons, std::back_inserter(All.Comparisons),
+            [&](const Comparison &C) {
+              return any_of(All.Benchmarks, [&](const BenchmarkResult &B) {
+                return std::tie(B.RunId, B.Name, B.Variant) ==
+                       std::tie(C.RunId, C.Name, C.Variant);
+              });
+            });
+  return All;
+}
+
+} // namespace jitbench
