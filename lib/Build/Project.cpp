@@ -202,27 +202,31 @@ std::vector<Flags> Project::outsideLibraries() {
   std::set<std::string> Files{Today.Folder + "/build.ninja"};
   for (const Database::Listed &Each : Today.list())
     Files.insert(targetOf(Each.Object) + "link.txt");
-  std::set<Flags> Libraries;
+  std::set<std::string> Words;
   for (const std::string &Path : Files)
     if (auto File = MemoryBuffer::getFile(Path))
-      for (StringRef Line : split((*File)->getBuffer(), '\n')) {
-        if (StringRef(Path).ends_with(".ninja") &&
-            !Line.ltrim().starts_with("LINK_"))
-          continue;
-        Flags Folders;
-        for (const std::string &Word :
-             expectedToOptional(splitWords(Line)).value_or(Flags()))
-          if (Word.starts_with("-L"))
-            Folders.push_back(Word);
-          else if (Word.starts_with("-l") ||
-                   (Word.starts_with("/") && isBinary(Word) &&
-                    !Word.starts_with(Today.Folder + "/"))) {
-            Flags Own = Word.starts_with("-l") ? Folders : Flags();
-            Own.push_back(Word);
-            Libraries.insert(Own);
-          }
-      }
-  return {Libraries.begin(), Libraries.end()};
+      for (StringRef Line : split((*File)->getBuffer(), '\n'))
+        if (!Path.ends_with(".ninja") || Line.ltrim().starts_with("LINK_"))
+          for (const std::string &Word :
+               expectedToOptional(splitWords(Line)).value_or(Flags()))
+            Words.insert(Word);
+
+  std::vector<Flags> Libraries;
+  for (const std::string &Word : Words) {
+    if (Word.starts_with("/") && isBinary(Word) &&
+        !Word.starts_with(Today.Folder + "/"))
+      Libraries.push_back({Word});
+    if (!Word.starts_with("-l"))
+      continue;
+    Libraries.push_back({Word});
+    for (const std::string &Folder : Words)
+      if (std::string Stem = Folder.substr(std::min<size_t>(2, Folder.size())) +
+                             "/lib" + Word.substr(2);
+          Folder.starts_with("-L") &&
+          (sys::fs::exists(Stem + ".so") || sys::fs::exists(Stem + ".a")))
+        Libraries.back() = {Folder, Word};
+  }
+  return Libraries;
 }
 
 bool Project::hasOwnCopy(StringRef Path) const {
@@ -270,6 +274,17 @@ void Project::keepCompiled(const CompileJob &Job, const std::string &Variant,
        concat<const std::string>(Result.Headers, Result.Sought))
     Own.Files.emplace_back(asToday(Path), hashOf(asToday(Path)));
   Units->emplace(keyFor(Job, Variant), std::move(Own));
+}
+
+bool Project::isGenerated(StringRef Path) const {
+  return Path.starts_with(Today.Folder + "/") &&
+         !StringRef(root() + "/").starts_with(Today.Folder + "/");
+}
+
+bool Project::hasEqualCopy(const std::string &Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  return File && hasOwnCopy(Path) &&
+         hashOf(Path) == (xxh3_64bits((*File)->getBuffer()) | 1);
 }
 
 } // namespace jitbench

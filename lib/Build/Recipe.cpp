@@ -140,7 +140,7 @@ recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
           sys::fs::create_directories(sys::path::parent_path(Own.Path))));
     append_range(
         Other->Asked.Building.CompilerFlags,
-        Flags{"-iquote", sys::path::parent_path(realPath(Main)).str()});
+        Flags{"-idirafter", sys::path::parent_path(realPath(Main)).str()});
   }
   // What is compared is for today's version to say.
   Other->Asked.Building.Variants = S.Asked.Building.Variants;

@@ -73,6 +73,30 @@ static const BuiltProgram *counterpartOf(const BuiltProgram &B,
   return Found == All.end() || Found->get() == &B ? nullptr : Found->get();
 }
 
+/// A project's source is compiled once where all that it reads is the same.
+static bool isKnownToBeEqual(const Recipe &R, const std::string &Path) {
+  return R.Tree && R.Within &&
+         ((R.Tree->map(Path) != Path && !R.Tree->hasOther(Path)) ||
+          R.Within->hasEqualCopy(Path));
+}
+
+static std::string findEvidence(const BuiltProgram &B, const std::string &Path,
+                                bool IsBinary, ArrayRef<std::string> Compiled) {
+  const SourceTree &Tree = *B.From->Tree;
+  const Project *Within = B.From->Within.get();
+  if (Within &&
+      sys::path::stem(Within->StaleTemplate) == sys::path::filename(Path))
+    return "has another " + Within->StaleTemplate;
+  // No other copy has the build folder, nor the headers beside a newer snippet.
+  bool BesideNewer =
+      !sys::fs::exists(B.Jobs.front().Path) &&
+      sys::path::parent_path(Path) == sys::path::parent_path(Compiled.front());
+  if (Within && !IsBinary && Tree.map(Path) == Path &&
+      (BesideNewer || Within->isGenerated(Path)))
+    return "";
+  return Tree.findEvidence(Path, IsBinary, Compiled);
+}
+
 Expected<std::vector<std::string>>
 checkSharedFiles(const Programs &All, const std::string &Prefix, bool Gated) {
   std::set<std::string> Seen;
@@ -94,24 +118,9 @@ checkSharedFiles(const Programs &All, const std::string &Prefix, bool Gated) {
     for (const auto &[Path, IsBinary] : filesOf(*B, Prefix, !Tree)) {
       if (!Theirs.contains(Path) || !Seen.insert(Path).second)
         continue;
-      // A source that is the same in both is compiled once.
-      if (Tree && B->From->Within && Tree->map(Path) != Path &&
-          !Tree->hasOther(Path))
+      if (isKnownToBeEqual(*B->From, Path))
         continue;
-      // A snippet that is newer brings the headers beside it.
-      bool WithSnippet = Tree && !sys::fs::exists(B->Jobs.front().Path) &&
-                         !IsBinary && Tree->map(Path) == Path &&
-                         sys::path::parent_path(Path) ==
-                             sys::path::parent_path(Compiled.front());
-      std::string Why = Tree && !WithSnippet
-                            ? Tree->findEvidence(Path, IsBinary, Compiled)
-                            : "";
-      if (const Project *Within = B->From->Within.get();
-          Why.empty() && Tree && Within && !Within->StaleTemplate.empty() &&
-          sys::path::stem(Within->StaleTemplate) == sys::path::filename(Path))
-        Why = "has another " + Within->StaleTemplate;
-      if (Why.empty() && B->From->Within && B->From->Within->hasOwnCopy(Path))
-        continue;
+      std::string Why = Tree ? findEvidence(*B, Path, IsBinary, Compiled) : "";
       if (Why.empty()) {
         Shared.push_back(shorten(Path));
         continue;

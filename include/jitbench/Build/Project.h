@@ -46,8 +46,11 @@ public:
   /// The libraries from elsewhere that its targets link, as link flags.
   std::vector<Flags> outsideLibraries();
 
-  /// Whether configuring it has made a file like today's generated \p Path.
-  bool hasOwnCopy(llvm::StringRef Path) const;
+  /// Whether \p Path lies in today's build folder, and that is not the
+  /// sources'.
+  bool isGenerated(llvm::StringRef Path) const;
+  /// Whether configuring this version has made the same file.
+  bool hasEqualCopy(const std::string &Path);
 
   /// These let a version take over what another has compiled, if all that it
   /// read is the same there.
@@ -68,6 +71,7 @@ private:
   };
 
   void listSources();
+  bool hasOwnCopy(llvm::StringRef Path) const;
   std::string asToday(std::string Text) const;
   uint64_t hashOf(const std::string &Today);
   std::string keyFor(const CompileJob &Job, const std::string &Variant) const;
