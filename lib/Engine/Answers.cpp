@@ -7,6 +7,27 @@ namespace jitbench {
 
 using values::Mode;
 
+void Unstable::add(const Recording &First, const Recording &Again) {
+  for (auto [One, Other] :
+       zip(concat<const RecordedCall>(First.Calls, ArrayRef(First.Variables)),
+           concat<const RecordedCall>(Again.Calls, ArrayRef(Again.Variables))))
+    for (auto [A, B] : zip(One.After, Other.After)) {
+      if (A.Hash == B.Hash)
+        continue;
+      Decoded Before = decode(A), After = decode(B);
+      if (Before.Scalars.size() != After.Scalars.size())
+        Values.insert(A.Of);
+      for (auto [X, Y] : zip(Before.Scalars, After.Scalars))
+        if (X.Kind == Scalar::Address ? !X.Value != !Y.Value : !areSame(X, Y))
+          Values.insert(X.Of);
+    }
+  auto Before = wordsOf(First.Output), After = wordsOf(Again.Output);
+  AllOutput |= Before.size() != After.size();
+  for (size_t I = 0; I < std::min(Before.size(), After.size()); ++I)
+    if (Before[I] != After[I])
+      Words.insert(I);
+}
+
 namespace {
 struct Recorder {
   /// A rerun has other addresses, clocks and unwritten memory.

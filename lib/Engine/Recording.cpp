@@ -219,4 +219,17 @@ std::string describe(const Scalar &S) {
                     : std::to_chars(Text, std::end(Text), double(S.Value)).ptr};
 }
 
+bool areSame(const Scalar &A, const Scalar &B) {
+  bool IsSize = A.Kind == Scalar::Size;
+  return A.Value == B.Value ||
+         (IsSize ? std::isnan(A.Value) || std::isnan(B.Value)
+                 : std::isnan(A.Value) && std::isnan(B.Value));
+}
+
+SmallVector<StringRef> wordsOf(StringRef Output) {
+  SmallVector<StringRef> Words;
+  SplitString(Output, Words, " \t\r\n,;()[]{}=");
+  return Words;
+}
+
 } // namespace jitbench

@@ -11,6 +11,9 @@ namespace jitbench {
 using values::Kind;
 
 void Shape::narrow(int64_t Low, int64_t High) {
+  // Any value of 64 bits without a sign has the bounds of one with a sign.
+  if (Low <= Form.Low && High >= Form.High)
+    return;
   Low = std::max({Low, Form.Low, Signed ? Low : 0});
   High = std::min(High, Form.High);
   if (!is(Kind::Integer) || Fixed || Low > High)

@@ -57,6 +57,11 @@ Decoded decode(const RecordedValue &Value);
 std::string pathTo(const RecordedValue &Value, size_t Index);
 std::string describe(const Scalar &S);
 
+/// NaNs are the same, and a size that is unknown is as any other.
+bool areSame(const Scalar &A, const Scalar &B);
+/// Of standard output.
+llvm::SmallVector<llvm::StringRef> wordsOf(llvm::StringRef Output);
+
 } // namespace jitbench
 
 #endif

@@ -47,6 +47,13 @@ private:
 /// reading to nothing that is known.
 Shape shapeOf(llvm::Type *T, const llvm::DataLayout &Layout, bool Making);
 
+/// Null unless \p I reads or writes memory.
+llvm::Type *accessedType(llvm::Instruction &I);
+llvm::Value *accessedAddress(llvm::Instruction &I);
+
+/// Types the elements behind \p Row's untyped pointers, as \p Call uses them.
+void giveTypes(llvm::Function &Call, Shape &Row);
+
 } // namespace jitbench
 
 #endif
