@@ -194,12 +194,8 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
     if (Error E = Launch.executorFor(*B).takeError())
       return E;
   ComparisonPlan Planned;
-  if (Error E = Saved ? pairWithSaved(All, Run, *Saved, Asked.Comparing.Against)
-                            .moveInto(Planned)
-                      : Error::success())
-    return E;
   if (Error E =
-          planComparisons(All, Asked.Comparing, Planned).moveInto(Planned))
+          planComparisons(All, Asked.Comparing, Run, Saved).moveInto(Planned))
     return E;
 
   Watcher.EnterPhase("making inputs up");

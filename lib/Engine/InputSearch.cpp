@@ -119,7 +119,8 @@ static Shapes atLevel(Shapes Parameters, Level At, unsigned LoopDepth) {
 static bool findNode(Shapes &Among, int64_t &Index, std::vector<Shape *> &Way) {
   for (Shape &S : Among) {
     Way.push_back(&S);
-    if (!Index-- || findNode(S.Parts, Index, Way))
+    --Index;
+    if (Index < 0 || findNode(S.Parts, Index, Way))
       return true;
     Way.pop_back();
   }

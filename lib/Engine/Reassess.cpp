@@ -35,13 +35,10 @@ reassessRun(const RunResults &Own, const Context &Run, const Request &Asked,
         inconvertibleErrorCode());
 
   ComparisonPlan Planned;
-  if (Error E = Saved ? pairWithSaved(All, Run, *Saved, Asked.Comparing.Against)
-                            .moveInto(Planned)
-                      : Error::success())
-    return E;
   if (Error E =
-          planComparisons(All, Asked.Comparing, Planned).moveInto(Planned))
+          planComparisons(All, Asked.Comparing, Run, Saved).moveInto(Planned))
     return E;
+
   TimingContext None{.Core = {{}, 0}};
   Compared Found = compareAll(All, std::move(Times), Planned.Pairings,
                               Asked.Sampling.Experiment, None);

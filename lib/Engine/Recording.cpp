@@ -16,7 +16,7 @@ template <typename Header> static std::optional<Header> take(StringRef &Bytes) {
   Header Found;
   if (Bytes.size() < sizeof(Found))
     return std::nullopt;
-  std::memcpy(&Found, Bytes.data(), sizeof(Found));
+  std::memcpy(&Found, Bytes.bytes_begin(), sizeof(Found));
   Bytes = Bytes.drop_front(sizeof(Found));
   return Found;
 }

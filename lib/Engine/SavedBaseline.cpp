@@ -95,4 +95,13 @@ Expected<ComparisonPlan> pairWithSaved(ArrayRef<Benchmark> All,
   return Plan;
 }
 
+Expected<ComparisonPlan>
+planComparisons(ArrayRef<Benchmark> All, const ComparisonOptions &Asked,
+                const Context &Run, const std::optional<RunResults> &Saved) {
+  Expected<ComparisonPlan> Start =
+      Saved ? pairWithSaved(All, Run, *Saved, Asked.Against) : ComparisonPlan();
+  return Start ? planComparisons(All, Asked, std::move(*Start))
+               : Start.takeError();
+}
+
 } // namespace jitbench

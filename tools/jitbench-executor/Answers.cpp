@@ -56,7 +56,8 @@ static void follow(const Node &N, const char *At) {
   } else if (N.What == Kind::Pointer || N.What == Kind::Container) {
     bool WasListing = Listing;
     const char *Elements = nullptr;
-    std::memcpy(&Elements, At, std::min<size_t>(N.Size, sizeof(Elements)));
+    std::memcpy(static_cast<void *>(&Elements), At,
+                std::min<size_t>(N.Size, sizeof(Elements)));
     if (N.What == Kind::Container) {
       const Node *Outer = std::exchange(Walked, First);
       pointerTo<void(const char *, void (*)(const char *, uint64_t))>(N.Walk)(

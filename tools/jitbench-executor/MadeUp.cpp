@@ -69,7 +69,7 @@ static void storeInteger(const Node &N, char *At, Wide Value) {
 }
 
 template <typename T> static void store(char *At, T Value) {
-  std::memcpy(At, &Value, sizeof(Value));
+  std::memcpy(At, static_cast<void *>(&Value), sizeof(Value));
 }
 
 [[gnu::always_inline]] static inline void makeInteger(const Node &N, char *At,
@@ -193,7 +193,7 @@ static void make(const Node &N, char *At, Random &Source, Position Where) {
   case Kind::Pointer:
     return store(At, elementsOf(N, Source, Where));
   case Kind::End: {
-    char *Start = nullptr;
+    uint64_t Start = 0;
     std::memcpy(&Start, At + N.Low, sizeof(Start));
     return store(At, Start + N.Count);
   }

@@ -49,6 +49,11 @@ llvm::Expected<ComparisonPlan> planComparisons(llvm::ArrayRef<Benchmark> All,
                                                const ComparisonOptions &Asked,
                                                ComparisonPlan Start = {});
 
+/// Both steps. \p Saved are the results that --against names, if it names any.
+llvm::Expected<ComparisonPlan>
+planComparisons(llvm::ArrayRef<Benchmark> All, const ComparisonOptions &Asked,
+                const Context &Run, const std::optional<RunResults> &Saved);
+
 } // namespace jitbench
 
 #endif

@@ -8,4 +8,5 @@ print(open(sys.argv[1]).read())
 for one in json.load(sys.stdin)["benchmarks"]:
     declared = ", ".join(f"{p['declaration']} = {p['value']}" for p in one["inputs"])
     passed = ", ".join(p["name"] for p in one["inputs"])
-    print(f"auto pasted_{one['name']}({declared}) {{ return {one['name']}({passed}); }}")
+    name = one["name"]
+    print(f"auto pasted_{name}({declared}) {{ return {name}({passed}); }}")
