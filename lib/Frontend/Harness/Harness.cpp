@@ -47,10 +47,9 @@ static std::string writeClass(const ClassFunctions &C) {
         *Run =
             "if (__c.size()) __each(__builtin_addressof(__c[0]), __c.size());",
         *One = "if (__c) __each(__builtin_addressof(*__c), 1);";
-    const char *Walks[] = {Run,
-                           "for (const T::value_type &__e : __c) "
-                           "__each(__builtin_addressof(__e), 1);",
-                           Run, One, One};
+    const char *Each = "for (const T::value_type &__e : __c) "
+                       "__each(__builtin_addressof(__e), 1);";
+    const char *Walks[] = {Run, Each, Run, One, One};
     Text += openFunction(
                 C.Prefix + harness::Walk,
                 "const T &__c, void (*__each)(const void *, unsigned long)") +
