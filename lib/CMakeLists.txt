@@ -53,6 +53,8 @@ set_target_properties(jitbenchCore jitbenchStats jitbenchMeasure jitbenchTimeit
 jitbench_library(Support USES jitbenchCore UsesLLVM)
 jitbench_library(Object USES UsesLLVM LLVMObject)
 jitbench_library(Target FOLDER ${processor} USES jitbenchObject LLVMJITLink LLVMMC)
+# Only the executor compiles it.
+set_source_files_properties(Target/${processor}/Translator.cpp PROPERTIES HEADER_FILE_ONLY ON)
 jitbench_library(Link USES jitbenchSupport jitbenchTarget
   LLVM${LLVM_NATIVE_ARCH}CodeGen LLVM${LLVM_NATIVE_ARCH}AsmParser)
 jitbench_library(JIT USES jitbenchLink jitbenchMeasure LLVMOrcJIT LLVMDebugInfoDWARF)

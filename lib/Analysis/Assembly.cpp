@@ -61,7 +61,8 @@ static unsigned userLine(DWARFContext &Lines, object::SectionedAddress Address,
   return 0;
 }
 
-std::string MachineCode::list(const CodeSpan &Span, SourceText Source) const {
+std::string MachineCode::list(const CodeSpan &Span, SourceText Source,
+                              std::map<uint64_t, size_t> *Rows) const {
   std::optional<Definition> Function = Code->find(Span.Function);
   if (!Function)
     return "";
@@ -79,6 +80,7 @@ std::string MachineCode::list(const CodeSpan &Span, SourceText Source) const {
   DWARFContext *DebugInfo = Code->debugInfo(Function->Object);
   std::string Text;
   unsigned Shown = 0;
+  size_t Row = 0, Counted = 0;
   for (const Instruction &I : Body) {
     if (Labels.count(I.Offset))
       Text += ".L" + std::to_string(Labels[I.Offset]) + ":\n";
@@ -91,6 +93,10 @@ std::string MachineCode::list(const CodeSpan &Span, SourceText Source) const {
             : 0;
     if (Line && Line <= Lines.size() && std::exchange(Shown, Line) != Line)
       Text += formatv("  # {0}:{1}  {2}\n", File, Line, Lines[Line - 1].trim());
+    Row +=
+        StringRef(Text).substr(std::exchange(Counted, Text.size())).count('\n');
+    if (Rows)
+      (*Rows)[I.Offset - Function->Symbol->Entry->st_value] = Row;
     Text += spell(*Code, I, Labels);
   }
   return Text;

@@ -199,4 +199,24 @@ bool MachineCode::calls(const CodeRef &Caller, StringRef Callee) const {
          });
 }
 
+InstructionMix Disassembly::mixOf(ArrayRef<uint8_t> Bytes) const {
+  InstructionMix Mix;
+  MCInst Decoded;
+  for (uint64_t Size = 0;
+       !Bytes.empty() &&
+       MC->Decoder->getInstruction(Decoded, Size, Bytes, 0, nulls());
+       Bytes = Bytes.drop_front(Size)) {
+    const MCInstrDesc &Traits = opcodes().get(Decoded.getOpcode());
+    Mix.Branches += Traits.isBranch() || Traits.isCall() || Traits.isReturn();
+    Mix.Loads += Traits.mayLoad() || Traits.isReturn();
+    Mix.Stores += Traits.mayStore() || Traits.isCall();
+    Decoded.clear();
+  }
+  return Mix;
+}
+
+InstructionMix MachineCode::mixOf(ArrayRef<uint8_t> Bytes) const {
+  return Code->mixOf(Bytes);
+}
+
 } // namespace jitbench

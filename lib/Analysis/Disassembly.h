@@ -51,6 +51,7 @@ public:
   const ElfObject::Section &sectionOf(Definition D) const {
     return Objects[D.Object].Sections[D.Symbol->SectionIndex];
   }
+  InstructionMix mixOf(llvm::ArrayRef<uint8_t> Bytes) const;
   std::string print(const Instruction &I) const;
   const llvm::MCRegisterInfo &registers() const;
   const llvm::MCInstrInfo &opcodes() const;

@@ -1,4 +1,5 @@
 #include "jitbench/Engine/Counting.h"
+#include "Observer.h"
 #include "jitbench/ABI/PerfEvent.h"
 #include "jitbench/Core/Units.h"
 #include <cmath>
@@ -8,54 +9,7 @@ using namespace jitbench::protocol;
 
 namespace jitbench {
 
-namespace {
-using Counts = std::array<uint64_t, MaxCounts>;
-
-class Observer {
-public:
-  Observer(const Benchmark &S, Launcher &Launch, Observation What,
-           std::vector<Event> Wanted = {}, uint64_t MaxSteps = 0) {
-    // Sections follow one thread, and would miss the others' work.
-    if ((S.Registered && S.Registered->Threads > 1) ||
-        errorToBool(Launch
-                        .executorFor(*S.From, {},
-                                     What == Observation::Allocations
-                                         ? Substitution::Allocator
-                                         : Substitution::None)
-                        .moveInto(Parent)))
-      return;
-    WorkerOptions Options = Launch.optionsFor(S, *Parent);
-    Options.Observe = What;
-    Options.Events = std::move(Wanted);
-    Options.MaxSteps = MaxSteps;
-    // The bound on steps stands in for the timeout.
-    constexpr double SlowestStepNs = 50e3;
-    if (Options.TimeoutNs)
-      *Options.TimeoutNs += SlowestStepNs * MaxSteps;
-    Process.emplace(Parent, Options);
-  }
-
-  /// Zeros once the benchmark has failed.
-  Counts count(Loop Kind, uint64_t Calls) {
-    Counts Result = {};
-    auto Timings =
-        Process ? Process->run({{Batch{Kind, Calls}}}) : std::nullopt;
-    Failed = !Timings;
-    if (Timings && Process) {
-      copy(Process->mailbox().Counts[0], Result.begin());
-      Sections = Timings->front().Sections;
-      Overrun = Timings->front().Overrun;
-    }
-    return Result;
-  }
-
-  std::shared_ptr<Executor> Parent;
-  std::optional<Worker> Process;
-  bool Failed = false;
-  /// Of the last count.
-  double Sections = 1, Overrun = 1;
-};
-} // namespace
+using Counts = Observer::Counts;
 
 /// A power of ten, so that a count for each call comes out round.
 static uint64_t callsToCount(double CallNs) {
@@ -90,10 +44,10 @@ CounterValues countEvents(const Benchmark &S, double CallNs,
       Missing.insert(Name);
     else
       Found[{CounterOrigin::Perf, Name}] =
-          std::max(Full[Index] - Watch.Sections * Section[Index] *
+          std::max(Full[Index] - Watch.Last.Sections * Section[Index] *
                                      (Wanted[Index].Type == PERF_TYPE_HARDWARE),
                    0.0) /
-          Watch.Overrun / Calls;
+          Watch.Last.Overrun / Calls;
   return Found;
 }
 
@@ -108,85 +62,9 @@ CounterValues countAllocations(const Benchmark &S, double CallNs,
   if (Watch.Failed)
     return {};
   return {{counterFor(Quantity::Allocations),
-           Total[Allocations] / Watch.Overrun / Calls},
+           Total[Allocations] / Watch.Last.Overrun / Calls},
           {counterFor(Quantity::Bytes),
-           Total[AllocatedBytes] / Watch.Overrun / Calls}};
-}
-
-/// Steps in shared libraries are left out: malloc's first call is always slow.
-static std::optional<Warning>
-checkFirstCall(const Counts &First, const Counts &Second, const Counts &Third) {
-  constexpr double MinShare = 0.2, MinSteps = 20, OverVariation = 4;
-  double Own = First[OwnSteps], Later = Second[OwnSteps],
-         Change = std::abs(Own - Later);
-  bool Differs =
-      Change > std::max({MinShare * std::max(Own, Later), MinSteps,
-                         OverVariation * std::abs(Later - Third[OwnSteps])});
-  bool BothLong = First[StepsCutShort] && Second[StepsCutShort];
-  if (BothLong ? First[OwnPath] == Second[OwnPath] ||
-                     Second[OwnPath] != Third[OwnPath]
-               : !Differs)
-    return std::nullopt;
-  auto Say = [](const Counts &Call) {
-    return (Call[StepsCutShort] ? "over " : "") + formatCount(Call[OwnSteps]);
-  };
-  return Warning{
-      WarningKind::FirstCall,
-      BothLong
-          ? "takes another path in its first call than in the later ones, "
-            "which are the ones timed"
-          : "executes " + Say(First) + " instructions in its first call but " +
-                Say(Second) + " in later ones, which are the ones timed",
-      "if a call uses up its input, take that as a by-value default argument, "
-      "which is fresh for every call"};
-}
-
-/// \p One is the count for a loop of one call. A short call is averaged over
-/// many, since some may take a longer path; the difference from One then also
-/// leaves out the code around the loop.
-static std::optional<double> stepsPerCall(Observer &Watch, uint64_t One) {
-  constexpr uint64_t ShortCall = 20'000, MaxCalls = 256;
-  // KeepRunningBatch ran more iterations than were asked for.
-  if (Watch.Overrun != 1)
-    return std::nullopt;
-  uint64_t Calls = std::min(ShortCall / (One + 1), MaxCalls);
-  double Around = Watch.count(Loop::Empty, 1)[AllSteps];
-  if (!Calls)
-    return One - Around;
-  double Looping = Watch.count(Loop::Empty, Calls + 1)[AllSteps] - Around;
-  Counts Many = Watch.count(Loop::Single, Calls + 1);
-  if (Watch.Failed || Many[StepsCutShort])
-    return std::nullopt;
-  return std::max(Many[AllSteps] - Looping - One -
-                      (Watch.Sections - 1) * Around,
-                  0.0) /
-         Calls;
-}
-
-Stepped countInstructions(const Benchmark &S, Launcher &Launch,
-                          uint64_t Limit) {
-  Observer Watch(S, Launch, Observation::Steps, {}, Limit);
-  Counts First = Watch.count(Loop::Single, 1),
-         Second = Watch.count(Loop::Single, 1);
-  Counts Third =
-      First[OwnPath] == Second[OwnPath] ? Second : Watch.count(Loop::Single, 1);
-  if (Watch.Failed)
-    return {};
-  Stepped Found{.FirstCall = checkFirstCall(First, Second, Third)};
-
-  if (std::optional<double> Steps =
-          Third[StepsCutShort] ? std::nullopt
-                               : stepsPerCall(Watch, std::min(Second[AllSteps],
-                                                              Third[AllSteps])))
-    Found.Counts[counterFor(Quantity::Instructions)] = *Steps;
-
-  const Executor::Function *Hot =
-      Third[HotJumps] > 1 ? Watch.Parent->functionAt(Third[HotFrom]) : nullptr;
-  if (Hot && Hot->Addresses.contains(Third[HotTo]))
-    Found.HotLoop = {{Hot->Object, Hot->Name},
-                     Third[HotTo] - Hot->Addresses.Start,
-                     Third[HotFrom] - Hot->Addresses.Start};
-  return Found;
+           Total[AllocatedBytes] / Watch.Last.Overrun / Calls}};
 }
 
 std::string formatPerCall(double Count) {

@@ -5,6 +5,7 @@
 #include "jitbench/Engine/Explain.h"
 #include "jitbench/Engine/GoogleBenchmark.h"
 #include "jitbench/Engine/MadeUpInputs.h"
+#include "jitbench/Engine/Profile.h"
 #include "jitbench/Engine/Selecting.h"
 #include "jitbench/Stats/Summary.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,7 +14,7 @@ using namespace llvm;
 
 namespace jitbench {
 
-static void addSteps(BenchmarkResult &Result, Stepped Found) {
+static void addSteps(BenchmarkResult &Result, Executed Found) {
   Result.Counts.merge(Found.Counts);
   if (Found.FirstCall && !Result.warned(WarningKind::FirstCall))
     Result.Warnings.push_back(*Found.FirstCall);
@@ -33,15 +34,23 @@ addInsight(ArrayRef<Benchmark> All, MutableArrayRef<TimedBenchmark> Times,
     if (Counts && !Asked.Events.empty())
       T.Result.Counts.merge(
           countEvents(S, T.Known->CallWallNs, Asked.Events, Launch, Missing));
+    if (Counts && Asked.Profile) {
+      Profiled Found = profile(S, T.Known->CallWallNs, Launch);
+      append_range(T.Result.Listings, listProfile(S, Found));
+      T.Result.Profile = std::move(Found.Lines);
+      T.Result.Stacks = std::move(Found.Stacks);
+    }
     if (Counts && Asked.Explain) {
       T.Result.Counts.merge(countAllocations(S, T.Known->CallWallNs, Launch));
-      Stepped Steps = countInstructions(S, Launch, MaxExplainedSteps);
+      Executed Steps = countInstructions(S, Launch);
+      T.Result.Counts.merge(Steps.Mix);
       addSteps(T.Result, Steps);
-      const CompileJob &Job = S.From->Jobs[S.Source];
+      const CompileJob &Job = jobOf(S, Steps.HotLoop ? Steps.HotLoop->Function
+                                                     : S.loop(Loop::Single));
       if (!Remarks.contains(&Job))
         Remarks[&Job] = remarksFor(Job, Tools);
       T.Result.Listings.push_back(
-          explain(S, T.Result, Steps.HotLoop, Remarks[&Job]));
+          explain(S, T.Result, Steps.HotLoop, Steps.Passes, Remarks[&Job]));
     }
     append_range(T.Result.Listings, Listings);
   }
@@ -68,8 +77,7 @@ static void addGatedCounts(ArrayRef<Benchmark> All,
           T.Result.Counts.contains(counterFor(C.Condition.What)))
         continue;
       if (C.Condition.What == Quantity::Instructions)
-        addSteps(T.Result,
-                 countInstructions(All[Index], Launch, MaxCountedInstructions));
+        addSteps(T.Result, countInstructions(All[Index], Launch));
       else
         T.Result.Counts.merge(
             countAllocations(All[Index], T.Known->CallWallNs, Launch));
@@ -223,6 +231,12 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
   RunResults Results{.Contexts = {Run}, .Notes = Planned.Notes};
   append_range(Results.Notes,
                addInsight(All, Found.Times, Asked.Insight, Launch, Tools));
+  for (const Pairing &P : Planned.Pairings)
+    if (BenchmarkResult &Own = Found.Times[P.Own].Result;
+        P.Baseline && !Own.Profile.empty() &&
+        !Found.Times[*P.Baseline].Result.Profile.empty())
+      Own.Listings.push_back(
+          listProfileChange(Own, Found.Times[*P.Baseline].Result));
   addGoogleDetails(All, Found.Times, Asked.Google, Launch, Results);
   addGatedCounts(All, Found.Times, Planned.Checks, Launch);
   Results.Gates = decideGates(Planned, Found);

@@ -21,26 +21,40 @@ static std::string describeCounts(const CounterValues &Counted) {
   auto Figure = [&](Quantity What) {
     return formatPerCall(Counted.at(counterFor(What)));
   };
+  auto Kind = [&](const std::string &Name) {
+    return Name + " " + formatPerCall(Counted.at({CounterOrigin::Steps, Name}));
+  };
   return item("instructions",
               Has(Quantity::Instructions)
-                  ? Figure(Quantity::Instructions) + " a call"
-                  : "not counted: over " + formatCount(MaxExplainedSteps) +
-                        " a call, or it uses threads or KeepRunningBatch") +
+                  ? Figure(Quantity::Instructions) + " a call (" +
+                        Kind("branches") + ", " + Kind("loads") + ", " +
+                        Kind("stores") + ")"
+                  : "not counted, as with Threads() or KeepRunningBatch") +
          item("allocations", Has(Quantity::Bytes)
                                  ? Figure(Quantity::Allocations) + " a call, " +
                                        Figure(Quantity::Bytes) + " bytes"
                                  : "not counted");
 }
 
-static std::string describeModel(Expected<Prediction> P, bool Inner,
+/// With no \p Passes, it is of a whole call.
+static std::string describeModel(Expected<Prediction> P, uint64_t Passes,
                                  double Cycles) {
+  constexpr double Agreement = 1.3;
+  std::string Measured = "; measured " + formatNumber(Cycles) + " a call";
   if (!P)
     return "no prediction, since " + toString(P.takeError()) + "; measured " +
            formatNumber(Cycles) + " cycles a call";
-  return formatNumber(P->CyclesPerIteration) +
-         (Inner ? " cycles a pass" : " cycles a call, with its loop") +
-         ", bound by " + P->Bottleneck + "; measured " + formatNumber(Cycles) +
-         " a call";
+  double Predicted = P->CyclesPerIteration * std::max<uint64_t>(Passes, 1);
+  std::string Model =
+      formatNumber(Predicted) + " cycles a call, " +
+      (Passes ? "in " + formatCount(Passes) + " passes" : "with its loop");
+  if (Predicted <= Agreement * Cycles && Cycles <= Agreement * Predicted)
+    return Model + ", bound by " + P->Bottleneck + Measured;
+  return Model + Measured + "\n" + std::string(16, ' ') +
+         (Predicted > Cycles ? "the processor does better than the model, so "
+                               "no bottleneck is named"
+                             : "the rest is outside the model: other code, "
+                               "mispredictions or cache misses");
 }
 
 static std::string shorten(StringRef Listing) {
@@ -56,13 +70,14 @@ static std::string shorten(StringRef Listing) {
 }
 
 /// Those within the benchmark, or at lines whose code it runs.
-static std::string describeRemarks(const Benchmark &S, ArrayRef<Remark> All,
-                                   StringRef Listing) {
+static std::string describeRemarks(const Benchmark &S, const CompileJob &Job,
+                                   ArrayRef<Remark> All, StringRef Listing) {
   std::vector<std::string> Lines, Routine;
   for (const Remark &R : All) {
     std::string Place =
-        (sys::path::filename(S.source().Path) + ":" + Twine(R.Line)).str();
-    if ((R.Line >= S.Found.Where.Line && R.Line <= S.Found.LastLine) ||
+        (sys::path::filename(Job.Path) + ":" + Twine(R.Line)).str();
+    if ((&Job == &S.From->Jobs[S.Source] && R.Line >= S.Found.Where.Line &&
+         R.Line <= S.Found.LastLine) ||
         Listing.contains(Place + " "))
       (StringRef(R.Text).contains("' inlined into") ? Routine : Lines)
           .push_back(Place + ": " + R.Text);
@@ -78,6 +93,12 @@ static std::string describeRemarks(const Benchmark &S, ArrayRef<Remark> All,
              : Text;
 }
 
+const CompileJob &jobOf(const Benchmark &S, const CodeRef &Code) {
+  return S.From->Jobs[S.From->LinkTime || Code.Object >= S.From->Jobs.size()
+                          ? S.Source
+                          : Code.Object];
+}
+
 std::vector<Remark> remarksFor(CompileJob Job, const Builder &Tools) {
   if (!Job.Compiler.empty())
     return {};
@@ -88,7 +109,7 @@ std::vector<Remark> remarksFor(CompileJob Job, const Builder &Tools) {
 }
 
 Listing explain(const Benchmark &S, const BenchmarkResult &Result,
-                const std::optional<CodeSpan> &Inner,
+                const std::optional<CodeSpan> &Inner, uint64_t Passes,
                 ArrayRef<Remark> Remarks) {
   const MachineCode &Code = *S.From->Code;
   std::string Text = describeCounts(Result.Counts);
@@ -101,16 +122,19 @@ Listing explain(const Benchmark &S, const BenchmarkResult &Result,
     CodeSpan Hot = Inner    ? *Inner
                    : Called ? CodeSpan{{S.Object, S.Found.Symbol}}
                             : Code.outerLoop(Timed);
+    const CompileJob &Job = jobOf(S, Hot.Function);
+    SourceText Source{Job.Path, Job.Text};
     bool InHarness =
         StringRef(Hot.Function.Symbol).starts_with(harness::Prefix);
     Text +=
         item("hot loop", !Inner      ? "none within a call; this is its code"
                          : InHarness ? "within its inlined code"
                                      : "in " + shortName(Hot.Function.Symbol)) +
-        shorten(Code.list(Hot, S.source())) +
-        item("llvm-mca", describeModel(Code.predict(Hot), Inner.has_value(),
-                                       Result.Cycles)) +
-        describeRemarks(S, Remarks, S.assembly());
+        shorten(Code.list(Hot, Source)) +
+        item("llvm-mca",
+             describeModel(Code.predict(Hot), Passes, Result.Cycles)) +
+        describeRemarks(S, Job, Remarks,
+                        S.assembly() + Code.list({Hot.Function}, Source));
   }
   return {"explanation", Text};
 }

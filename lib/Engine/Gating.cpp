@@ -83,10 +83,9 @@ static GateResult decideCount(const Check &C, ArrayRef<TimedBenchmark> Times) {
     const BenchmarkResult &R = Times[*Index].Result;
     auto Found = R.Counts.find(counterFor(G.What));
     if (Found == R.Counts.end())
-      return {G.Text, GateOutcome::Undecided,
-              "they could not be counted; instructions are, up to " +
-                  formatCount(MaxCountedInstructions) +
-                  " a call on one thread"};
+      return {
+          G.Text, GateOutcome::Undecided,
+          "they could not be counted, as with Threads() or KeepRunningBatch"};
     Evidence += (Counts.empty() ? "" : ", and ") + R.Id.title() + " has " +
                 formatPerCall(Found->second) + " " + Found->first.Name +
                 " a call";

@@ -170,9 +170,14 @@ Range Loader::storeExports() {
 Range Loader::storeDebugObjects() {
   std::vector<Range> Stored;
   Stored.reserve(Objects.size());
-  for (const ElfObject &Object : Objects)
+  for (ElfObject &Object : Objects) {
+    // LLVM would trust GCC's index of addresses without relocating it.
+    for (ElfObject::Section &Each : Object.Sections)
+      if (Each.Name == ".debug_aranges")
+        Each.Header->sh_size = 0;
     Stored.push_back(Loaded.Process->store(
         Loaded.Placed.emplace_back(Object.buffer().getBuffer())));
+  }
   return Loaded.Process->store(Stored);
 }
 

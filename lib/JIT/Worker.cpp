@@ -32,7 +32,7 @@ Worker::Worker(std::shared_ptr<Executor> ParentExecutor, WorkerOptions Given)
   Box->StackShift = Options.StackShift;
   Box->HeapShift = Options.HeapShift;
   Box->Observe = Options.Observe;
-  Box->MaxSteps = Options.MaxSteps;
+  Options.Report.copy(Box->Report, sizeof(Box->Report) - 1);
   Box->EventCount = Options.Events.size();
   llvm::copy(Options.Events, Box->Events);
   Box->Values = Options.Values;

@@ -184,6 +184,7 @@ Error Parser::apply(const GivenOption &Option) {
       {OPT_latency, O.Choosing.Latency},
       {OPT_bisect, O.Comparing.Bisect},
       {OPT_explain, O.Insight.Explain},
+      {OPT_profile, O.Insight.Profile},
       {OPT_assembly, O.Insight.Assembly},
       {OPT_ir, O.Insight.IR},
       {OPT_show_output, O.Running.ShowOutput},
@@ -324,6 +325,10 @@ void Parser::derive() {
     O.Comparing.Variants.push_back(V.Label);
   O.Choosing.Answers = O.Comparing.CheckResults != ResultCheck::Off &&
                        (O.Comparing.compares() || O.Action == Command::Watch);
+  O.Insight.Profile |=
+      O.Writing.Printed == Format::Folded ||
+      is_contained(map_range(O.Writing.Files, std::mem_fn(&Output::Kind)),
+                   Format::Folded);
   O.Insight.ForPage =
       O.Writing.Printed == Format::Html ||
       any_of(O.Writing.Files, [](const Output &File) {

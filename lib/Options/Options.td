@@ -61,6 +61,7 @@ defm expect : Valued<"expect", "GATE", Comparing, "Exit 1 unless, say, 'fast < 0
 def activity : Switch<"activity", Insight, "List every warm-up and sample">;
 def histogram : Switch<"histogram", Insight, "Draw each benchmark's samples">;
 def explain : Switch<"explain", Insight, "Show the hot loop, its model, remarks and counts">;
+def profile : Switch<"profile", Insight, "Show where the time goes, by line and function">;
 def assembly : Switch<"asm", Insight, "Show the timed code; for variants, a diff">;
 def ir : Switch<"ir", Insight, "Show the timed code's LLVM IR">;
 defm counters : Valued<"counters", "LIST", Insight, "Count perf events, or all">;
@@ -69,7 +70,7 @@ def perf_map : Switch<"perf-map", Insight, "Let perf name the snippet's function
 def debugger : Switch<"debugger", Insight, "Call each once, after gdb has attached">;
 def time_report : Switch<"time-report", Insight, "Show where jitbench's own time went">;
 
-defm format : Valued<"format", "NAME", Writing, "table, json, csv, markdown, html, gbench or lnt">;
+defm format : Valued<"format", "NAME", Writing, "table, json, csv, markdown, html, gbench, lnt or folded">;
 def o : Separate<["-"], "o">, MetaVarName<"FILE">, Group<Writing>,
         HelpText<" Also save, in the format of the extension">;
 defm revision : Valued<"revision", "TEXT", Writing, "Names this run in a history, and in LNT">;

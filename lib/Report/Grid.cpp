@@ -108,6 +108,11 @@ Grid summaryGrid(const RunResults &Results, const Context &Run) {
   auto Counters = counterTitles(
       to_vector_of<const BenchmarkResult *>(make_pointer_range(Members)),
       to_vector_of<StringRef>(Cells.Rows[0]));
+  // The explanation gives the kinds of instruction.
+  std::erase_if(Counters, [](const auto &Each) {
+    return Each.second.Origin == CounterOrigin::Steps &&
+           Each.second.Name != "instructions";
+  });
   append_range(Cells.Rows[0], make_first_range(Counters));
   Cells.IsText.resize(Cells.Rows[0].size());
   Cells.IsText[0] = true;

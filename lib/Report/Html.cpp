@@ -9,6 +9,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include <cmath>
 
 using namespace llvm;
 
@@ -54,6 +55,10 @@ circle { fill: currentColor; }
 .s2, .faster, .held { color: var(--green); }
 .s3, .slower, .failed { color: var(--red); }
 .s4 { color: var(--purple); }
+.frames { display: flex; }
+.frames p { margin: 0; font-size: 12px; white-space: nowrap; overflow: hidden;
+  text-indent: 3px; outline: 1px solid var(--paper); }
+.shaded { grid-column: 1 / -1; }
 </style>
 )";
 
@@ -149,7 +154,35 @@ static void writeHistory(const RunResults &Results,
   Out << "</div>\n";
 }
 
-static void writeBenchmark(const BenchmarkResult &B, raw_ostream &Out) {
+static const BenchmarkResult *profiledBaseline(const BenchmarkResult &B,
+                                               const RunResults &Results) {
+  for (const Comparison &C : Results.Comparisons)
+    if (std::tie(C.RunId, C.Name, C.Variant) ==
+        std::tie(B.RunId, B.Name, B.Variant))
+      for (const BenchmarkResult &Other : Results.Benchmarks)
+        if (std::tie(C.RunId, C.BaselineName, C.BaselineVariant) ==
+                std::tie(Other.RunId, Other.Name, Other.Variant) &&
+            !Other.Stacks.empty())
+          return &Other;
+  return nullptr;
+}
+
+static void writeListing(const Listing &L, raw_ostream &Out) {
+  Out << (L.Shares.empty() ? "<figure>" : "<figure class=\"shaded\">")
+      << "<figcaption>" << escaped(L.Title) << "</figcaption><pre>";
+  for (auto [Index, Line] :
+       enumerate(to_vector(split(StringRef(L.Text).rtrim('\n'), '\n'))))
+    if (Index < L.Shares.size() && L.Shares[Index])
+      Out << "<span style=\"background:color-mix(in srgb,var(--orange) "
+          << std::lround(70 * std::sqrt(std::min(L.Shares[Index], 1.0)))
+          << "%,transparent)\">" << escaped(Line) << "</span>\n";
+    else
+      Out << escaped(Line) << '\n';
+  Out << "</pre></figure>\n";
+}
+
+static void writeBenchmark(const BenchmarkResult &B, const RunResults &Results,
+                           raw_ostream &Out) {
   Out << "<h2>" << escaped(displayName(B.Name, B.Variant)) << "</h2>\n";
   for (const Warning &W : B.Warnings)
     writeParagraph("warning",
@@ -169,10 +202,11 @@ static void writeBenchmark(const BenchmarkResult &B, raw_ostream &Out) {
                            "order; rings are warm-up</figcaption>");
     Out << "</figure></div>\n";
   }
+  if (!B.Stacks.empty())
+    writeFlameGraph(B, profiledBaseline(B, Results), Out);
   Out << "<div class=\"pair\">";
   for (const Listing &L : B.Listings)
-    Out << "<figure><figcaption>" << escaped(L.Title) << "</figcaption><pre>"
-        << escaped(L.Text) << "</pre></figure>\n";
+    writeListing(L, Out);
   Out << "</div>\n";
 }
 
@@ -208,7 +242,7 @@ void writeHtml(const RunResults &Results, raw_ostream &Out) {
     if (Revisions.size() < 2 ||
         !is_contained(ArrayRef(Revisions).drop_back(),
                       Results.contextOf(B.RunId).Revision))
-      writeBenchmark(B, Out);
+      writeBenchmark(B, Results, Out);
   Out << "</body></html>\n";
 }
 

@@ -17,6 +17,8 @@ void writeReport(Format Kind, const RunResults &Results, const View &Options,
     return writeHtml(Results, Out);
   case Format::Gbench:
     return writeGbench(Results, Out);
+  case Format::Folded:
+    return writeFolded(Results, Out);
   case Format::Lnt:
     return writeLnt(Results, Options, Out);
   }

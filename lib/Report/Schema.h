@@ -121,6 +121,7 @@ template <typename IO> void members(IO &Io, Listing &L) {
   Io("title", L.Title);
   Io("text", L.Text);
   Io("page_only", L.PageOnly);
+  Io.optional("shares", L.Shares, {});
 }
 
 template <typename IO> void members(IO &Io, BenchmarkId &Id) {
@@ -158,6 +159,20 @@ template <typename IO> void members(IO &Io, MadeUpInput &In) {
   Io("declaration", In.Declaration);
   Io("value", In.Value);
   Io("remark", In.Remark);
+}
+
+template <typename IO> void members(IO &Io, ProfileLine &L) {
+  Io("file", L.File);
+  Io("line", L.Line);
+  Io("function", L.Function);
+  Io("callee", L.Callee);
+  Io("text", L.Text);
+  Io("share", L.Share);
+}
+
+template <typename IO> void members(IO &Io, ProfileStack &S) {
+  Io("frames", S.Frames);
+  Io("share", S.Share);
 }
 
 struct TitledCounter {
@@ -220,6 +235,8 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   counters(Io, B);
   Io("warnings", B.Warnings);
   Io("listings", B.Listings);
+  Io.optional("profile", B.Profile, {});
+  Io.optional("stacks", B.Stacks, {});
   Io("activity", B.Activity);
 }
 

@@ -15,6 +15,10 @@ void writeCsv(const RunResults &Results, llvm::raw_ostream &Out);
 void writeMarkdown(const RunResults &Results, llvm::raw_ostream &Out);
 void writeHtml(const RunResults &Results, llvm::raw_ostream &Out);
 void writeGbench(const RunResults &Results, llvm::raw_ostream &Out);
+void writeFolded(const RunResults &Results, llvm::raw_ostream &Out);
+/// Part of the HTML page. With a \p Baseline, colours show what has changed.
+void writeFlameGraph(const BenchmarkResult &B, const BenchmarkResult *Baseline,
+                     llvm::raw_ostream &Out);
 void writeLnt(const RunResults &Results, const View &Options,
               llvm::raw_ostream &Out);
 

@@ -109,8 +109,7 @@ static void recordPart(const Node &N, const void *At, uint64_t MaxBytes) {
 static void writePart() {
   PartHeader Header{Hash, Used - sizeof(Header)};
   std::memcpy(Buffer, &Header, sizeof(Header));
-  transfer(Buffer, Used,
-           [](char *At, size_t Left) { return write(FD, At, Left); });
+  writeAll(FD, Buffer, Used);
 }
 
 void prepareAnswers(Mailbox &Own) {

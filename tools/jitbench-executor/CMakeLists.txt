@@ -1,7 +1,11 @@
+cmake_path(REPLACE_FILENAME JITBENCH_RUNTIME Translator.cpp OUTPUT_VARIABLE translator)
+set_source_files_properties(${translator} PROPERTIES
+  COMPILE_OPTIONS "-mgeneral-regs-only;-fno-builtin;-fno-stack-protector")
 add_executable(jitbench-executor
   Allocations.cpp Answers.cpp Buffers.cpp Clocks.cpp Crash.cpp Debugger.cpp
   FreshInputs.cpp Interpose.cpp Loader.cpp MadeUp.cpp main.cpp Sections.cpp
-  Startup.cpp State.cpp Stepping.cpp Supervisor.cpp Turns.cpp Worker.cpp ${JITBENCH_RUNTIME})
+  Startup.cpp State.cpp Supervisor.cpp Turns.cpp Worker.cpp Counting.cpp
+  Sampling.cpp ${JITBENCH_RUNTIME} ${translator})
 target_include_directories(jitbench-executor PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 # Its code lies on the timed path, so it is optimized in every build type.

@@ -24,6 +24,11 @@ template <typename T> std::span<T> arrayIn(Range R) {
   return {pointerTo<T>(R.Start), R.Size / sizeof(T)};
 }
 
+inline void writeAll(int FD, const void *Data, size_t Size) {
+  transfer(static_cast<const char *>(Data), Size,
+           [FD](const char *At, size_t Left) { return write(FD, At, Left); });
+}
+
 /// The node after \p N and its parts.
 template <typename Node> Node *nextAfter(Node *N) { return N + N->Span; }
 
@@ -164,11 +169,22 @@ extern uint64_t AllocationCounts[2];
 /// The counting stand-in for \p Name, or zero.
 uint64_t countingAllocator(const char *Name);
 
-// Stepping.cpp
+// Counting.cpp
 
-extern uint64_t StepCounts[StepCountsSize];
-void prepareStepping(uint64_t MaxSteps);
-void startStepping();
+void prepareCounting();
+void countBlocks(bool Begin);
+/// Writes and forgets what has been counted.
+void reportBlocks(int FD);
+
+// Sampling.cpp
+
+extern std::atomic<bool> Sampling;
+/// Processor time gives fewer samples, but follows threads and wakes no
+/// sleeper.
+void prepareSampling(bool OnProcessorTime);
+void runSampling(bool On);
+/// Stops, and writes and forgets the samples.
+void reportSamples(int FD);
 
 } // namespace jitbench::executor
 

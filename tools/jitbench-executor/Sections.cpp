@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/single_threaded.h>
+#include <utility>
 
 namespace jitbench::executor {
 
@@ -15,6 +16,8 @@ static int CycleFD = -1;
 static std::span<int> EventFDs;
 static time_t EpochSeconds;
 static double SectionStartNs;
+static const char *ReportPath;
+static bool TimerRuns;
 
 double nowNs() {
   timespec Now;
@@ -37,8 +40,11 @@ void prepareSections(Mailbox &Box) {
   Observe = Box.Observe;
   if (Observe == Observation::None)
     CycleFD = movedAside(openCycleCounter(Box.Cpu));
-  if (Observe == Observation::Steps)
-    prepareStepping(Box.MaxSteps);
+  ReportPath = Box.Report;
+  if (Observe == Observation::Blocks)
+    prepareCounting();
+  if (Observe >= Observation::Stacks)
+    prepareSampling(Observe == Observation::RunningStacks);
 
   static int FDs[MaxCounts];
   EventFDs = {FDs, Box.EventCount};
@@ -54,10 +60,11 @@ static void observe(bool On) {
     prctl(On ? PR_TASK_PERF_EVENTS_ENABLE : PR_TASK_PERF_EVENTS_DISABLE);
   else if (Observe == Observation::Allocations)
     CountingAllocations = On;
-  else if (On)
-    startStepping();
-  else
-    setStepping(false);
+  else if (Observe == Observation::Blocks)
+    countBlocks(On);
+  else if (!std::exchange(TimerRuns, true))
+    runSampling(true);
+  Sampling = On;
 }
 
 [[gnu::noinline]] void beginSection() {
@@ -84,8 +91,12 @@ void collectCounts(uint64_t *Counts) {
   };
   if (Observe == Observation::Allocations)
     Take(AllocationCounts);
-  if (Observe == Observation::Steps)
-    Take(StepCounts);
+  if (Observe >= Observation::Blocks) {
+    int FD = open(ReportPath, O_WRONLY | O_TRUNC);
+    Observe == Observation::Blocks ? reportBlocks(FD) : reportSamples(FD);
+    TimerRuns = false;
+    close(FD);
+  }
   static PerfReading Totals[MaxCounts];
   for (size_t I = 0; I < EventFDs.size(); ++I) {
     PerfReading Total = readPerfEvent(EventFDs[I]);

@@ -14,7 +14,7 @@ _jitbench() {
   --experiment) choices='auto timeit perftest' ;;
   --statistic) choices='median min mean' ;;
   --compensation) choices='marginal subtract none' ;;
-  --format) choices='table json csv markdown html gbench lnt' ;;
+  --format) choices='table json csv markdown html gbench lnt folded' ;;
   *)
     [[ $word == -* ]] || return 0
     choices=$("$1" --help | sed -n 's/^  \(--[a-z_-]*\).*/\1/p')

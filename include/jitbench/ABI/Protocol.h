@@ -144,27 +144,21 @@ struct Entries {
 };
 
 /// What a worker counts in its timed sections. Times mean nothing if it does.
-enum class Observation : uint32_t { None, Events, Allocations, Steps };
+enum class Observation : uint32_t {
+  None,
+  Events,
+  Allocations,
+  /// From here on, each batch is reported in a file: see Blocks.h.
+  Blocks,
+  /// Samples, by wall time or by that of the processor.
+  Stacks,
+  RunningStacks
+};
 
 constexpr unsigned MaxCounts = 12;
 /// For an event that no hardware counter was free for.
 constexpr uint64_t NotCounted = UINT64_MAX;
 enum AllocationCount { Allocations, AllocatedBytes };
-enum StepCount {
-  AllSteps,
-  /// Those in the program itself rather than a shared library.
-  OwnSteps,
-  /// A hash of the addresses of OwnSteps.
-  OwnPath,
-  /// Set where counting had to stop early.
-  StepsCutShort,
-  /// The backward jump that was taken most often: from, to, and how often.
-  HotFrom,
-  HotTo,
-  HotJumps,
-  StepCountsSize
-};
-
 struct Event {
   uint32_t Type;
   uint64_t Config;
@@ -198,7 +192,7 @@ struct alignas(4096) Mailbox {
   /// Padding, in bytes.
   uint32_t StackShift, HeapShift;
   Observation Observe;
-  uint64_t MaxSteps;
+  char Report[48];
   uint32_t EventCount;
   Event Events[MaxCounts];
   values::Plan Values;

@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
+#include <map>
 #include <memory>
 
 namespace jitbench {
@@ -36,6 +37,12 @@ struct Prediction {
   std::string Bottleneck;
 };
 
+/// How many instructions there are of each kind; a call is a branch and a
+/// store.
+struct InstructionMix {
+  unsigned Branches = 0, Loads = 0, Stores = 0;
+};
+
 class MachineCode {
 public:
   static llvm::Expected<MachineCode>
@@ -51,6 +58,7 @@ public:
   /// Whether the loop around a call of \p Pacer, in \p Function or in the one
   /// function that this leads to, does nothing but count.
   bool loopOnlyCounts(const CodeRef &Function, llvm::StringRef Pacer) const;
+  InstructionMix mixOf(llvm::ArrayRef<uint8_t> Bytes) const;
   bool defines(const CodeRef &Function) const;
   bool calls(const CodeRef &Caller, llvm::StringRef Callee) const;
   /// Whether \p Function's loop takes the same time on any values: it has no
@@ -67,7 +75,9 @@ public:
   /// demangled.
   std::string listReachable(const CodeRef &Root, SourceText Source,
                             size_t Objects) const;
-  std::string list(const CodeSpan &Span, SourceText Source) const;
+  /// \p Rows receives the line of the text for each offset in the function.
+  std::string list(const CodeSpan &Span, SourceText Source,
+                   std::map<uint64_t, size_t> *Rows = nullptr) const;
   /// What LLVM's model of this processor makes of \p Span as a loop. An error
   /// says why there is no prediction.
   llvm::Expected<Prediction> predict(const CodeSpan &Span) const;

@@ -8,9 +8,10 @@
 
 namespace jitbench {
 
-enum class Format { Table, Json, Csv, Markdown, Html, Gbench, Lnt };
+enum class Format { Table, Json, Csv, Markdown, Html, Gbench, Lnt, Folded };
 constexpr auto namesOf(Format) {
-  return words("table", "json", "csv", "markdown", "html", "gbench", "lnt");
+  return words("table", "json", "csv", "markdown", "html", "gbench", "lnt",
+               "folded");
 }
 
 struct View {

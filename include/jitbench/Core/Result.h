@@ -91,9 +91,28 @@ struct Listing {
   std::string Text;
   /// Nobody asked to see it, but the HTML report shows it all the same.
   bool PageOnly = false;
+  /// For a profile, the share of the time at each line of Text.
+  std::vector<double> Shares;
 };
 
-/// Who counted: the benchmark itself, the allocator, perf, or single steps.
+/// A share of a call's time, at the innermost line of the user's own code.
+struct ProfileLine {
+  std::string File;
+  unsigned Line = 0;
+  std::string Function;
+  /// The library function that the line is in the middle of, if any.
+  std::string Callee;
+  std::string Text;
+  double Share = 0;
+};
+
+struct ProfileStack {
+  /// Functions, inlined or not, from the outermost in.
+  std::vector<std::string> Frames;
+  double Share = 0;
+};
+
+/// Who counted: the benchmark itself, the allocator, perf, or the translator.
 enum class CounterOrigin { User, Heap, Perf, Steps };
 constexpr auto namesOf(CounterOrigin) {
   return words("user", "heap", "perf", "steps");
@@ -186,6 +205,8 @@ struct BenchmarkResult {
   std::vector<Figures> Statistics;
   bool AggregatesOnly = false;
   std::vector<MadeUpInput> Inputs;
+  std::vector<ProfileLine> Profile;
+  std::vector<ProfileStack> Stacks;
 
   /// Takes a better estimate of TimeNs. The intervals then hold what they held,
   /// and as much around the new figures.

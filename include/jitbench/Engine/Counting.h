@@ -17,16 +17,15 @@ CounterValues countEvents(const Benchmark &S, double CallNs,
 CounterValues countAllocations(const Benchmark &S, double CallNs,
                                Launcher &Launch);
 
-/// Beyond this a call is not counted, since each step costs microseconds.
-constexpr uint64_t MaxCountedInstructions = 1'000'000;
-struct Stepped {
-  /// "instructions".
-  CounterValues Counts;
+struct Executed {
+  /// "instructions"; and "branches", "loads" and "stores".
+  CounterValues Counts, Mix;
   std::optional<Warning> FirstCall;
-  /// The hottest loop within a call.
+  /// The hottest loop within a call, and how often its last jump is reached.
   std::optional<CodeSpan> HotLoop;
+  uint64_t Passes = 0;
 };
-Stepped countInstructions(const Benchmark &S, Launcher &Launch, uint64_t Limit);
+Executed countInstructions(const Benchmark &S, Launcher &Launch);
 
 /// A count for each call: exact if it is whole.
 std::string formatPerCall(double Count);

@@ -13,17 +13,18 @@ namespace jitbench {
 std::vector<std::vector<Listing>> makeListings(llvm::ArrayRef<Benchmark> All,
                                                const InsightOptions &Asked);
 
-/// This keeps an explanation quick.
-constexpr uint64_t MaxExplainedSteps = 300'000;
+/// The source that \p Code comes from; failing that, the benchmark's own.
+const CompileJob &jobOf(const Benchmark &S, const CodeRef &Code);
 
 /// From a compilation of their own, so that the timed code is the same with and
 /// without --explain.
 std::vector<Remark> remarksFor(CompileJob Job, const Builder &Tools);
 
 /// What --explain shows. \p Result has its counts, and \p Inner is the hottest
-/// loop within a call.
+/// loop within a call, which makes so many \p Passes. \p Remarks are of the
+/// source that has that loop.
 Listing explain(const Benchmark &S, const BenchmarkResult &Result,
-                const std::optional<CodeSpan> &Inner,
+                const std::optional<CodeSpan> &Inner, uint64_t Passes,
                 llvm::ArrayRef<Remark> Remarks);
 
 } // namespace jitbench

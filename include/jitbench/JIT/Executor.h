@@ -32,6 +32,12 @@ struct ExecutorOptions {
   protocol::Substitution Substituted = protocol::Substitution::None;
 };
 
+struct SourceFrame {
+  /// As the linker has it, or else as the source does.
+  std::string Function, File;
+  unsigned Line = 0, Column = 0;
+};
+
 class Executor {
 public:
   /// \p P must outlive the result.
@@ -45,6 +51,9 @@ public:
   /// "function at file:line:column" for each inlined frame at \p Address,
   /// innermost first; nothing outside the program.
   std::vector<std::string> symbolize(uint64_t Address) const;
+  /// The same for many addresses, each by itself.
+  std::vector<std::vector<SourceFrame>>
+  framesAt(llvm::ArrayRef<uint64_t> Addresses) const;
   /// Lets perf name the program's functions in process \p Pid.
   void writePerfMap(int Pid) const;
 
@@ -79,6 +88,11 @@ private:
   uint64_t DataBytes = 0;
   std::bitset<protocol::MailboxCount> BusyMailboxes;
 };
+
+/// For each address, the function of a shared library of process \p Pid, with
+/// that library as its file. A function that is not exported has no name.
+std::vector<SourceFrame> libraryFramesAt(int Pid,
+                                         llvm::ArrayRef<uint64_t> Addresses);
 
 } // namespace jitbench
 

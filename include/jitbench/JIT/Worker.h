@@ -31,7 +31,7 @@ struct WorkerOptions {
   /// See protocol::Mailbox for these.
   uint32_t StackShift = 0, HeapShift = 0;
   protocol::Observation Observe = protocol::Observation::None;
-  uint64_t MaxSteps = 0;
+  std::string Report;
   std::vector<protocol::Event> Events;
   values::Plan Values;
   /// What Values.Nodes is to point at.

@@ -105,6 +105,7 @@ struct ComparisonOptions {
 
 struct InsightOptions {
   bool Explain = false;
+  bool Profile = false;
   bool Assembly = false;
   bool IR = false;
   /// An HTML page may be made, now or from saved results.

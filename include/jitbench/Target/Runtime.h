@@ -24,14 +24,6 @@ bool sawNonFinite();
 uint64_t instructionPointer(void *SignalContext);
 uint64_t stackPointer(void *SignalContext);
 
-/// While it is on, SIGTRAP follows each instruction of this thread.
-void setStepping(bool On);
-/// From within the handler.
-void endStepping(void *SignalContext);
-/// The number of the system call that the next instruction makes, or -1.
-long nextSystemCall(void *SignalContext);
-bool isDirectJump(uint64_t Address);
-
 } // namespace jitbench::target
 
 #endif

@@ -46,24 +46,4 @@ uint64_t instructionPointer(void *Context) {
 }
 uint64_t stackPointer(void *Context) { return registers(Context)[REG_RSP]; }
 
-constexpr uint64_t TrapFlag = 0x100;
-
-void setStepping(bool On) {
-  uint64_t Flags = __builtin_ia32_readeflags_u64();
-  __builtin_ia32_writeeflags_u64(On ? Flags | TrapFlag : Flags & ~TrapFlag);
-}
-
-void endStepping(void *Context) { registers(Context)[REG_EFL] &= ~TrapFlag; }
-
-long nextSystemCall(void *Context) {
-  const auto *Code = reinterpret_cast<uint8_t *>(instructionPointer(Context));
-  return Code[0] == 0x0f && Code[1] == 0x05 ? registers(Context)[REG_RAX] : -1;
-}
-
-bool isDirectJump(uint64_t Address) {
-  const auto *Code = reinterpret_cast<uint8_t *>(Address);
-  return (Code[0] & 0xf0) == 0x70 || Code[0] == 0xeb || Code[0] == 0xe9 ||
-         (Code[0] == 0x0f && (Code[1] & 0xf0) == 0x80);
-}
-
 } // namespace jitbench::target

@@ -24,7 +24,7 @@ void three() { asm volatile("imul %%r11, %%r11; imul %%r11, %%r11; imul %%r11, %
 // CHECK: inlined no
 // CHECK-NEXT: hot loop in sum
 // CHECK: addss
-// CHECK: llvm-mca {{.*}} cycles a pass, bound by
+// CHECK: llvm-mca {{.*}} cycles a call, in {{[0-9]+}} passes
 // CHECK: explain.cpp:[[@LINE+1]]: loop not vectorized: cannot prove it is safe to reorder
 [[gnu::noinline]] float sum(int n = 64) { float s = 0; for (int i = 0; i < n; ++i) s += data[i]; return s; }
 

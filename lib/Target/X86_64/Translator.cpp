@@ -1,0 +1,382 @@
+// The translator runs between any two of the program's blocks, so it calls no
+// library and is compiled to leave the vector registers alone. What it adds to
+// a block keeps the flags. Each thread has a ThreadState at the base of GS.
+
+#include "jitbench/Target/Translator.h"
+#include "Decoder.h"
+#include <asm/prctl.h>
+#include <cstddef>
+#include <initializer_list>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+namespace jitbench::target {
+
+namespace {
+struct ThreadState {
+  ThreadState *Self;
+  uint64_t SavedRAX, SavedRCX;
+  /// Where the copy goes on, for the original address Wanted.
+  uint64_t Next, Wanted;
+  /// What to link to that, for a direct jump.
+  uint64_t *Link;
+  uint64_t ThreadPointer, Unused;
+  /// By the low bits of an indirect target: minus that target, and its copy.
+  uint64_t Negated[1 << 16], Copies[1 << 16];
+  uint64_t Counts[MaxBlocks];
+};
+
+/// Copies have to lie within reach of their originals' data.
+struct Arena {
+  uint8_t *Start, *Next;
+};
+} // namespace
+
+static_assert(offsetof(ThreadState, Negated) == 64 &&
+              offsetof(ThreadState, Copies) == 0x80040);
+
+// NOLINTBEGIN: names that the assembly shares.
+extern "C" {
+void jitbenchDispatch(), jitbenchLookUp(), jitbenchAfterSystemCall(),
+    jitbenchEnter();
+[[gnu::used]] void jitbenchResolve();
+[[gnu::used]] void jitbenchAdoptThread();
+}
+// NOLINTEND
+
+asm(R"(
+.pushsection .text
+.macro jitbenchPreserving function
+  pushfq
+  .irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbx
+  push %\r
+  .endr
+  mov %rsp, %rbx
+  and $-16, %rsp
+  cld
+  call \function
+  mov %rbx, %rsp
+  .irp r, rbx, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+  pop %\r
+  .endr
+  popfq
+.endm
+
+# The target is in RCX, which has been saved.
+jitbenchLookUp:
+  mov %rax, %gs:8
+  mov %rcx, %gs:32
+  movzwl %cx, %eax
+  mov %gs:64(,%rax,8), %rax
+  lea (%rcx,%rax), %rcx
+  jrcxz 1f
+  mov %gs:8, %rax
+  mov %gs:16, %rcx
+  movq $0, %gs:40
+  jmp jitbenchDispatch
+1:
+  movzwl %gs:32, %eax
+  mov %gs:0x80040(,%rax,8), %rax
+  mov %rax, %gs:24
+  mov %gs:8, %rax
+  mov %gs:16, %rcx
+  jmp *%gs:24
+
+jitbenchEnter:
+  pop %gs:32
+jitbenchDispatch:
+  lea -128(%rsp), %rsp
+  jitbenchPreserving jitbenchResolve
+  lea 128(%rsp), %rsp
+  jmp *%gs:24
+
+jitbenchAfterSystemCall:
+  jitbenchPreserving jitbenchAdoptThread
+  ret
+.popsection
+)");
+
+constexpr uint64_t ArenaBytes = 64 << 20, Reach = 1 << 30, MaxBlockBytes = 4096;
+constexpr uint32_t TableSize = 2 * MaxBlocks;
+
+Translation Translated;
+static uint64_t Quiet[2], (*Table)[2];
+static Arena Arenas[64];
+static uint8_t *Out;
+static bool Busy;
+
+static long systemCall(long Number, long A, long B = 0, long C = 0,
+                       long D = 0) {
+  register long Fourth asm("r10") = D;
+  register long Fifth asm("r8") = -1;
+  register long Sixth asm("r9") = 0;
+  asm volatile("syscall"
+               : "+a"(Number)
+               : "D"(A), "S"(B), "d"(C), "r"(Fourth), "r"(Fifth), "r"(Sixth)
+               : "rcx", "r11", "memory");
+  return Number;
+}
+
+/// The worker's end is reported as a failure to count.
+static void require(bool Holds) {
+  if (!Holds)
+    systemCall(SYS_exit_group, 1);
+}
+
+template <typename T>
+static T *map(uint64_t Size, uint64_t At = 0, int Flags = 0) {
+  long Address = systemCall(
+      SYS_mmap, At, Size, PROT_READ | PROT_WRITE | (At ? PROT_EXEC : 0),
+      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | Flags);
+  require(Address > 0 || At);
+  return Address > 0 ? reinterpret_cast<T *>(Address) : nullptr;
+}
+
+static ThreadState *ownState() {
+  ThreadState *Own = nullptr;
+  asm volatile("mov %%gs:0, %0" : "=r"(Own));
+  return Own;
+}
+
+namespace {
+struct Lock {
+  Lock() {
+    while (__atomic_test_and_set(&Busy, __ATOMIC_ACQUIRE))
+      systemCall(SYS_sched_yield, 0);
+  }
+  ~Lock() { __atomic_clear(&Busy, __ATOMIC_RELEASE); }
+};
+} // namespace
+
+static void addThread() {
+  auto *Own = map<ThreadState>(sizeof(ThreadState));
+  Own->Self = Own;
+  Own->ThreadPointer = reinterpret_cast<uint64_t>(__builtin_thread_pointer());
+  systemCall(SYS_arch_prctl, ARCH_SET_GS, reinterpret_cast<long>(Own));
+  Lock Held;
+  require(Translated.ThreadCount < MaxThreads);
+  Translated.Counts[Translated.ThreadCount] = Own->Counts;
+  __atomic_add_fetch(&Translated.ThreadCount, 1, __ATOMIC_RELEASE);
+}
+
+/// A new thread starts out with its parent's state.
+void jitbenchAdoptThread() {
+  if (ownState()->ThreadPointer !=
+      reinterpret_cast<uint64_t>(__builtin_thread_pointer()))
+    addThread();
+}
+
+static Arena &arenaNear(uint64_t Address) {
+  Arena *Each = Arenas;
+  for (; Each->Start;
+       require(++Each != Arenas + sizeof(Arenas) / sizeof(Arena)))
+    if (reinterpret_cast<uint64_t>(Each->Start) - Address + Reach < 2 * Reach &&
+        uint64_t(Each->Next - Each->Start) + 2 * MaxBlockBytes < ArenaBytes)
+      return *Each;
+  for (uint64_t Away = ArenaBytes; !Each->Start;
+       require((Away += ArenaBytes) < Reach))
+    for (uint64_t At : {Address - Away, Address + Away})
+      if (!Each->Start)
+        Each->Next = Each->Start =
+            map<uint8_t>(ArenaBytes, At & -ArenaBytes, MAP_FIXED_NOREPLACE);
+  return *Each;
+}
+
+static void emit(std::initializer_list<uint8_t> Bytes) {
+  for (uint8_t Byte : Bytes)
+    *Out++ = Byte;
+}
+
+static void emitNumber(uint64_t Value, unsigned Size) {
+  for (; Size; --Size, Value >>= 8)
+    *Out++ = Value;
+}
+
+static int64_t numberAt(const uint8_t *Code, unsigned Size) {
+  uint64_t Value = 0;
+  for (unsigned I = 0; I < Size; ++I)
+    Value |= uint64_t(Code[I]) << 8 * I;
+  return int64_t(Value << (64 - 8 * Size)) >> (64 - 8 * Size);
+}
+
+/// A mov between a register and the thread's state.
+static void emitMove(bool Load, unsigned Register, size_t Offset) {
+  emit({0x65, 0x48, uint8_t(Load ? 0x8b : 0x89), uint8_t(Register << 3 | 4),
+        0x25});
+  emitNumber(Offset, 4);
+}
+
+static void emitStore(size_t Offset, uint64_t Value) {
+  for (unsigned Half : {0, 4}) {
+    emit({0x65, 0xc7, 0x04, 0x25});
+    emitNumber(Offset + Half, 4);
+    emitNumber(Value >> 8 * Half, 4);
+  }
+}
+
+/// A jump through an aligned word, which it gives.
+static uint64_t *emitJump(uint64_t To) {
+  unsigned Padding = -(reinterpret_cast<uint64_t>(Out) + 6) % 8;
+  emit({0xff, 0x25});
+  emitNumber(Padding, 4);
+  auto *Word = reinterpret_cast<uint64_t *>(Out += Padding);
+  emitNumber(To, 8);
+  return Word;
+}
+
+static void emitExit(uint64_t Original) {
+  uint64_t *Link = emitJump(0);
+  *Link = reinterpret_cast<uint64_t>(Out);
+  emitStore(offsetof(ThreadState, Wanted), Original);
+  emitStore(offsetof(ThreadState, Link), reinterpret_cast<uint64_t>(Link));
+  emitJump(reinterpret_cast<uint64_t>(jitbenchDispatch));
+}
+
+static Block &emitCounter(uint64_t Address) {
+  constexpr unsigned RAX = 0;
+  require(Translated.BlockCount < MaxBlocks);
+  size_t Counter =
+      offsetof(ThreadState, Counts) + sizeof(uint64_t) * Translated.BlockCount;
+  if (Address - Quiet[0] >= Quiet[1] - Quiet[0]) {
+    emitMove(false, RAX, offsetof(ThreadState, SavedRAX));
+    emitMove(true, RAX, Counter);
+    emit({0x48, 0x8d, 0x40, 0x01}); // lea 1(%rax), %rax
+    emitMove(false, RAX, Counter);
+    emitMove(true, RAX, offsetof(ThreadState, SavedRAX));
+  }
+  Block &New = Translated.Blocks[Translated.BlockCount++];
+  New.Address = Address;
+  return New;
+}
+
+/// Copies an instruction from its byte \p From on.
+static void emitCopy(const uint8_t *Code, const Encoding &E, unsigned From) {
+  for (unsigned I = From; I < E.Length; ++I)
+    *Out++ = Code[I];
+  if (!E.RelativeToIP)
+    return;
+  uint8_t *End = Out;
+  int64_t Distance = numberAt(Code + E.ModRM + 1, 4) + (Code + E.Length - End);
+  require(Distance == int32_t(Distance));
+  Out -= E.Length - E.ModRM - 1;
+  emitNumber(Distance, 4);
+  Out = End;
+}
+
+static void emitPush(uint64_t Value) {
+  emit({0x68});
+  emitNumber(Value, 4);
+  emit({0xc7, 0x44, 0x24, 0x04}); // movl $..., 4(%rsp)
+  emitNumber(Value >> 32, 4);
+}
+
+static void emitDirect(Block &Own, const uint8_t *Code, const Encoding &E) {
+  uint64_t From = reinterpret_cast<uint64_t>(Code), After = From + E.Length,
+           To = After + numberAt(Code + E.Immediate, E.Length - E.Immediate);
+  bool IsCall = !E.Map && E.Opcode == 0xe8;
+  if (IsCall) {
+    emitPush(After);
+  } else if (E.Map || !oneOf(E.Opcode, 0xe9, 0xeb)) {
+    emit({uint8_t(E.Map ? E.Opcode - 0x10 : E.Opcode), 0});
+    uint8_t *Start = Out;
+    emitExit(After);
+    Start[-1] = Out - Start;
+  }
+  if (!IsCall && To <= From) {
+    Block &Taken = emitCounter(From);
+    Own.JumpFrom = Taken.JumpFrom = From;
+    Own.JumpTo = Taken.JumpTo = To;
+  }
+  emitExit(To);
+}
+
+static void emitIndirect(const uint8_t *Code, const Encoding &E) {
+  constexpr unsigned RCX = 1;
+  emitMove(false, RCX, offsetof(ThreadState, SavedRCX));
+  if (E.Opcode != 0xff) {
+    emit({0x59, 0x48, 0x8d, 0xa4, 0x24}); // pop %rcx; lea ...(%rsp), %rsp
+    emitNumber(E.Opcode == 0xc2 ? uint16_t(numberAt(Code + E.Immediate, 2)) : 0,
+               4);
+  } else {
+    if (E.UsesFS)
+      emit({0x64});
+    emit({uint8_t(0x48 | (E.Rex & 3)), 0x8b,
+          uint8_t((Code[E.ModRM] & 0xc7) | RCX << 3)});
+    emitCopy(Code, E, E.ModRM + 1);
+    if ((Code[E.ModRM] >> 3 & 7) == 2)
+      emitPush(reinterpret_cast<uint64_t>(Code) + E.Length);
+  }
+  emitJump(reinterpret_cast<uint64_t>(jitbenchLookUp));
+}
+
+/// False if the block goes on after it.
+static bool translate(Block &Own, const uint8_t *Code) {
+  Encoding E = decodeAt(Code);
+  Own.Size += E.Length;
+  ++Own.Instructions;
+  auto Is = [&](unsigned Map, auto... Opcodes) {
+    return !E.IsVector && E.Map == Map && oneOf(E.Opcode, Opcodes...);
+  };
+  if (Is(0, 0xe0, 0xe1, 0xe2, 0xe3, 0xe8, 0xe9, 0xeb) ||
+      (!E.IsVector && E.Map < 2 &&
+       (E.Opcode & 0xf0) == (E.Map ? 0x80 : 0x70))) {
+    emitDirect(Own, Code, E);
+    return true;
+  }
+  if (Is(0, 0xc2, 0xc3) ||
+      (Is(0, 0xff) && oneOf(Code[E.ModRM] >> 3 & 7, 2, 4))) {
+    emitIndirect(Code, E);
+    return true;
+  }
+  emitCopy(Code, E, 0);
+  if (Is(1, 0x05)) {
+    emit({0x48, 0x8d, 0x64, 0x24, 0x80, 0x48,
+          0xb9}); // lea -128(%rsp), %rsp; movabs $..., %rcx
+    emitNumber(reinterpret_cast<uint64_t>(jitbenchAfterSystemCall), 8);
+    emit({0xff, 0xd1, 0x48, 0x8d, 0xa4, 0x24, 0x80, 0, 0,
+          0}); // call *%rcx; lea 128(%rsp), %rsp
+  }
+  if (!Is(1, 0x05, 0x0b) && !Is(0, 0xcc, 0xf4) && Own.Size < MaxBlockBytes)
+    return false;
+  emitExit(Own.Address + Own.Size);
+  return true;
+}
+
+static uint64_t copyOf(uint64_t Address) {
+  uint32_t Slot = Address * 0x9e3779b97f4a7c15 >> 32 & (TableSize - 1);
+  while (Table[Slot][1] && Table[Slot][0] != Address)
+    Slot = (Slot + 1) % TableSize;
+  if (!Table[Slot][1]) {
+    Arena &Near = arenaNear(Address);
+    Out = Near.Next;
+    Table[Slot][0] = Address;
+    Table[Slot][1] = reinterpret_cast<uint64_t>(Out);
+    Block &Own = emitCounter(Address);
+    while (!translate(Own,
+                      reinterpret_cast<const uint8_t *>(Address + Own.Size))) {
+    }
+    Near.Next = Out;
+  }
+  return Table[Slot][1];
+}
+
+void jitbenchResolve() {
+  Lock Held;
+  ThreadState &Own = *ownState();
+  Own.Next = copyOf(Own.Wanted);
+  if (Own.Link)
+    return __atomic_store_n(Own.Link, Own.Next, __ATOMIC_RELEASE);
+  Own.Negated[uint16_t(Own.Wanted)] = -Own.Wanted;
+  Own.Copies[uint16_t(Own.Wanted)] = Own.Next;
+}
+
+void startTranslating(uint64_t QuietStart, uint64_t QuietEnd) {
+  Quiet[0] = QuietStart;
+  Quiet[1] = QuietEnd;
+  Table = map<uint64_t[2]>(TableSize * sizeof(*Table));
+  Translated.Blocks = map<Block>(MaxBlocks * sizeof(Block));
+  addThread();
+  jitbenchEnter();
+}
+
+} // namespace jitbench::target

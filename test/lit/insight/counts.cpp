@@ -1,0 +1,52 @@
+// Counts are exact at any length, in libraries and in threads.
+// RUN: %quick %s -pthread --expect 'spin > 29999990 instructions' --expect 'spin < 30000010 instructions' \
+// RUN:   --expect 'threaded > 9000000 instructions' --expect 'threaded < 9100000 instructions' \
+// RUN:   --expect 'thrown > 1000 instructions' --expect 'printed > 200 instructions' --expect 'flags == 9 instructions' \
+// RUN:   --expect 'pooled > 3000000 instructions'
+// RUN: %quick %s --filter='spin|mix' --explain | FileCheck %s
+#include <cstdio>
+#include <semaphore>
+#include <stdexcept>
+#include <thread>
+
+static void count_down(long rounds) {
+  asm volatile("1: add $1, %%r11\n dec %0\n jnz 1b" : "+r"(rounds) : : "r11", "cc");
+}
+
+// CHECK-LABEL: spin: explanation
+// CHECK:       hot loop within its inlined code
+// CHECK:       cycles a call, in 10,000,000 passes
+void spin() { count_down(10'000'000); }
+
+// CHECK-LABEL: mix: explanation
+// CHECK-NEXT:  instructions 5 a call (branches 1, loads 2, stores 1)
+int cell;
+void mix() {
+  asm volatile("mov %0, %%eax\n add %0, %%eax\n mov %%eax, %0\n jmp 1f\n 1: nop" : "+m"(cell) : : "eax", "cc");
+}
+
+void threaded() {
+  std::jthread one(count_down, 1'000'000), other(count_down, 2'000'000);
+}
+
+// This thread is older than the first call.
+std::binary_semaphore go{0}, done{0};
+const bool started = (std::thread([] { for (;; done.release()) go.acquire(), count_down(1'000'000); }).detach(), true);
+void pooled() { go.release(), done.acquire(); }
+
+int thrown() {
+  try {
+    throw std::runtime_error("thrown");
+  } catch (const std::exception &e) {
+    return e.what()[0];
+  }
+}
+
+char text[64];
+int printed(double x = 1.5) { return std::snprintf(text, sizeof text, "%g", x); }
+
+// Counting keeps the flags and the red zone, across any kind of jump.
+void flags() {
+  asm volatile("movq $7, -8(%%rsp)\n lea 2f(%%rip), %%rcx\n stc\n jmp 1f\n 1: jmp *%%rcx\n"
+               "2: jnc 3f\n cmpq $7, -8(%%rsp)\n je 4f\n 3: ud2\n 4: nop" : : : "rcx", "cc");
+}
