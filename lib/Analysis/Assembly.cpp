@@ -102,8 +102,10 @@ std::string MachineCode::list(const CodeSpan &Span, SourceText Source,
   return Text;
 }
 
-std::string MachineCode::listReachable(const CodeRef &Root, SourceText Source,
-                                       size_t Objects) const {
+std::string
+MachineCode::listReachable(const CodeRef &Root,
+                           function_ref<SourceText(unsigned Object)> SourceOf,
+                           size_t Objects) const {
   constexpr size_t MaxFunctions = 16;
   std::optional<Definition> First = Code->find(Root);
   if (!First)
@@ -114,7 +116,7 @@ std::string MachineCode::listReachable(const CodeRef &Root, SourceText Source,
   for (size_t I = 0; I < std::min(Reached.size(), MaxFunctions); ++I) {
     auto [Object, Symbol] = Reached[I];
     Text += (I ? demangle(Symbol->Name) : "timing loop") + ":\n" +
-            list({{Object, Symbol->Name.str()}}, Source);
+            list({{Object, Symbol->Name.str()}}, SourceOf(Object));
     for (const Instruction &Inst : Code->decode({Object, Symbol}))
       if (Inst.Callee && Inst.Callee->Object < Objects)
         Reached.insert({Inst.Callee->Object, Inst.Callee->Symbol});

@@ -39,14 +39,15 @@ addInsight(ArrayRef<Benchmark> All, MutableArrayRef<TimedBenchmark> Times,
       append_range(T.Result.Listings, listProfile(S, Found));
       T.Result.Profile = std::move(Found.Lines);
       T.Result.Stacks = std::move(Found.Stacks);
+      T.ProfileSamples = Found.Samples;
     }
     if (Counts && Asked.Explain) {
       T.Result.Counts.merge(countAllocations(S, T.Known->CallWallNs, Launch));
       Executed Steps = countInstructions(S, Launch);
       T.Result.Counts.merge(Steps.Mix);
       addSteps(T.Result, Steps);
-      const CompileJob &Job = jobOf(S, Steps.HotLoop ? Steps.HotLoop->Function
-                                                     : S.loop(Loop::Single));
+      const CompileJob &Job =
+          S.jobOf(Steps.HotLoop ? Steps.HotLoop->Function.Object : S.Object);
       if (!Remarks.contains(&Job))
         Remarks[&Job] = remarksFor(Job, Tools);
       T.Result.Listings.push_back(
@@ -65,6 +66,17 @@ addInsight(ArrayRef<Benchmark> All, MutableArrayRef<TimedBenchmark> Times,
     Notes.emplace_back(
         "--ir does not apply to Google Benchmark files; --asm does");
   return Notes;
+}
+
+static void addProfileChanges(ArrayRef<Pairing> Pairings,
+                              MutableArrayRef<TimedBenchmark> Times) {
+  for (const Pairing &P : Pairings)
+    if (size_t Samples = P.Baseline
+                             ? std::min(Times[P.Own].ProfileSamples,
+                                        Times[*P.Baseline].ProfileSamples)
+                             : 0)
+      Times[P.Own].Result.Listings.push_back(listProfileChange(
+          Times[P.Own].Result, Times[*P.Baseline].Result, Samples));
 }
 
 static void addGatedCounts(ArrayRef<Benchmark> All,
@@ -231,12 +243,7 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
   RunResults Results{.Contexts = {Run}, .Notes = Planned.Notes};
   append_range(Results.Notes,
                addInsight(All, Found.Times, Asked.Insight, Launch, Tools));
-  for (const Pairing &P : Planned.Pairings)
-    if (BenchmarkResult &Own = Found.Times[P.Own].Result;
-        P.Baseline && !Own.Profile.empty() &&
-        !Found.Times[*P.Baseline].Result.Profile.empty())
-      Own.Listings.push_back(
-          listProfileChange(Own, Found.Times[*P.Baseline].Result));
+  addProfileChanges(Planned.Pairings, Found.Times);
   addGoogleDetails(All, Found.Times, Asked.Google, Launch, Results);
   addGatedCounts(All, Found.Times, Planned.Checks, Launch);
   Results.Gates = decideGates(Planned, Found);

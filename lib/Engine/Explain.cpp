@@ -93,12 +93,6 @@ static std::string describeRemarks(const Benchmark &S, const CompileJob &Job,
              : Text;
 }
 
-const CompileJob &jobOf(const Benchmark &S, const CodeRef &Code) {
-  return S.From->Jobs[S.From->LinkTime || Code.Object >= S.From->Jobs.size()
-                          ? S.Source
-                          : Code.Object];
-}
-
 std::vector<Remark> remarksFor(CompileJob Job, const Builder &Tools) {
   if (!Job.Compiler.empty())
     return {};
@@ -122,8 +116,7 @@ Listing explain(const Benchmark &S, const BenchmarkResult &Result,
     CodeSpan Hot = Inner    ? *Inner
                    : Called ? CodeSpan{{S.Object, S.Found.Symbol}}
                             : Code.outerLoop(Timed);
-    const CompileJob &Job = jobOf(S, Hot.Function);
-    SourceText Source{Job.Path, Job.Text};
+    SourceText Source = S.sourceOf(Hot.Function.Object);
     bool InHarness =
         StringRef(Hot.Function.Symbol).starts_with(harness::Prefix);
     Text +=
@@ -133,7 +126,7 @@ Listing explain(const Benchmark &S, const BenchmarkResult &Result,
         shorten(Code.list(Hot, Source)) +
         item("llvm-mca",
              describeModel(Code.predict(Hot), Passes, Result.Cycles)) +
-        describeRemarks(S, Job, Remarks,
+        describeRemarks(S, S.jobOf(Hot.Function.Object), Remarks,
                         S.assembly() + Code.list({Hot.Function}, Source));
   }
   return {"explanation", Text};

@@ -2,7 +2,6 @@
 
 #include "jitbench/Analysis/Remarks.h"
 #include "jitbench/Core/Units.h"
-#include "jitbench/Engine/Explain.h"
 #include "jitbench/Engine/Profile.h"
 #include "jitbench/Support/SortBy.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,6 +17,11 @@ namespace jitbench {
 /// These keep a profile on one screen.
 constexpr size_t MaxLines = 12, MaxOthers = 5, MaxWidth = 72;
 constexpr double LeastShare = 0.01;
+
+/// The 95% margin of a share near one half.
+static double marginOf(size_t Samples) {
+  return 1 / std::sqrt(std::max<size_t>(Samples, 1));
+}
 
 static void addRow(Listing &L, double Share, const Twine &Text) {
   std::string Row = formatv(
@@ -97,6 +101,10 @@ std::vector<Listing> listProfile(const Benchmark &S, const Profiled &Found) {
       Assembly{"assembly by share", "", true};
   if (Found.Lines.empty())
     return {{"profile", "  none: no sample fell outside the harness\n"}};
+  if (Found.Samples && marginOf(Found.Samples) > 3 * LeastShare)
+    Brief.Title += ", so good to " +
+                   formatFixed(100 * marginOf(Found.Samples), 0) +
+                   " points only";
   addSource(Brief, S, Found.Lines, MaxLines, LeastShare, 0);
   addSource(Source, S, Found.Lines, MaxPageLines, LeastShare / 10, 3);
   addRow(Brief, 0, "functions, without what they call");
@@ -107,9 +115,9 @@ std::vector<Listing> listProfile(const Benchmark &S, const Profiled &Found) {
   std::map<std::string, double> Instructions;
   for (const HotCode &Hot : ArrayRef(Found.Code).take_front(MaxPageFunctions)) {
     std::map<uint64_t, size_t> Rows;
-    const CompileJob &Job = jobOf(S, Hot.Function);
-    std::string Text = S.From->Code->list({Hot.Function}, {Job.Path, Job.Text},
-                                          &Rows),
+
+    std::string Text = S.From->Code->list(
+                    {Hot.Function}, S.sourceOf(Hot.Function.Object), &Rows),
                 Name =
                     StringRef(Hot.Function.Symbol).starts_with(harness::Prefix)
                         ? "timing loop"
@@ -135,9 +143,10 @@ std::vector<Listing> listProfile(const Benchmark &S, const Profiled &Found) {
 }
 
 Listing listProfileChange(const BenchmarkResult &Own,
-                          const BenchmarkResult &Baseline) {
+                          const BenchmarkResult &Baseline, size_t Samples) {
   // Less is within the error of sampling.
-  double LeastNs = 3 * LeastShare * std::max(Own.TimeNs, Baseline.TimeNs);
+  double LeastNs =
+      std::sqrt(2) * marginOf(Samples) * std::max(Own.TimeNs, Baseline.TimeNs);
   std::map<std::string, double> Lines,
       Functions = byFunction(Own.Stacks, Own.TimeNs);
   for (const auto &[Name, Ns] : byFunction(Baseline.Stacks, Baseline.TimeNs))

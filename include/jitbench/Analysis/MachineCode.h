@@ -73,8 +73,10 @@ public:
 
   /// \p Root and the functions that it reaches in the first \p Objects,
   /// demangled.
-  std::string listReachable(const CodeRef &Root, SourceText Source,
-                            size_t Objects) const;
+  std::string
+  listReachable(const CodeRef &Root,
+                llvm::function_ref<SourceText(unsigned Object)> SourceOf,
+                size_t Objects) const;
   /// \p Rows receives the line of the text for each offset in the function.
   std::string list(const CodeSpan &Span, SourceText Source,
                    std::map<uint64_t, size_t> *Rows = nullptr) const;

@@ -55,13 +55,21 @@ struct Benchmark {
   /// That, and what it calls in the program's own objects.
   std::string assembly() const {
     return From->Code->listReachable(
-        timedCode(), source(), Registered ? From->Units.size() : SIZE_MAX);
+        timedCode(), [&](unsigned In) { return sourceOf(In); },
+        Registered ? From->Units.size() : SIZE_MAX);
   }
   /// What it, its inputs and the start-up code take from outside the program.
   std::vector<llvm::StringRef> imports() const {
     return From->Code->importsOf({loop(Loop::Single),
                                   harnessPart(harness::Enter),
                                   harnessPart(harness::Make)});
+  }
+  /// The source that an object comes from; failing that, its own.
+  const CompileJob &jobOf(unsigned In) const {
+    return From->Jobs[From->LinkTime || In >= From->Jobs.size() ? Source : In];
+  }
+  SourceText sourceOf(unsigned In) const {
+    return {jobOf(In).Path, jobOf(In).Text};
   }
   SourceText source() const {
     return {From->Jobs[Source].Path, From->Jobs[Source].Text};

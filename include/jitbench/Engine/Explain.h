@@ -13,9 +13,6 @@ namespace jitbench {
 std::vector<std::vector<Listing>> makeListings(llvm::ArrayRef<Benchmark> All,
                                                const InsightOptions &Asked);
 
-/// The source that \p Code comes from; failing that, the benchmark's own.
-const CompileJob &jobOf(const Benchmark &S, const CodeRef &Code);
-
 /// From a compilation of their own, so that the timed code is the same with and
 /// without --explain.
 std::vector<Remark> remarksFor(CompileJob Job, const Builder &Tools);

@@ -31,9 +31,10 @@ std::vector<std::string> linesOf(const Benchmark &S, const std::string &File);
 
 /// A screenful, and for the HTML page the whole of the hot code.
 std::vector<Listing> listProfile(const Benchmark &S, const Profiled &Found);
-/// What has gained and lost, in time per call.
+/// What has gained and lost, in time per call. Each side has at least so many
+/// \p Samples.
 Listing listProfileChange(const BenchmarkResult &Own,
-                          const BenchmarkResult &Baseline);
+                          const BenchmarkResult &Baseline, size_t Samples);
 
 } // namespace jitbench
 

@@ -21,6 +21,7 @@ struct TimedBenchmark {
   std::optional<Plan> Known;
   /// Whether its time is over several layouts, as a ratio is.
   bool Replicated = false;
+  size_t ProfileSamples = 0;
 
   bool measured() const { return Known && !Result.Error; }
 };
