@@ -102,7 +102,7 @@ framesOf(const Benchmark &S, const Stack &Sample,
          std::map<uint64_t, std::vector<SourceFrame>> &Known) {
   std::vector<SourceFrame> Frames;
   for (uint64_t Address : Sample)
-    for (SourceFrame F : Known[Address]) {
+    for (const SourceFrame &F : Known[Address]) {
       bool IsHarness = StringRef(F.Function).contains(harness::Prefix);
       // Not every compiler says what it has inlined.
       if (IsHarness && F.Line && !StringRef(F.File).contains("<jitbench>") &&
