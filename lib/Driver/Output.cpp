@@ -72,7 +72,12 @@ int exitStatusOf(const RunResults &Results) {
   };
   if (Results.Interrupted)
     return WasInterrupted;
-  if (!Results.Unmeasured.empty())
+  // Where no function could be given inputs, there was nothing to measure.
+  auto LacksInputs = [](const BenchmarkResult &B) {
+    return B.Error && StringRef(*B.Error).contains("cannot be made up");
+  };
+  if (!Results.Unmeasured.empty() ||
+      (!Results.Benchmarks.empty() && all_of(Results.Benchmarks, LacksInputs)))
     return BadInput;
   if (any_of(Results.Benchmarks,
              [](const BenchmarkResult &B) { return B.Error.has_value(); }))

@@ -94,7 +94,9 @@ ShapeBuilder::Built ShapeBuilder::buildPointer(QualType To) {
     return Address;
 
   llvm::SaveAndRestore Inner(Pointee, Record);
-  Built Element = To->isFunctionType()     ? Built()
+  // No bytes will do for a class that is only declared.
+  Built Element = To->isFunctionType() || (Record && !Record->getDefinition())
+                      ? Built()
                   : To->isIncompleteType() ? Shape()
                                            : build(To);
   // A member may never be used.
