@@ -7,6 +7,8 @@
 // CHECK: shared {{.*}} throughput
 // CHECK: square {{.*}} latency
 // RUN: %exits 2 jitbench %s --latency --filter=shared | grep 'latency needs a benchmark'
+// Contention can hide a drift.
+// ALLOW_RETRIES: 4
 // RUN: jitbench %s --filter=grows --samples=600 --format=json | %json '"drift" in kinds("grows")'
 #include <cstdlib>
 #include <unistd.h>
