@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(tools/cmake/ChooseLLVM.cmake)
 project(jitbench VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Times ordinary C++ functions with Clang and LLVM's JIT")
 
@@ -12,9 +13,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-find_package(Clang REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang)
-find_package(Boost 1.74 REQUIRED)
+include(tools/cmake/UseLLVM.cmake)
+find_path(BOOST_MATH_HEADERS boost/math/distributions/students_t.hpp REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wno-unused-parameter
   -Wno-missing-field-initializers -ffunction-sections -fdata-sections

@@ -12,36 +12,28 @@ endfunction()
 function(jitbench_library name)
   cmake_parse_arguments(arg "" "FOLDER;HEADERS" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/${arg_FOLDER}/*.cpp)
+  # What runs beside a benchmark is compiled by the executor and the timeit library.
+  list(FILTER sources EXCLUDE REGEX /Target/[^/]+/Runtime/)
   add_library(jitbench${name} STATIC ${sources})
   if(NOT arg_HEADERS)
     set(arg_HEADERS ${name})
   endif()
   own_headers(jitbench${name} PUBLIC ${arg_HEADERS})
+  llvm_libraries(arg_USES)
   target_link_libraries(jitbench${name} PUBLIC ${arg_USES})
 endfunction()
 
 string(TOUPPER ${CMAKE_SYSTEM_PROCESSOR} processor)
-set(JITBENCH_RUNTIME ${CMAKE_CURRENT_SOURCE_DIR}/Target/${processor}/Runtime.cpp
+set(JITBENCH_RUNTIME ${CMAKE_CURRENT_SOURCE_DIR}/Target/${processor}/Runtime/Runtime.cpp
   CACHE INTERNAL "What the executor and the timeit library need of the processor")
 if(NOT EXISTS ${JITBENCH_RUNTIME})
   message(FATAL_ERROR "lib/Target has no folder for ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
-# LLVM's include folder may also hold libc++abi's cxxabi.h, which would hide the
-# one that belongs to libstdc++.
-set(llvm_headers ${PROJECT_BINARY_DIR}/llvm-headers)
-file(MAKE_DIRECTORY ${llvm_headers})
-foreach(folder clang clang-c llvm llvm-c)
-  file(CREATE_LINK ${LLVM_INCLUDE_DIR}/${folder} ${llvm_headers}/${folder} SYMBOLIC)
-endforeach()
-add_library(UsesLLVM INTERFACE)
-target_include_directories(UsesLLVM SYSTEM INTERFACE ${llvm_headers})
-target_compile_options(UsesLLVM INTERFACE -fno-exceptions)
-target_link_libraries(UsesLLVM INTERFACE LLVMSupport)
-
 jitbench_library(Core)
 own_headers(jitbenchCore PUBLIC ABI)
-jitbench_library(Stats USES jitbenchCore $<BUILD_INTERFACE:Boost::boost>)
+jitbench_library(Stats USES jitbenchCore)
+target_include_directories(jitbenchStats SYSTEM PRIVATE ${BOOST_MATH_HEADERS})
 jitbench_library(Measure USES jitbenchStats)
 jitbench_library(Timeit HEADERS timeit.h USES jitbenchMeasure)
 own_headers(jitbenchTimeit PUBLIC Target)
@@ -51,32 +43,18 @@ set_target_properties(jitbenchCore jitbenchStats jitbenchMeasure jitbenchTimeit
   PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 jitbench_library(Support USES jitbenchCore UsesLLVM)
+set_source_files_properties(Support/Files.cpp PROPERTIES
+  COMPILE_DEFINITIONS "JITBENCH_LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\"")
 jitbench_library(Object USES UsesLLVM LLVMObject)
 jitbench_library(Target FOLDER ${processor} USES jitbenchObject LLVMJITLink LLVMMC)
-# Only the executor compiles it.
-set_source_files_properties(Target/${processor}/Translator.cpp PROPERTIES HEADER_FILE_ONLY ON)
 jitbench_library(Link USES jitbenchSupport jitbenchTarget
   LLVM${LLVM_NATIVE_ARCH}CodeGen LLVM${LLVM_NATIVE_ARCH}AsmParser)
 jitbench_library(JIT USES jitbenchLink jitbenchMeasure LLVMOrcJIT LLVMDebugInfoDWARF)
 
-# Static libraries halve the start-up time, but Debian's Clang archives name the
-# shared LLVM library as their dependency.
-foreach(library IN LISTS CLANG_EXPORTED_TARGETS)
-  if(NOT TARGET ${library})
-    continue()
-  endif()
-  get_target_property(uses ${library} INTERFACE_LINK_LIBRARIES)
-  if(uses)
-    list(REMOVE_ITEM uses LLVM)
-    set_target_properties(${library} PROPERTIES INTERFACE_LINK_LIBRARIES "${uses}")
-  endif()
-endforeach()
-llvm_map_components_to_libnames(compiler_libraries
-  ${LLVM_NATIVE_ARCH}CodeGen ${LLVM_NATIVE_ARCH}AsmParser
-  Coverage Coroutines Extensions FrontendDriver
-  FrontendHLSL FrontendOpenMP HipStdPar IRReader LTO Option Passes Plugins
-  WindowsDriver)
-
+set(compiler_libraries ${LLVM_NATIVE_ARCH}CodeGen ${LLVM_NATIVE_ARCH}AsmParser
+  Coverage Coroutines Extensions FrontendDriver FrontendHLSL FrontendOpenMP
+  HipStdPar IRReader LTO Option Passes Plugins WindowsDriver)
+list(TRANSFORM compiler_libraries PREPEND LLVM)
 jitbench_library(Frontend USES jitbenchSupport jitbenchTarget clangTooling clangCodeGen
   clangToolingInclusionsStdlib ${compiler_libraries})
 target_compile_definitions(jitbenchFrontend PRIVATE
@@ -91,7 +69,7 @@ jitbench_library(Options USES jitbenchFrontend LLVMOption)
 set(option_table ${CMAKE_CURRENT_BINARY_DIR}/generated/Options.inc)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT ${option_table} DEPENDS Options/Options.td
-  COMMAND llvm-tblgen -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen -gen-opt-parser-defs -I ${LLVM_MAIN_INCLUDE_DIR}
     ${CMAKE_CURRENT_SOURCE_DIR}/Options/Options.td -o ${option_table})
 target_sources(jitbenchOptions PRIVATE ${option_table})
 target_include_directories(jitbenchOptions SYSTEM PRIVATE

@@ -26,6 +26,9 @@ add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/Fuzzer.cpp)
 target_link_libraries(fuzzer PRIVATE jitbenchProperties)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
+find_program(FILECHECK FileCheck REQUIRED
+  HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_TOOLS_BINARY_DIR}/../libexec/llvm)
+find_path(EIGEN_HEADERS Eigen/Dense PATH_SUFFIXES eigen3 REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 file(CONFIGURE OUTPUT unit/lit.site.cfg.py @ONLY CONTENT [[
 config.build_folder = r"@PROJECT_BINARY_DIR@"
@@ -33,7 +36,8 @@ config.build_folder = r"@PROJECT_BINARY_DIR@"
 lit_config.load_config(config, r"@CMAKE_CURRENT_SOURCE_DIR@/unit/lit.cfg.py")
 ]])
 
-set(lit ${LLVM_TOOLS_BINARY_DIR}/lit --succinct --verbose --no-progress-bar)
+find_program(LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+set(lit ${LIT} --succinct --verbose --no-progress-bar)
 add_test(NAME unit COMMAND ${lit} ${CMAKE_CURRENT_BINARY_DIR}/unit)
 file(GLOB groups RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lit CONFIGURE_DEPENDS lit/*)
 list(REMOVE_ITEM groups Inputs)

@@ -30,8 +30,8 @@ environmentFor(const Program &P, std::vector<std::string> Preload) {
   for (StringRef Library : P.SharedLibraries) {
     // A library's own dependencies are often beside it.
     StringRef Folder = sys::path::parent_path(Library);
-    if (!Folder.starts_with("/usr/lib") && !Folder.starts_with("/lib") &&
-        !is_contained(Folders, Folder))
+    if (!Folder.empty() && !Folder.starts_with("/usr/lib") &&
+        !Folder.starts_with("/lib") && !is_contained(Folders, Folder))
       Folders.push_back(Folder.str());
     // LD_PRELOAD splits at spaces, and LD_LIBRARY_PATH does not.
     Preload.emplace_back(Library.contains(' ') ? sys::path::filename(Library)

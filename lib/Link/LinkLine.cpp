@@ -115,6 +115,9 @@ Error LinkLineReader::addScriptEntry(StringRef Entry, StringRef ScriptFolder) {
   std::string Beside = (ScriptFolder + "/" + Entry).str();
   if (!sys::path::is_absolute(Entry) && sys::fs::exists(Beside))
     return addFile(Beside);
+  if (sys::path::is_absolute(Entry) && !Inputs.Sysroot.empty() &&
+      ScriptFolder.starts_with(Inputs.Sysroot))
+    return addFile(Inputs.Sysroot + Entry.str());
   if (sys::path::is_absolute(Entry) || sys::fs::exists(Entry))
     return addFile(Entry);
   return addLibrary((":" + Entry).str());
@@ -236,6 +239,8 @@ Expected<LinkInputs> LinkLineReader::read(ArrayRef<std::string> Arguments) {
     if (const Option &O = All.emplace_back(takeOption(Arguments));
         isAmong(O.Name, "L library-path"))
       Folders.push_back(O.Value.str());
+    else if (O.Name == "sysroot")
+      Inputs.Sysroot = O.Value.rtrim('/');
   for (const Option &O : All)
     if (Error E = apply(O))
       return E;

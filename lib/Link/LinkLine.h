@@ -18,6 +18,8 @@ struct LinkInputs {
   /// Linker scripts are expanded, and each file is listed once.
   std::vector<LinkInput> Files;
   std::vector<std::string> RunPaths;
+  /// Its shared libraries only stand for those of the machine.
+  std::string Sysroot;
   /// Symbols that count as used.
   std::vector<std::string> Undefined;
 };

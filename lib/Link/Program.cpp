@@ -246,7 +246,10 @@ void Resolver::listSharedLibraries() {
     if (Undefined.empty() && Name.starts_with("libstdc++"))
       continue;
     Result.HasUserLibraries |= isUsers(Index);
-    if (!sys::fs::make_absolute(Path))
+    if (!Inputs.Sysroot.empty() && Path.starts_with(Inputs.Sysroot))
+      Result.SharedLibraries.emplace_back(sys::path::filename(
+          Name.ends_with(".so") ? realPath(Path) : Path.str().str()));
+    else if (!sys::fs::make_absolute(Path))
       Result.SharedLibraries.emplace_back(Path);
   }
 }

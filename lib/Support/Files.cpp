@@ -2,6 +2,7 @@
 #include "jitbench/Core/Units.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include <filesystem>
 #include <fstream>
 #include <unistd.h>
@@ -53,7 +54,10 @@ std::string realPath(StringRef Path) {
 }
 
 bool isSystemFile(StringRef Path) {
-  if (!Path.consume_front("/usr/local"))
+  // Clang finds its headers, its libraries and its sysroot from its own place.
+  StringRef Tools = JITBENCH_LLVM_TOOLS;
+  if (!Path.consume_front(sys::path::parent_path(Tools)) &&
+      !Path.consume_front("/usr/local"))
     Path.consume_front("/usr");
   return any_of(std::array{"/include/", "/lib/", "/lib64/", "/bin/", "/etc/"},
                 [&](StringRef Folder) { return Path.starts_with(Folder); });

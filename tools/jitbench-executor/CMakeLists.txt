@@ -1,11 +1,8 @@
 cmake_path(REPLACE_FILENAME JITBENCH_RUNTIME Translator.cpp OUTPUT_VARIABLE translator)
 set_source_files_properties(${translator} PROPERTIES
   COMPILE_OPTIONS "-mgeneral-regs-only;-fno-builtin;-fno-stack-protector")
-add_executable(jitbench-executor
-  Allocations.cpp Answers.cpp Buffers.cpp Clocks.cpp Crash.cpp Debugger.cpp
-  FreshInputs.cpp Interpose.cpp Loader.cpp MadeUp.cpp main.cpp Sections.cpp
-  Startup.cpp State.cpp Supervisor.cpp Turns.cpp Worker.cpp Counting.cpp
-  Sampling.cpp ${JITBENCH_RUNTIME} ${translator})
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(jitbench-executor ${sources} ${JITBENCH_RUNTIME} ${translator})
 target_include_directories(jitbench-executor PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 # Its code lies on the timed path, so it is optimized in every build type.
@@ -14,6 +11,7 @@ target_compile_options(jitbench-executor PRIVATE
 target_link_options(jitbench-executor PRIVATE
   -pie -nostdlib++ -fno-sanitize=all LINKER:--as-needed LINKER:-z,now
   LINKER:--export-dynamic-symbol=_dl_find_object
+  LINKER:--export-dynamic-symbol=dl_iterate_phdr
   LINKER:--export-dynamic-symbol=jitbenchHost
   LINKER:--export-dynamic-symbol=__jit_debug_*)
 set_target_properties(jitbench-executor PROPERTIES

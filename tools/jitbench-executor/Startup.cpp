@@ -43,32 +43,4 @@ void runStartup(int Argc, char **Argv) {
     Initializer(Argc, Argv, environ);
 }
 
-using FindObject = int(void *, dl_find_object *);
-static FindObject *FindInLibraries;
-
-[[gnu::constructor]] static void bindFindObject() {
-  FindInLibraries =
-      reinterpret_cast<FindObject *>(dlsym(RTLD_NEXT, "_dl_find_object"));
-}
-
 } // namespace jitbench::executor
-
-/// The unwinder asks this for a frame's tables. Answering for the program
-/// keeps exceptions on their native path; __register_frame would add a lock
-/// and a second search to every frame.
-// NOLINTNEXTLINE: glibc's name and signature.
-extern "C" int _dl_find_object(void *Address, dl_find_object *Result) noexcept {
-  using namespace jitbench::executor;
-  if (!Program.Code.contains(addressOf(Address))) {
-    // A library's constructor may throw before the executor's has run.
-    if (!FindInLibraries)
-      bindFindObject();
-    return FindInLibraries(Address, Result);
-  }
-  Result->dlfo_flags = 0;
-  Result->dlfo_map_start = pointerTo<void>(Program.Code.Start);
-  Result->dlfo_map_end = pointerTo<void>(Program.Code.end());
-  Result->dlfo_link_map = _r_debug.r_map;
-  Result->dlfo_eh_frame = pointerTo<void>(Program.UnwindIndex);
-  return 0;
-}

@@ -13,7 +13,8 @@ namespace jitbench {
 struct Program {
   /// Those that were given, in order, and then what the link line added.
   std::vector<llvm::MemoryBufferRef> Objects;
-  /// Paths, in the order in which symbols are sought.
+  /// Paths, or names for the loader to find, in the order in which symbols are
+  /// sought.
   std::vector<std::string> SharedLibraries;
   /// Where the dependencies of those may be.
   std::vector<std::string> LibraryFolders;

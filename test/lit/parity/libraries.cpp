@@ -1,4 +1,4 @@
-// RUN: %as-native %s -I/usr/include/eigen3 -lfmt
+// RUN: %as-native %s -I%eigen -lfmt
 #include <Eigen/Core>
 #include <fmt/core.h>
 
