@@ -8,6 +8,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -137,6 +138,23 @@ CodeSpan MachineCode::outerLoop(const CodeRef &Function) const {
           (!Widest || I.Offset - *I.JumpsTo > Widest->Last - Widest->First))
         Widest = {Function, *I.JumpsTo - Start, I.Offset - Start};
   return Widest.value_or(CodeSpan{Function});
+}
+
+std::string MachineCode::describeIllegal(ArrayRef<uint8_t> Bytes) const {
+  Instruction I = Code->decode(Bytes);
+  if (!I.Traits)
+    return "the bytes there are no instruction";
+  std::string Text = "'" + join(split(Code->print(I), '\t'), " ") + "'";
+  if (I.Traits->isTrap())
+    return Text + " is a trap, as for __builtin_trap or for code that should "
+                  "be unreachable";
+  StringMap<bool> Present = sys::getHostCPUFeatures();
+  for (StringRef Feature : hostTarget().featuresFor(I.Opcode, Bytes))
+    if (!Present.lookup(Feature))
+      return Text + " needs " + Feature.str() +
+             ", which this processor lacks; compile with -mno-" +
+             Feature.str() + " or -march=native";
+  return "this processor refuses " + Text + "; compile with -march=native";
 }
 
 } // namespace jitbench

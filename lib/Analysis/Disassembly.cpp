@@ -122,14 +122,9 @@ std::vector<Instruction> Disassembly::decode(Definition Function) const {
   uint64_t End =
       std::min<uint64_t>(Entry.st_value + Entry.st_size, Section.Bytes.size());
   for (uint64_t At = Entry.st_value; At < End; At += Body.back().Size) {
-    Instruction &I = Body.emplace_back();
+    Instruction &I =
+        Body.emplace_back(decode(Section.Bytes.slice(At, End - At)));
     I.Offset = At;
-    if (MC->Decoder->getInstruction(I.Decoded, I.Size,
-                                    Section.Bytes.slice(At, End - At), At,
-                                    nulls()) == MCDisassembler::Success) {
-      I.Traits = &MC->Opcodes->get(I.Decoded.getOpcode());
-      I.Opcode = MC->Opcodes->getName(I.Decoded.getOpcode());
-    }
     I.Size = std::max<uint64_t>(I.Size, 1);
     auto Next = Relocations.lower_bound(At);
     resolve(I, Function,
@@ -148,6 +143,16 @@ std::vector<Instruction> Disassembly::decode(Definition Function,
     return Offset < Span.First || Offset > Span.Last;
   });
   return Body;
+}
+
+Instruction Disassembly::decode(ArrayRef<uint8_t> Bytes) const {
+  Instruction I;
+  if (MC->Decoder->getInstruction(I.Decoded, I.Size, Bytes, 0, nulls()) ==
+      MCDisassembler::Success) {
+    I.Traits = &MC->Opcodes->get(I.Decoded.getOpcode());
+    I.Opcode = MC->Opcodes->getName(I.Decoded.getOpcode());
+  }
+  return I;
 }
 
 std::string Disassembly::print(const Instruction &I) const {

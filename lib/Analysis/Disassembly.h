@@ -45,6 +45,11 @@ public:
   ~Disassembly();
 
   std::optional<Definition> find(const CodeRef &Function) const;
+  std::optional<Definition> functionAt(unsigned Object, unsigned Section,
+                                       uint64_t Offset) const;
+
+  /// The first instruction of \p Bytes, which belong to no object.
+  Instruction decode(llvm::ArrayRef<uint8_t> Bytes) const;
   std::vector<Instruction> decode(Definition Function) const;
   std::vector<Instruction> decode(Definition Function,
                                   const CodeSpan &Span) const;
@@ -66,8 +71,6 @@ public:
 private:
   struct Tools;
 
-  std::optional<Definition> functionAt(unsigned Object, unsigned Section,
-                                       uint64_t Offset) const;
   void resolve(Instruction &I, Definition Within,
                const ElfObject::Relocation *R) const;
 

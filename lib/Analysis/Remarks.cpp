@@ -53,7 +53,24 @@ static bool isWorthShowing(const remarks::Remark &R) {
   });
 }
 
+/// Lines of the form "FILE:LINE:COLUMN: optimized: TEXT".
+static std::vector<Remark> readGCCRemarks(StringRef Text, StringRef File) {
+  std::set<Remark> Remarks;
+  for (StringRef Line : split(Text, '\n')) {
+    unsigned Number = 0;
+    if (!Line.consume_front(File) || !Line.consume_front(":") ||
+        Line.consumeInteger(10, Number))
+      continue;
+    auto [Kind, Message] = Line.split(": ").second.split(": ");
+    if (Kind == "optimized" || Message.contains("vectorize"))
+      Remarks.insert({Number, Message.trim().str()});
+  }
+  return {Remarks.begin(), Remarks.end()};
+}
+
 std::vector<Remark> readRemarks(StringRef Yaml, StringRef File) {
+  if (!Yaml.starts_with("---"))
+    return readGCCRemarks(Yaml, File);
   std::set<Remark> Remarks;
   auto Parser =
       cantFail(remarks::createRemarkParser(remarks::Format::YAML, Yaml));
@@ -84,6 +101,14 @@ std::vector<std::string> readPasses(StringRef Diagnostics) {
     if (Line.starts_with("BISECT: running pass ("))
       Passes.push_back(demangleWords(Line.split(") ").second));
   return Passes;
+}
+
+std::set<std::string> readPassNames(StringRef Diagnostics) {
+  std::set<std::string> Names;
+  for (StringRef Line : split(Diagnostics, '\n'))
+    if (Line = Line.ltrim(); Line.consume_front("Running pass: "))
+      Names.insert(Line.split(" on ").first.str());
+  return Names;
 }
 
 } // namespace jitbench

@@ -1,5 +1,6 @@
 #include "Steps.h"
 #include "jitbench/Frontend/Compile.h"
+#include "jitbench/Support/Errors.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -55,6 +56,7 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
                               : "|^" + Regex::escape(Asked.Baseline) + "$");
     Job.Latency = Asked.Latency;
     Job.Answers = Asked.Answers;
+    Job.Brief = Asked.Brief;
     Job.MayMakeUp = R.Sources.size() == 1;
     Job.SurveyOnly = !Asked.Sweeps.empty();
     Job.KeepIR = R.KeepIR;
@@ -67,15 +69,22 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
 /// Compiles the jobs of all programs together. Diagnostics show once, and
 /// errors only for the first program that has them.
 static Error compile(const Programs &All, const Builder &Tools, BuildLog &Log) {
+  auto Ready = [&](const CompileJob &Job) -> const Unit * {
+    if (Tools.Ready)
+      for (const auto &[Known, Result] : *Tools.Ready)
+        if (Known == Job)
+          return &Result;
+    return nullptr;
+  };
   std::vector<CompileJob> Jobs;
   for (const auto &B : All)
-    append_range(Jobs, B->Jobs);
+    copy_if(B->Jobs, std::back_inserter(Jobs), std::not_fn(Ready));
   std::vector<Unit> Units = compileAll(Jobs, Tools.Store, Tools.Interrupted);
   StringSet<> Shown;
   for (auto Next = Units.begin(); const auto &B : All) {
-    B->Units.assign(std::make_move_iterator(Next),
-                    std::make_move_iterator(Next + B->Jobs.size()));
-    Next += B->Jobs.size();
+    B->Units.clear();
+    for (const CompileJob &Job : B->Jobs)
+      B->Units.push_back(Ready(Job) ? Unit(*Ready(Job)) : std::move(*Next++));
     bool Failed = false;
     for (auto [U, Job] : zip(B->Units, B->Jobs)) {
       if ((U.Failed || !Job.SurveyOnly) && Shown.insert(U.Diagnostics).second)
@@ -90,7 +99,7 @@ static Error compile(const Programs &All, const Builder &Tools, BuildLog &Log) {
         B->From->How.Label.empty() ? "" : " as " + B->From->How.Label;
     for (const Assignment &Set : B->Point)
       Which += " with " + Set.Name + "=" + Set.Value;
-    return createStringError(Which.empty() ? "" : "cannot compile" + Which);
+    return failAs<NotBuilt>(Which.empty() ? "" : "cannot compile" + Which);
   }
   return Error::success();
 }
@@ -151,6 +160,31 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
     B->Linked.Advice = Own;
   }
   return All;
+}
+
+CompiledJobs Builder::compileAhead(
+    ArrayRef<std::pair<std::vector<Recipe>, Selection>> Builds) const {
+  std::vector<CompileJob> Jobs;
+  // What fails here fails again in build(), which reports it.
+  for (const auto &[Recipes, Wanted] : Builds)
+    for (const Recipe &R : Recipes)
+      append_range(Jobs, expectedToOptional(jobsFor(R, Wanted, *this))
+                             .value_or(std::vector<CompileJob>()));
+  CompiledJobs Done;
+  for (auto [Job, Result] : zip(Jobs, compileAll(Jobs, Store, Interrupted)))
+    Done.emplace_back(std::move(Job), std::move(Result));
+  return Done;
+}
+
+Expected<std::shared_ptr<BuiltProgram>>
+Builder::withObject(const BuiltProgram &Model, size_t Index,
+                    std::string Object) const {
+  std::shared_ptr<BuiltProgram> B(new BuiltProgram{
+      Model.From, Model.Point, Model.Settables, Model.Jobs, Model.Units});
+  B->Units[Index].Object = std::move(Object);
+  if (Error E = Linker(*this).finish(*B))
+    return E;
+  return B;
 }
 
 void addPrevious(Programs &All, const Programs &Previous) {

@@ -3,6 +3,7 @@
 #include "Steps.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Link/Symbols.h"
+#include "jitbench/Support/Errors.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/SortBy.h"
 #include "llvm/ADT/StringExtras.h"
@@ -246,8 +247,8 @@ Expected<std::string> Search::explain(const Wanted &W) {
   for (const Candidate *C : likelyFor(W))
     if (C->Compiled && C->Compiled->Failed) {
       Log.Diagnostics += C->Compiled->Diagnostics;
-      return createStringError("cannot compile " + shown(*B.From, C->Job.Path) +
-                               ", which seems to define " + Name);
+      return failAs<NotBuilt>("cannot compile " + shown(*B.From, C->Job.Path) +
+                              ", which seems to define " + Name);
     }
   for (const Candidate *C : likelyFor(W))
     if (C->Rank == ProjectSource::Never)

@@ -1,4 +1,5 @@
 #include "jitbench/Build/Recipe.h"
+#include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -17,6 +18,50 @@ Expected<Flags> Recipe::commonFor(StringRef Path) const {
     append_range(Entry->Common, Entry->ForGCC);
   append_range(Entry->Common, Added);
   return Entry->Common;
+}
+
+/// The input that a variant's source \p Own stands for, if any.
+static Source *replacedBy(const Source &Own, MutableArrayRef<Source> Inputs,
+                          ArrayRef<Variant> Variants) {
+  auto Last = [&](auto Test) -> Source * {
+    auto Found = find_if(reverse(Inputs), Test);
+    return Found == Inputs.rend() ? nullptr : &*Found;
+  };
+  auto HasName = [](StringRef Path) {
+    return [=](const Source &File) {
+      return sys::path::filename(File.Input) == sys::path::filename(Path);
+    };
+  };
+  if (Source *Namesake = Last(HasName(Own.Path)))
+    return Namesake;
+  for (const Variant &Other : Variants)
+    for (const std::string &Path : Other.Sources)
+      if (Source *Named = Last(HasName(Path)))
+        return Named;
+  // Where each variant brings an implementation, a C or C++ input is the
+  // driver.
+  if (Own.Kind <= Language::C &&
+      none_of(Variants, [](const Variant &V) { return V.Sources.empty(); }))
+    return nullptr;
+  return Last([&](const Source &File) { return File.Kind == Own.Kind; });
+}
+
+static Error addOwnSources(Recipe &R, ArrayRef<Variant> Variants) {
+  size_t Inputs = R.Sources.size();
+  for (const std::string &Path : R.How.Sources) {
+    Expected<Source> Own = readSource(Path);
+    if (!Own)
+      return createStringError("--variant: " + toString(Own.takeError()));
+    Own->Input = Path;
+    Source *Replaced = replacedBy(
+        *Own, MutableArrayRef(R.Sources).take_front(Inputs), Variants);
+    // No source of the variant's gives way to another of them.
+    if (!Replaced || (Replaced->Input != Path &&
+                      is_contained(R.How.Sources, Replaced->Input)))
+      Replaced = &R.Sources.emplace_back();
+    *Replaced = *Own;
+  }
+  return Error::success();
 }
 
 Expected<std::vector<Recipe>> recipesFor(const Snippet &S,
@@ -40,21 +85,27 @@ Expected<std::vector<Recipe>> recipesFor(const Snippet &S,
                                             .Added = Asked.CompilerFlags,
                                             .KeepIR = Asked.KeepIR});
     append_range(R.Linking, Asked.LinkFlags);
-    for (const Source &File : S.Sources)
+    if (Error E = addOwnSources(R, Asked.Variants))
+      return E;
+    for (const Source &File : R.Sources)
       if (Error E = R.commonFor(File.Input).moveInto(R.Common.emplace_back()))
         return E;
     Variant &Own = R.How;
     if (Own.Passes.empty())
       Own.Passes = Asked.Passes;
-    if (!Own.Passes.empty() && none_of(S.Sources, [](const Source &File) {
-          return File.Kind == Language::IR;
-        }))
+    bool HasIR = any_of(R.Sources, [](const Source &File) {
+      return File.Kind == Language::IR;
+    });
+    if (!Own.Passes.empty() && !HasIR)
       return createStringError("--passes needs a .ll or .bc input");
     if (!How.Compiler.empty() && !sys::fs::can_execute(How.Compiler) &&
         (StringRef(How.Compiler).contains('/') ||
          !sys::findProgramByName(How.Compiler)))
       return createStringError("--variant: cannot find the compiler '" +
                                How.Compiler + "'");
+    if (HasIR && !How.Compiler.empty() && !clangMajorOf(How.Compiler))
+      return createStringError("--variant: " + How.Compiler +
+                               " is no Clang, and cannot compile LLVM IR");
   }
   return Recipes;
 }

@@ -16,6 +16,8 @@ struct Invocation {
   Console Display;
   /// Every file that a build has read, or looked for in vain.
   std::vector<std::string> FilesRead;
+  /// For the next snippets of a folder.
+  CompiledJobs Ready;
 
   /// Prints its warnings.
   llvm::Expected<Snippet> read(llvm::ArrayRef<std::string> Inputs) const;

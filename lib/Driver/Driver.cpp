@@ -1,7 +1,9 @@
 #include "jitbench/Driver/Driver.h"
 #include "Commands.h"
+#include "ExitStatus.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Engine/RunContext.h"
+#include "jitbench/Frontend/Compile.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
@@ -25,6 +27,46 @@ static Expected<int> runSnippet(const Request &Typed, Invocation &Call) {
   }
 }
 
+static Expected<int> dispatch(const Request &Typed, Invocation &Call) {
+  switch (Typed.Action) {
+  case Command::Help:
+    printHelp(outs());
+    return Measured;
+  case Command::Version:
+    outs() << versionText() << '\n';
+    return Measured;
+  case Command::PrintLitDir:
+    outs() << Call.Around.Prefix << "/share/jitbench/lit\n";
+    return Measured;
+  case Command::PrintFeatures:
+    for (const std::string &Feature : hostFeatures())
+      outs() << Feature << '\n';
+    return Measured;
+  case Command::CheckMachine:
+    return checkMachineCommand(Call);
+  case Command::ClearCache: {
+    Expected<uint64_t> Freed = Call.builder(Typed.Building).Store.clear();
+    if (!Freed)
+      return Freed.takeError();
+    errs() << "jitbench: freed " << formatSize(*Freed) << " in "
+           << Cache::defaultFolder() << '\n';
+    if (Typed.Inputs.empty())
+      return Measured;
+    break;
+  }
+  default:
+    break;
+  }
+
+  if (any_of(Typed.Inputs, isResultsFile))
+    return showCommand(Typed, Call);
+  if (none_of(Typed.Inputs, [](const std::string &Path) {
+        return sys::fs::is_directory(Path);
+      }))
+    return runSnippet(Typed, Call);
+  return suiteCommand(Typed, Call);
+}
+
 Expected<int> run(ArrayRef<std::string> Arguments, const Surroundings &Around) {
   errs().enable_colors(wantsColor(STDERR_FILENO));
   ArgumentList CommandLine{Arguments.vec()};
@@ -34,39 +76,14 @@ Expected<int> run(ArrayRef<std::string> Arguments, const Surroundings &Around) {
   if (!Typed)
     return Typed.takeError();
   Invocation Call{Around, CommandLine};
-  switch (Typed->Action) {
-  case Command::Help:
-    printHelp(outs());
-    return Measured;
-  case Command::Version:
-    outs() << versionText() << '\n';
-    return Measured;
-  case Command::PrintLitDir:
-    outs() << Around.Prefix << "/share/jitbench/lit\n";
-    return Measured;
-  case Command::CheckMachine:
-    return checkMachineCommand(Call);
-  case Command::ClearCache: {
-    Expected<uint64_t> Freed = Call.builder(Typed->Building).Store.clear();
-    if (!Freed)
-      return Freed.takeError();
-    errs() << "jitbench: freed " << formatSize(*Freed) << " in "
-           << Cache::defaultFolder() << '\n';
-    if (Typed->Inputs.empty())
-      return Measured;
-    break;
-  }
-  default:
-    break;
-  }
-
-  if (any_of(Typed->Inputs, isResultsFile))
-    return showCommand(*Typed, Call);
-  if (none_of(Typed->Inputs, [](const std::string &Path) {
-        return sys::fs::is_directory(Path);
-      }))
-    return runSnippet(*Typed, Call);
-  return suiteCommand(*Typed, Call);
+  Expected<int> Status = dispatch(*Typed, Call);
+  if (Status || Around.Interrupted())
+    return Status;
+  Call.Display.clear();
+  Error Problem = Status.takeError();
+  int Failure = exitStatusOf(Problem, Typed->Writing);
+  printError(std::move(Problem));
+  return Failure;
 }
 
 } // namespace jitbench

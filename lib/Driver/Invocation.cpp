@@ -17,8 +17,10 @@ Builder Invocation::builder(const BuildOptions &Asked) {
   return {Around.Prefix,
           Asked.CacheBytes ? Cache(Cache::defaultFolder(), Asked.CacheBytes)
                            : Cache(),
-          Around.Interrupted, [this] { Display.enter("linking"); },
-          wantsColor(STDERR_FILENO)};
+          Around.Interrupted,
+          [this] { Display.enter("linking"); },
+          wantsColor(STDERR_FILENO),
+          &Ready};
 }
 
 Progress Invocation::progress() {

@@ -1,6 +1,7 @@
 // Measures one snippet.
 
 #include "Commands.h"
+#include "ExitStatus.h"
 #include "Output.h"
 #include "jitbench/Engine/Experiment.h"
 #include "jitbench/Engine/RunContext.h"
@@ -26,8 +27,7 @@ Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
   if (Error E = isResultsFile(Against) ? loadResults(Against).moveInto(Saved)
                                        : RecipesAt(Against).moveInto(Recipes))
     return E;
-  Context Run = describeRun(S.Asked.Inputs, Own, S.Asked.Sampling.Experiment);
-  Run.Revision = S.Asked.Writing.Shown.Revision;
+  Context Run = describeRun(S.Asked, Own);
   append_range(Recipes, Own);
   Expected<Programs> Built = Call.build(Recipes, S.Asked);
   if (!Built)
@@ -69,7 +69,7 @@ Expected<int> conclude(RunResults Results, const OutputOptions &Asked,
     return E;
   if (Asked.TimeReport)
     Call.Display.printTimes();
-  return exitStatusOf(Results);
+  return exitStatusOf(Results, Asked);
 }
 
 Expected<int> measureCommand(const Snippet &S, Invocation &Call) {

@@ -65,26 +65,4 @@ Error writeOutputs(const RunResults &Results, const OutputOptions &Asked) {
                     flushStream(outs(), "standard output"));
 }
 
-int exitStatusOf(const RunResults &Results) {
-  auto AnyGate = [&](GateOutcome Outcome) {
-    return any_of(Results.Gates,
-                  [&](const GateResult &G) { return G.Outcome == Outcome; });
-  };
-  if (Results.Interrupted)
-    return WasInterrupted;
-  // Where no function could be given inputs, there was nothing to measure.
-  auto LacksInputs = [](const BenchmarkResult &B) {
-    return B.Error && StringRef(*B.Error).contains("cannot be made up");
-  };
-  if (!Results.Unmeasured.empty() ||
-      (!Results.Benchmarks.empty() && all_of(Results.Benchmarks, LacksInputs)))
-    return BadInput;
-  if (any_of(Results.Benchmarks,
-             [](const BenchmarkResult &B) { return B.Error.has_value(); }))
-    return BenchmarkFailed;
-  return AnyGate(GateOutcome::Failed)      ? GateFailed
-         : AnyGate(GateOutcome::Undecided) ? GateUndecided
-                                           : Measured;
-}
-
 } // namespace jitbench

@@ -13,8 +13,6 @@ llvm::Error checkOutputs(const Request &Asked);
 /// Each file appears whole or not at all.
 llvm::Error writeOutputs(const RunResults &Results, const OutputOptions &Asked);
 
-int exitStatusOf(const RunResults &Results);
-
 } // namespace jitbench
 
 #endif

@@ -2,12 +2,55 @@
 
 #include "Commands.h"
 #include "Output.h"
+#include "jitbench/Engine/Identical.h"
+#include "jitbench/Engine/RunContext.h"
 #include "jitbench/Engine/Selecting.h"
+#include "jitbench/Support/Errors.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 
 namespace jitbench {
+
+/// Where most kernels may prove identical, their first build is a brief one.
+static Selection firstBuildOf(const Request &Asked) {
+  Selection First = Asked.Choosing;
+  First.Brief = maySkipIdentical(Asked);
+  First.Answers &= !First.Brief;
+  return First;
+}
+
+/// One snippet seldom has work for every core.
+static void compileAhead(ArrayRef<std::string> Paths, const Request &Typed,
+                         Invocation &Call) {
+  std::vector<std::pair<std::vector<Recipe>, Selection>> Builds;
+  for (const std::string &Path : Paths)
+    if (auto S = expectedToOptional(readSnippet(Path, Call.CommandLine)))
+      if (auto Recipes = expectedToOptional(recipesFor(*S)))
+        Builds.emplace_back(std::move(*Recipes), firstBuildOf(S->Asked));
+  Call.Display.enter("compiling");
+  Call.Ready = Call.builder(Typed.Building).compileAhead(Builds);
+}
+
+/// Nothing where the snippet has to be measured, which also reports any error.
+static std::optional<RunResults> spareTiming(const Snippet &S,
+                                             Invocation &Call) {
+  auto Recipes = maySkipIdentical(S.Asked) ? expectedToOptional(recipesFor(S))
+                                           : std::nullopt;
+  BuildLog Log;
+  auto Built =
+      Recipes
+          ? expectedToOptional(Call.builder(S.Asked.Building)
+                                   .build(*Recipes, firstBuildOf(S.Asked), Log))
+          : std::nullopt;
+  if (!Built)
+    return std::nullopt;
+  std::optional<RunResults> Results =
+      resultsIfIdentical(*Built, S.Asked, describeRun(S.Asked, *Recipes));
+  errs() << (Results ? Log.Diagnostics : "");
+  return Results;
+}
 
 /// Gives a status only for --list and --once.
 static Expected<int> addToSuite(const std::string &Path, Invocation &Call,
@@ -19,7 +62,8 @@ static Expected<int> addToSuite(const std::string &Path, Invocation &Call,
     return listCommand(*S, Call, Path + ":");
   if (S->Asked.Action == Command::Once)
     return onceCommand(*S, Call);
-  Expected<RunResults> One = measureSnippet(*S, Call);
+  std::optional<RunResults> Spared = spareTiming(*S, Call);
+  Expected<RunResults> One = Spared ? *Spared : measureSnippet(*S, Call);
   if (!One)
     return One.takeError();
   All.merge(std::move(*One));
@@ -44,7 +88,14 @@ Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
   RunResults All;
   int Worst = Measured;
   size_t FilteredOut = 0;
-  for (const std::string &Path : Paths) {
+  size_t AtOnce = 32 * hardware_concurrency().compute_thread_count();
+  for (auto [Index, Path] : enumerate(Paths)) {
+    if (Index % AtOnce == 0) {
+      Call.Display.progress(static_cast<double>(Index) / Paths.size());
+      compileAhead(ArrayRef(Paths).drop_front(Index).take_front(AtOnce), Typed,
+                   Call);
+      Call.Display.clear();
+    }
     if (Call.Around.Interrupted()) {
       All.NotReached.push_back(Path);
       continue;
@@ -66,6 +117,8 @@ Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
       Worst = BadInput;
     }
   }
+  if (All.Contexts.empty() && !All.Unmeasured.empty())
+    return failAs<NotBuilt>("");
   if (All.Contexts.empty())
     return Call.Around.Interrupted() ? WasInterrupted : Worst;
   return conclude(std::move(All), Typed.Writing, Call);

@@ -2,6 +2,7 @@
 
 #include "Commands.h"
 #include "Output.h"
+#include "jitbench/Frontend/Toolchain.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
@@ -34,6 +35,7 @@ static bool refresh(Stamps &Known) {
 
 static Error runRound(ArrayRef<std::string> Inputs, Invocation &Call,
                       Programs &Latest) {
+  forgetCompilers();
   Expected<Snippet> S = Call.read(Inputs);
   if (!S)
     return S.takeError();

@@ -1,53 +1,25 @@
+// A shortened pipeline makes slow code whatever is at fault, which hides the
+// cause among bystanders. So one side's pipeline is stopped after some step,
+// and the other side compiles that IR to the end. Every program is then fully
+// optimized, and two neighbours differ in one step alone.
+
 #include "jitbench/Engine/Bisect.h"
 #include "jitbench/Analysis/Diff.h"
 #include "jitbench/Analysis/Remarks.h"
 #include "jitbench/Core/Units.h"
-#include "jitbench/Engine/GoogleBenchmark.h"
-#include "jitbench/Engine/Selecting.h"
+#include "jitbench/Engine/PassSearch.h"
+
+#include "jitbench/Engine/Timing.h"
+#include "jitbench/Frontend/Compile.h"
+#include "jitbench/Frontend/Toolchain.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 #include <cmath>
+#include <list>
 
 using namespace llvm;
 
 namespace jitbench {
-
-constexpr size_t NoLimit = INT32_MAX;
-
-Expected<std::string> findSlowingPass(ArrayRef<std::string> Old,
-                                      ArrayRef<std::string> New,
-                                      double FullRatio, PassRatio RatioAt) {
-  auto Common =
-      alignLines(to_vector_of<StringRef>(Old), to_vector_of<StringRef>(New));
-  // Beside a fully optimized baseline, every shortened pipeline would be
-  // slower. So the baseline stops before the next pass that the two share.
-  auto BaselineLimit = [&](size_t Limit) {
-    auto Next =
-        find_if(Common, [&](auto Match) { return Match.second >= Limit; });
-    size_t Before = Next == Common.begin() ? 0 : std::prev(Next)->first + 1;
-    return Next == Common.end()   ? NoLimit
-           : Next->second > Limit ? Before
-                                  : Next->first;
-  };
-
-  // "Slower" means by at least half of the whole difference.
-  size_t Good = 0, Bad = New.size();
-  double BadRatio = FullRatio;
-  for (size_t Limit = 0;; Limit = (Good + Bad) / 2) {
-    Expected<double> Ratio = RatioAt(BaselineLimit(Limit), Limit);
-    if (!Ratio)
-      return Ratio.takeError();
-    bool IsSlower = *Ratio > std::sqrt(FullRatio);
-    if (!Limit && (IsSlower || New.empty()))
-      return "is slower before any optional pass has run; look at "
-             "the front end and instruction selection";
-    (IsSlower ? Bad : Good) = Limit;
-    BadRatio = IsSlower ? *Ratio : BadRatio;
-    if (Good + 1 >= Bad)
-      break;
-  }
-  return "becomes slower at pass " + std::to_string(Bad) + " of " +
-         std::to_string(New.size()) + ", " + New[Bad - 1] + " (" +
-         formatNumber(BadRatio) + " times the baseline's time at that point)";
-}
 
 std::optional<double> timeRatio(ArrayRef<Benchmark> Sides, double Resolution,
                                 const TimingOptions &Asked, Launcher &Launch) {
@@ -64,65 +36,334 @@ std::optional<double> timeRatio(ArrayRef<Benchmark> Sides, double Resolution,
   return Found ? std::optional(Found->Ratio) : std::nullopt;
 }
 
-static Recipe limited(const Benchmark &S, size_t Limit) {
-  Recipe R = *S.From->From;
-  for (auto [File, Job] : zip(R.Sources, S.From->Jobs))
-    File.Text = Job.Text;
-  append_range(R.Common[S.Source],
-               Flags{"-mllvm", "-opt-bisect-limit=" + std::to_string(Limit)});
-  return R;
+namespace {
+
+/// A step of one side's pipeline that makes the difference.
+struct Culprit {
+  const Benchmark *Side;
+  std::vector<std::string> Passes;
+  /// From one; zero for a difference that is there before the first.
+  size_t Step;
+};
+
+struct PassBisection {
+  Unit compile(const Benchmark &Side, const Flags &More, bool EmitIR) const;
+  Unit irAfter(const Benchmark &Side, size_t Limit) const;
+  const Benchmark *link(const Benchmark &Side, const Unit &Compiled);
+  const Benchmark *finish(const Benchmark &Side, const Unit &IR);
+  std::optional<double> ratio(const Benchmark *Base, const Benchmark *Other);
+
+  void chooseSource();
+  std::optional<std::string> blameRequiredPasses();
+  std::optional<Culprit> search(const Benchmark &Side);
+  std::string confirm(const Culprit &Found);
+  Expected<std::string> searchBothAtOnce();
+  Expected<std::string> run();
+
+  const Benchmark &otherThan(const Benchmark &Side) const {
+    return &Side == &Own ? Baseline : Own;
+  }
+  /// By at least half of the whole difference.
+  bool isSlower(double Ratio) const { return Ratio > std::sqrt(FullRatio); }
+
+  const Benchmark &Own, &Baseline;
+  double FullRatio;
+  const Builder &Tools;
+  const TimingOptions &Asked;
+  const Launcher &Model;
+  std::vector<Listing> &Listings;
+
+  /// The source whose compilation is searched.
+  size_t Source = 0;
+  Programs Kept;
+  std::list<Benchmark> Built;
+  std::map<std::pair<const Benchmark *, const Benchmark *>,
+           std::optional<double>>
+      Ratios;
+};
+
+} // namespace
+
+static Flags limitTo(size_t Limit) {
+  return {"-mllvm", "-opt-bisect-limit=" + std::to_string(Limit)};
+}
+
+Unit PassBisection::compile(const Benchmark &Side, const Flags &More,
+                            bool EmitIR) const {
+  CompileJob Job = Side.From->Jobs[Source];
+  append_range(Job.Flags, More);
+  // Numbered values would all change with one of them.
+  Job.Flags.emplace_back("-fno-discard-value-names");
+  Job.EmitIR = EmitIR;
+  Job.KeepIR = false;
+  return compileAll(Job, Cache(), Tools.Interrupted).front();
+}
+
+Unit PassBisection::irAfter(const Benchmark &Side, size_t Limit) const {
+  return compile(Side, limitTo(Limit), true);
+}
+
+/// Null if it fails. Most steps change nothing, and give a program that is
+/// known.
+const Benchmark *PassBisection::link(const Benchmark &Side,
+                                     const Unit &Compiled) {
+  Benchmark S = Side;
+  if (Compiled.Failed ||
+      errorToBool(Tools.withObject(*Side.From, Source, Compiled.Object)
+                      .moveInto(Kept.emplace_back())))
+    return nullptr;
+  S.From = Kept.back().get();
+  for (const Benchmark *Known : {&Own, &Baseline})
+    if (areIdentical(S, *Known))
+      return Known;
+  auto Known = find_if(
+      Built, [&](const Benchmark &Other) { return areIdentical(S, Other); });
+  return Known != Built.end() ? &*Known : &Built.emplace_back(S);
+}
+
+/// Has \p Side compile \p IR in place of its source.
+const Benchmark *PassBisection::finish(const Benchmark &Side, const Unit &IR) {
+  const CompileJob &Model = Side.From->Jobs[Source];
+  return IR.Failed
+             ? nullptr
+             : link(Side, compileAll(CompileJob{.Path = Model.Path,
+                                                .Text = IR.Object,
+                                                .Kind = Language::IR,
+                                                .Flags = Model.Flags,
+                                                .Compiler = Model.Compiler,
+                                                .Passes = Model.Passes,
+                                                .IsLibrary = true},
+                                     Cache(), Tools.Interrupted)
+                              .front());
+}
+
+std::optional<double> PassBisection::ratio(const Benchmark *Base,
+                                           const Benchmark *Other) {
+  if (!Base || !Other || Model.Watcher.Interrupted())
+    return std::nullopt;
+  if (Base == Other)
+    return 1;
+  auto [Known, IsNew] = Ratios.try_emplace({Base, Other});
+  // A step has only to tell no difference from the whole of it.
+  if (Launcher Launch = Model.forOtherPrograms(); IsNew)
+    Known->second = timeRatio({*Base, *Other}, std::pow(FullRatio, 0.25) - 1,
+                              Asked, Launch);
+  return Known->second;
+}
+
+/// The one whose object makes the baseline slowest, when it is the variant's.
+void PassBisection::chooseSource() {
+  Source = Own.Source;
+  size_t Sources =
+             std::min(Own.From->Units.size(), Baseline.From->Units.size()),
+         Best = Source;
+  double Most = 1;
+  for (Source = 0; Sources > 1 && Source < Sources; ++Source)
+    if (double Ratio = ratio(&Baseline, link(Baseline, Own.From->Units[Source]))
+                           .value_or(0);
+        Ratio > Most) {
+      Most = Ratio;
+      Best = Source;
+    }
+  Source = Best;
+}
+
+/// The bodies of functions, without metadata and without the harness's further
+/// copies of the same code.
+static std::string bodiesIn(StringRef Module) {
+  static const Regex Repeats("__jitbench_.*_(few|many|empty|call|steady)");
+  std::string Text;
+  bool Within = false;
+  for (StringRef Line : split(Module, '\n')) {
+    Within |= Line.starts_with("define ") && !Repeats.match(Line);
+    if (Within && !Line.trim().empty())
+      Text += Line.substr(0, std::min({Line.find(", !"), Line.find(" !dbg"),
+                                       Line.find(" ; preds")}))
+                  .rtrim()
+                  .str() +
+              "\n";
+    Within &= Line != "}";
+  }
+  return Text;
+}
+
+static Listing listChange(const std::string &Title, const Unit &Before,
+                          const Unit &After) {
+  constexpr size_t MaxLines = 80;
+  std::string Changes =
+      diffText(bodiesIn(Before.Object), bodiesIn(After.Object));
+  auto Lines = to_vector(split(StringRef(Changes).rtrim(), '\n'));
+  return {Title,
+          Changes.empty()
+              ? "no instruction changes; attributes or metadata do\n"
+              : join(ArrayRef(Lines).take_front(MaxLines), "\n") + "\n" +
+                    (Lines.size() > MaxLines
+                         ? "… " + std::to_string(Lines.size() - MaxLines) +
+                               " more lines\n"
+                         : "")};
+}
+
+/// No limit stops a pass that calls itself required, as a plugin's often does.
+std::optional<std::string> PassBisection::blameRequiredPasses() {
+  CompileJob Without = Own.From->Jobs[Source];
+  erase_if(Without.Flags, [&](const std::string &Flag) {
+    return Flag.starts_with("-fpass-plugin=") &&
+           !is_contained(Baseline.From->Jobs[Source].Flags, Flag);
+  });
+  if (Without.Flags == Own.From->Jobs[Source].Flags || !Without.Passes.empty())
+    return std::nullopt;
+  if (Without.Compiler.empty())
+    Without.Compiler = builtinCompilerProgram();
+  BuiltProgram Program{.Jobs = Own.From->Jobs};
+  Program.Jobs[Source] = Without;
+  Benchmark Plain{.From = &Program};
+
+  Flags Listing = limitTo(0);
+  append_range(Listing, Flags{"-Xclang", "-fdebug-pass-manager"});
+  std::set<std::string> Names =
+      readPassNames(compile(Own, Listing, true).Diagnostics);
+  for (const std::string &Usual :
+       readPassNames(compile(Plain, Listing, true).Diagnostics))
+    Names.erase(Usual);
+  std::optional<double> Ratio =
+      Names.empty() ? std::nullopt
+                    : ratio(link(Own, compile(Plain, {}, false)), &Own);
+  if (!Ratio || !isSlower(*Ratio))
+    return std::nullopt;
+  Listings.push_back(listChange("the final IR, without the plugin and with it",
+                                compile(Plain, {}, true),
+                                compile(Own, {}, true)));
+  return "becomes slower at the plugin's " + join(Names, ", ") +
+         "; confirmed: with it, it takes " + formatNumber(*Ratio) +
+         " times as long as without";
+}
+
+/// In the variant's pipeline, the step that makes the code slow for good; in
+/// the baseline's, the one that makes it fast for good.
+std::optional<Culprit> PassBisection::search(const Benchmark &Side) {
+  auto Carries = [&](const Unit &IR) -> std::optional<bool> {
+    std::optional<double> Ratio = ratio(&Baseline, finish(otherThan(Side), IR));
+    return Ratio ? std::optional(isSlower(*Ratio) == (&Side == &Own))
+                 : std::nullopt;
+  };
+  auto CarriesAfter = [&](size_t Limit) {
+    return Carries(irAfter(Side, Limit));
+  };
+  Unit Whole = irAfter(Side, NoLimit);
+  if (Carries(Whole) != true)
+    return std::nullopt;
+  Culprit Found{&Side, readPasses(Whole.Diagnostics), 0};
+  std::optional<bool> AtOnce = CarriesAfter(0);
+  std::optional<size_t> Step =
+      AtOnce == true ? 0
+      : AtOnce       ? findFirst(Found.Passes.size(), CarriesAfter)
+                     : std::nullopt;
+  if (!Step)
+    return std::nullopt;
+  Found.Step = *Step;
+  return Found;
+}
+
+static std::string describeStep(PassList Passes, size_t Step) {
+  static const Regex Harness("__jitbench_[0-9_]+[a-z_]+");
+  return "pass " + std::to_string(Step) + " of " +
+         std::to_string(Passes.size()) + ", " +
+         Harness.sub("the timing loop", Passes[Step - 1]);
+}
+
+std::string PassBisection::confirm(const Culprit &Found) {
+  const Benchmark &Side = *Found.Side;
+  if (!Found.Step) {
+    Listings.push_back(
+        listChange("IR before the first pass, as a diff from the baseline's",
+                   irAfter(Baseline, 0), irAfter(Own, 0)));
+    return "is slower before any optional pass has run; look at the front end, "
+           "and at the attributes that it sets";
+  }
+  Unit Before = irAfter(Side, Found.Step - 1),
+       After = irAfter(Side, Found.Step);
+  const Benchmark *Off = finish(otherThan(Side), Before),
+                  *On = finish(otherThan(Side), After);
+  bool Harms = &Side == &Own;
+  Listings.push_back(listChange(Harms ? "IR across that pass"
+                                      : "the baseline's IR across that pass",
+                                Before, After));
+
+  // What the search has timed has been chosen for its time, so this is anew.
+  Ratios.clear();
+  std::optional<double> Ratio = Harms ? ratio(Off, On) : ratio(On, Off);
+  std::string Text = "becomes slower at " +
+                     describeStep(Found.Passes, Found.Step) +
+                     (Harms ? "" : ", where only the baseline gains");
+  if (!Ratio)
+    return Text +
+           "; not confirmed, since that step could not be timed by itself";
+  return Text +
+         (isSlower(*Ratio)
+              ? "; confirmed: "
+              : "; not confirmed, since other steps share the difference: ") +
+         (Harms ? "with" : "without") + " that one step it takes " +
+         formatNumber(*Ratio) + " times as long";
+}
+
+/// For the code generator, and for compilers that cannot read each other's IR.
+Expected<std::string> PassBisection::searchBothAtOnce() {
+  auto Limited = [&](const Benchmark &Side, size_t Limit) {
+    return compile(Side, limitTo(Limit), false);
+  };
+  std::vector<std::string> Passes =
+      readPasses(Limited(Own, NoLimit).Diagnostics);
+  std::optional<size_t> Step = findSlowingPass(
+      readPasses(Limited(Baseline, NoLimit).Diagnostics), Passes, FullRatio,
+      [&](size_t BaselineLimit, size_t OwnLimit) {
+        return ratio(link(Baseline, Limited(Baseline, BaselineLimit)),
+                     link(Own, Limited(Own, OwnLimit)));
+      });
+  if (!Step)
+    return createStringError("--bisect: '" + Own.Id.title() +
+                             "' cannot be timed with -mllvm -opt-bisect-limit");
+  if (!*Step)
+    return "is slower before any optional pass has run, and by no step of the "
+           "IR's pipeline; look at the front end and the code generator";
+  return "first falls behind at " + describeStep(Passes, *Step) +
+         "; not confirmed, since no single step on the IR carries the "
+         "difference to the other side: the cause may be earlier, or in the "
+         "code generator";
+}
+
+Expected<std::string> PassBisection::run() {
+  for (const Benchmark *Side : {&Baseline, &Own})
+    if (const std::string &Compiler = Side->From->From->How.Compiler;
+        !Compiler.empty() && !clangMajorOf(Compiler))
+      return createStringError("--bisect: " + Compiler +
+                               " is no Clang, and has no passes to search");
+  chooseSource();
+  const CompileJob &Job = Own.From->Jobs[Source];
+  if (Job.Text != Baseline.From->Jobs[Source].Text)
+    return "has another source, " + Job.Path +
+           ", so no pass is to blame; --asm shows the difference";
+  if (Job.LinkTime)
+    return searchBothAtOnce();
+  std::string Where = Own.From->Jobs.size() > 1 ? ", in " + Job.Path : "";
+  if (std::optional<std::string> Found = blameRequiredPasses())
+    return *Found + Where;
+
+  // Whatever follows the first difference may be only its effect.
+  std::optional<Culprit> Gain = search(Baseline), Harm = search(Own);
+  if (Gain && Harm &&
+      !comesFirst(Gain->Passes, Gain->Step, Harm->Passes, Harm->Step))
+    Gain.reset();
+  if (Gain || Harm)
+    return confirm(Gain ? *Gain : *Harm) + Where;
+  return searchBothAtOnce();
 }
 
 Expected<std::string> bisect(const Benchmark &Own, const Benchmark &Baseline,
                              double FullRatio, const Builder &Tools,
-                             const TimingOptions &Asked,
-                             const Launcher &Model) {
-  Selection Only{.Latency = Own.Found.Mode == CallMode::Latency};
-  if (!Own.Registered)
-    Only.Functions = {Own.Found.Name};
-  // The inputs are taken over, and name functions of the harness.
-  Only.Answers = Own.From->Jobs.front().Answers;
-  auto Build = [&](size_t BaselineLimit, size_t OwnLimit) {
-    BuildLog Unread;
-    return Tools.build(
-        {limited(Baseline, BaselineLimit), limited(Own, OwnLimit)}, Only,
-        Unread);
-  };
-  auto RatioAt = [&](size_t BaselineLimit,
-                     size_t OwnLimit) -> Expected<double> {
-    Expected<Programs> Both = Build(BaselineLimit, OwnLimit);
-    if (!Both)
-      return Both.takeError();
-    Launcher Launch = Model.forOtherPrograms();
-    auto Sides = selectBenchmarks(
-        *Both, Only, [&](auto &B) { return listRegistered(B, Launch); });
-    if (!Sides)
-      return Sides.takeError();
-    erase_if(*Sides, [&](const Benchmark &S) {
-      return S.Registered &&
-             S.Registered->Order.Index != Own.Registered->Order.Index;
-    });
-    for (auto [Side, Model] : zip(*Sides, std::array{&Baseline, &Own})) {
-      Side.Found.Parameters = Model->Found.Parameters;
-      Side.InputPeriod = Model->InputPeriod;
-      Side.SteadyInputs = Model->SteadyInputs;
-    }
-    // A step has only to tell no difference from the whole of it.
-    if (std::optional<double> Found =
-            timeRatio(*Sides, std::pow(FullRatio, 0.25) - 1, Asked, Launch))
-      return *Found;
-    return createStringError(
-        "--bisect: '" + Own.Id.title() +
-        "' cannot be compared with -mllvm -opt-bisect-limit=" +
-        Twine(OwnLimit));
-  };
-  Expected<Programs> Whole = Build(NoLimit, NoLimit);
-  if (!Whole)
-    return Whole.takeError();
-  return findSlowingPass(
-      readPasses(Whole->front()->Units[Baseline.Source].Diagnostics),
-      readPasses(Whole->back()->Units[Own.Source].Diagnostics), FullRatio,
-      RatioAt);
+                             const TimingOptions &Asked, const Launcher &Model,
+                             std::vector<Listing> &Listings) {
+  return PassBisection{Own, Baseline, FullRatio, Tools, Asked, Model, Listings}
+      .run();
 }
 
 } // namespace jitbench

@@ -2,6 +2,7 @@
 #include "jitbench/Engine/Timing.h"
 #include "jitbench/Measure/Paired.h"
 #include "jitbench/Measure/Schedule.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -44,9 +45,16 @@ bool areIdentical(const Benchmark &A, const Benchmark &B) {
       Values.push_back(Each.Value + Each.Remark);
     return Values;
   };
+  // Each driver has its own way to a library, and its own use for libgcc.
+  auto Libraries = [](const Benchmark &S) {
+    std::vector<std::string> Paths;
+    for (const std::string &Path : S.From->Linked.SharedLibraries)
+      if (!StringRef(Path).contains("libgcc_s.so"))
+        Paths.push_back(realPath(Path));
+    return Paths;
+  };
   return A.From->Code && Index(A) == Index(B) && Inputs(A) == Inputs(B) &&
-         A.From->Linked.SharedLibraries == B.From->Linked.SharedLibraries &&
-         Fingerprint(A) == Fingerprint(B);
+         Fingerprint(A) == Fingerprint(B) && Libraries(A) == Libraries(B);
 }
 
 namespace {

@@ -108,7 +108,7 @@ Error Planner::addChecks(const Gate &Condition) {
           All[Side].From->Linked.HasOwnAllocator)
         return createStringError("cannot be decided: the program brings its "
                                  "own malloc, whose calls are not counted");
-    if (C.Other && !Condition.isCount())
+    if (C.Other && Condition.isTimed())
       pair(C.Own, *C.Other).Thresholds.push_back(Condition.Limit);
     Plan.Checks.push_back(C);
   }

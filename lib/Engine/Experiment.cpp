@@ -1,13 +1,16 @@
 #include "jitbench/Engine/Experiment.h"
 #include "jitbench/Engine/Answers.h"
 #include "jitbench/Engine/Bisect.h"
+#include "jitbench/Engine/BuildCosts.h"
 #include "jitbench/Engine/Counting.h"
 #include "jitbench/Engine/Explain.h"
 #include "jitbench/Engine/GoogleBenchmark.h"
+#include "jitbench/Engine/Identical.h"
 #include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Engine/Profile.h"
 #include "jitbench/Engine/Selecting.h"
 #include "jitbench/Stats/Summary.h"
+#include "jitbench/Support/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -85,7 +88,8 @@ static void addGatedCounts(ArrayRef<Benchmark> All,
   for (const Check &C : Checks)
     for (size_t Index : std::set{C.Own, C.Other.value_or(C.Own)}) {
       TimedBenchmark &T = Times[Index];
-      if (!C.Condition.isCount() || !T.measured() ||
+      if (!C.Condition.isCount() || C.Condition.What == Quantity::CodeBytes ||
+          !T.measured() ||
           T.Result.Counts.contains(counterFor(C.Condition.What)))
         continue;
       if (C.Condition.What == Quantity::Instructions)
@@ -154,6 +158,13 @@ static std::vector<std::string> noteOnSelection(ArrayRef<Benchmark> All,
     Notes.push_back(
         "main is not timed, since nothing uses '" + All.front().Id.Function +
         "', which is timed instead; --function=main times the program");
+  if (any_of(All, [](const Benchmark &S) {
+        return !S.Registered && usesProfile(S.jobOf(S.Object).Flags) &&
+               !S.jobOf(S.Object).Compiler.empty();
+      }))
+    Notes.emplace_back(
+        "so that its profile applies, a variant with its own Clang calls each "
+        "benchmark and does not inline it, which adds a cycle or two");
   for (const Pairing &P : Pairings)
     if (!P.Baseline &&
         !haveSameValues(describeInputs(All[P.Own].Found.Parameters),
@@ -209,10 +220,15 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
                   return listRegistered(B, Launch);
                 }).moveInto(All))
     return E;
+  RunResults Results{.Contexts = {Run}};
+  if (maySkipIdentical(Asked))
+    Results.Comparisons = setIdenticalAside(All, Asked, Run);
+  if (All.empty())
+    return Results;
   // A link error is the user's to fix, and no result.
   for (const auto &B : reverse(Built))
     if (Error E = Launch.executorFor(*B).takeError())
-      return E;
+      return failAs<NotBuilt>(toString(std::move(E)));
   ComparisonPlan Planned;
   if (Error E =
           planComparisons(All, Asked.Comparing, Run, Saved).moveInto(Planned))
@@ -240,29 +256,35 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
   }
 
   Watcher.EnterPhase("counting");
-  RunResults Results{.Contexts = {Run}, .Notes = Planned.Notes};
+  Results.Notes = Planned.Notes;
   append_range(Results.Notes,
                addInsight(All, Found.Times, Asked.Insight, Launch, Tools));
   addProfileChanges(Planned.Pairings, Found.Times);
   addGoogleDetails(All, Found.Times, Asked.Google, Launch, Results);
   addGatedCounts(All, Found.Times, Planned.Checks, Launch);
-  Results.Gates = decideGates(Planned, Found);
   Launch.releaseCpu();
+  if (Asked.Insight.BuildCosts) {
+    Watcher.EnterPhase("timing the compiler");
+    timeCompilations(All, Found.Times, Tools,
+                     Asked.Sampling.Experiment.Confidence);
+  }
+  Results.Gates = decideGates(Planned, Found);
   if (bool OverCommits = Asked.Comparing.Against.starts_with("git:") &&
                          Asked.Comparing.Variants.size() != 2;
       Asked.Comparing.Bisect)
-    append_range(Results.Notes,
-                 bisectAll(All, Planned.Pairings, Found, OverCommits,
-                           [&](const Pairing &P, double Ratio) {
-                             const Benchmark &Own = All[P.Own],
-                                             &Baseline = All[*P.Baseline];
-                             return OverCommits
-                                        ? bisectHistory(Own, Baseline, Ratio,
-                                                        RecipesAt, Asked, Tools,
-                                                        Launch)
-                                        : bisect(Own, Baseline, Ratio, Tools,
-                                                 Asked.Sampling, Launch);
-                           }));
+    append_range(
+        Results.Notes,
+        bisectAll(All, Planned.Pairings, Found, OverCommits,
+                  [&](const Pairing &P, double Ratio) {
+                    const Benchmark &Own = All[P.Own],
+                                    &Baseline = All[*P.Baseline];
+                    return OverCommits
+                               ? bisectHistory(Own, Baseline, Ratio, RecipesAt,
+                                               Asked, Tools, Launch)
+                               : bisect(Own, Baseline, Ratio, Tools,
+                                        Asked.Sampling, Launch,
+                                        Found.Times[P.Own].Result.Listings);
+                  }));
 
   Watcher.EnterPhase("reporting");
   collect(Planned.Pairings, std::move(Found),

@@ -94,8 +94,7 @@ static std::string describeRemarks(const Benchmark &S, const CompileJob &Job,
 }
 
 std::vector<Remark> remarksFor(CompileJob Job, const Builder &Tools) {
-  if (!Job.Compiler.empty())
-    return {};
+
   Job.KeepRemarks = true;
   return readRemarks(
       compileAll(Job, Tools.Store, Tools.Interrupted).front().Remarks,

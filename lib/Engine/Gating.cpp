@@ -8,25 +8,6 @@ using namespace llvm;
 
 namespace jitbench {
 
-static Interval boundsOf(const BenchmarkResult &R, Quantity What) {
-  return What == Quantity::Time ? R.IntervalNs : R.IntervalCycles;
-}
-
-Sufficiency sufficiencyFor(size_t Index, ArrayRef<Check> Checks) {
-  std::vector<Gate> Limits;
-  for (const Check &C : Checks)
-    if (C.Own == Index && !C.Other && !C.Condition.isCount())
-      Limits.push_back(C.Condition);
-  if (Limits.empty())
-    return {};
-  return [Limits](const BenchmarkResult &R) {
-    return none_of(Limits, [&](const Gate &G) {
-      return decide(boundsOf(R, G.What), G.How, G.Limit) ==
-             GateOutcome::Undecided;
-    });
-  };
-}
-
 CounterId counterFor(Quantity What) {
   return {What == Quantity::Instructions ? CounterOrigin::Steps
                                          : CounterOrigin::Heap,
@@ -73,28 +54,90 @@ static GateResult decideRatio(const std::string &Condition, const Pairing &P,
               displayName(C->BaselineName, C->BaselineVariant)};
 }
 
-static GateResult decideCount(const Check &C, ArrayRef<TimedBenchmark> Times) {
+namespace {
+
+/// What is known of one side of a gate, where no paired ratio is.
+struct Figure {
+  Interval Bounds;
+  /// Continues a sentence that starts with the benchmark's name.
+  std::string Evidence;
+};
+
+} // namespace
+
+static std::string formatRange(Interval Bounds, std::string (*Say)(double)) {
+  return Say(Bounds.Low) + " … " + Say(Bounds.High);
+}
+
+/// An error says why it is not known.
+static Expected<Figure> figureOf(const BenchmarkResult &R, Quantity What) {
+  switch (What) {
+  case Quantity::Time:
+    return Figure{R.IntervalNs,
+                  "takes " + formatRange(R.IntervalNs, formatDuration)};
+  case Quantity::Cycles:
+    return Figure{R.IntervalCycles,
+                  "takes " + formatRange(R.IntervalCycles, formatNumber) +
+                      " cycles"};
+  case Quantity::CodeBytes:
+    if (double Bytes = R.CodeBytes)
+      return Figure{{Bytes, Bytes},
+                    "has " + formatCount(R.CodeBytes) + " bytes of code"};
+    return createStringError("the size of its code is not known");
+  case Quantity::CompileTime:
+    if (R.CompileIntervalNs)
+      return Figure{*R.CompileIntervalNs,
+                    "compiles in " +
+                        formatRange(*R.CompileIntervalNs, formatDuration)};
+    return createStringError(
+        "its compile time was not measured; --build-costs does that");
+  default:
+    auto Found = R.Counts.find(counterFor(What));
+    if (Found == R.Counts.end())
+      return createStringError(
+          "they could not be counted, as with Threads() or KeepRunningBatch");
+    return Figure{{Found->second, Found->second},
+                  "has " + formatPerCall(Found->second) + " " +
+                      Found->first.Name + " a call"};
+  }
+}
+
+Sufficiency sufficiencyFor(size_t Index, ArrayRef<Check> Checks) {
+  std::vector<Gate> Limits;
+  for (const Check &C : Checks)
+    if (C.Own == Index && !C.Other && C.Condition.isTimed())
+      Limits.push_back(C.Condition);
+  if (Limits.empty())
+    return {};
+  return [Limits](const BenchmarkResult &R) {
+    return none_of(Limits, [&](const Gate &G) {
+      return decide(cantFail(figureOf(R, G.What)).Bounds, G.How, G.Limit) ==
+             GateOutcome::Undecided;
+    });
+  };
+}
+
+static GateResult decideFigures(const Check &C,
+                                ArrayRef<TimedBenchmark> Times) {
   const Gate &G = C.Condition;
-  std::vector<double> Counts;
+  std::vector<Interval> Sides;
   std::string Evidence;
   for (std::optional<size_t> Index : {std::optional(C.Own), C.Other}) {
     if (!Index)
       continue;
     const BenchmarkResult &R = Times[*Index].Result;
-    auto Found = R.Counts.find(counterFor(G.What));
-    if (Found == R.Counts.end())
-      return {
-          G.Text, GateOutcome::Undecided,
-          "they could not be counted, as with Threads() or KeepRunningBatch"};
-    Evidence += (Counts.empty() ? "" : ", and ") + R.Id.title() + " has " +
-                formatPerCall(Found->second) + " " + Found->first.Name +
-                " a call";
-    Counts.push_back(Found->second);
+    Expected<Figure> Found = figureOf(R, G.What);
+    if (!Found)
+      return {G.Text, GateOutcome::Undecided, toString(Found.takeError())};
+    Evidence +=
+        (Sides.empty() ? "" : ", and ") + R.Id.title() + " " + Found->Evidence;
+    Sides.push_back(Found->Bounds);
   }
-  return {G.Text,
-          decide({Counts[0], Counts[0]}, G.How,
-                 G.Limit * (C.Other ? Counts[1] : 1)),
-          Evidence};
+  if (!C.Other)
+    return {G.Text, decide(Sides[0], G.How, G.Limit), Evidence};
+  GateOutcome AtLow = decide(Sides[0], G.How, G.Limit * Sides[1].Low),
+              AtHigh = decide(Sides[0], G.How, G.Limit * Sides[1].High);
+  return {G.Text, AtLow == AtHigh ? AtLow : GateOutcome::Undecided, Evidence};
 }
 
 static GateResult decideCheck(const Check &C, ArrayRef<Pairing> Pairings,
@@ -104,17 +147,10 @@ static GateResult decideCheck(const Check &C, ArrayRef<Pairing> Pairings,
     if (std::optional<GateResult> Problem =
             disqualify(G.Text, Found.Times[Index]))
       return *Problem;
-  if (G.isCount())
-    return decideCount(C, Found.Times);
   for (auto [Which, P] : enumerate(Pairings))
-    if (C.Other && P.Own == C.Own && P.Baseline == C.Other)
+    if (G.isTimed() && C.Other && P.Own == C.Own && P.Baseline == C.Other)
       return decideRatio(G.Text, P, Which, Found, G.How, G.Limit);
-  const BenchmarkResult &R = Found.Times[C.Own].Result;
-  Interval Bounds = boundsOf(R, G.What);
-  auto Say = G.What == Quantity::Time ? formatDuration : formatNumber;
-  return {G.Text, decide(Bounds, G.How, G.Limit),
-          R.Id.title() + " takes " + Say(Bounds.Low) + " … " +
-              Say(Bounds.High) + (G.What == Quantity::Time ? "" : " cycles")};
+  return decideFigures(C, Found.Times);
 }
 
 std::vector<GateResult> decideGates(const ComparisonPlan &Planned,

@@ -169,6 +169,9 @@ WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent,
       .Values = {.Purpose = Purpose,
                  .Period = S.InputPeriod,
                  .Steady = S.SteadyInputs && Purpose == values::Mode::Time}};
+  Chosen.DescribeIllegal = [From = S.From](ArrayRef<uint8_t> Bytes) {
+    return From->Code->describeIllegal(Bytes);
+  };
   if (Purpose != values::Mode::Time || S.Found.hasMadeUpInputs()) {
     Chosen.Values.Parameters = S.Found.Parameters.size();
     for (const Shape &Each :

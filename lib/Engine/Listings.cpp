@@ -43,11 +43,7 @@ std::vector<std::vector<Listing>> makeListings(ArrayRef<Benchmark> All,
       Own.back().PageOnly = !Asked.Assembly;
     }
     if (Asked.IR && !S.Registered)
-      Own.push_back(listCode(
-          S, "LLVM IR",
-          S.Found.IR.empty() ? "only the built-in compiler's IR can be shown\n"
-                             : S.Found.IR,
-          FirstIR));
+      Own.push_back(listCode(S, "LLVM IR", S.Found.IR, FirstIR));
   }
   return Lists;
 }

@@ -1,9 +1,9 @@
 #include "jitbench/Engine/RunContext.h"
 #include "jitbench/ABI/Caches.h"
 #include "jitbench/Frontend/Compile.h"
+#include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/JIT/Cpu.h"
 #include "jitbench/Support/Files.h"
-#include "jitbench/Support/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Host.h"
 #include <random>
@@ -21,20 +21,16 @@ std::string versionText() {
 static std::string describeCompilers(ArrayRef<Recipe> Recipes) {
   std::vector<std::string> Versions;
   for (const Recipe &R : Recipes) {
-    std::string Version =
-        R.How.Compiler.empty()
-            ? builtinCompilerVersion()
-            : expectedToOptional(runProgram({R.How.Compiler, "--version"}))
-                  .value_or(R.How.Compiler);
-    Version = StringRef(Version).split('\n').first.str();
+    std::string Version = R.How.Compiler.empty() ? builtinCompilerVersion()
+                                                 : versionOf(R.How.Compiler);
     if (!is_contained(Versions, Version))
       Versions.push_back(Version);
   }
   return join(Versions, ", ");
 }
 
-Context describeRun(ArrayRef<std::string> Inputs, ArrayRef<Recipe> Recipes,
-                    const Settings &Experiment) {
+Context describeRun(const Request &Asked, ArrayRef<Recipe> Recipes) {
+  ArrayRef<std::string> Inputs = Asked.Inputs;
   utsname System = {};
   uname(&System);
   timespec Resolution = {};
@@ -54,12 +50,13 @@ Context describeRun(ArrayRef<std::string> Inputs, ArrayRef<Recipe> Recipes,
                         ? std::vector{Recipes.front().Sources.front().Path}
                         : Inputs.vec(),
           .Flags = Recipes.front().complete(Recipes.front().Common.front()),
-          .Experiment = Experiment,
+          .Experiment = Asked.Sampling.Experiment,
           .TimerName = "CLOCK_MONOTONIC",
           .TimerResolutionNs = Resolution.tv_sec * 1e9 + Resolution.tv_nsec,
           .CyclesCounted = canCountCycles(),
           .Cpus = static_cast<unsigned>(sysconf(_SC_NPROCESSORS_ONLN)),
-          .Caches = listCaches<CacheLevel>()};
+          .Caches = listCaches<CacheLevel>(),
+          .Revision = Asked.Writing.Shown.Revision};
 }
 
 } // namespace jitbench

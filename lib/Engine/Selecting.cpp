@@ -1,5 +1,6 @@
 #include "jitbench/Engine/Selecting.h"
 #include "jitbench/Frontend/OneLiner.h"
+#include "jitbench/Support/Errors.h"
 #include "jitbench/Support/Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Regex.h"
@@ -76,10 +77,10 @@ static Error checkFound(const BuiltProgram &B, ArrayRef<Benchmark> Found,
   for (const std::string &Name : Asked.Functions)
     if (none_of(Found,
                 [&](const Benchmark &S) { return S.Found.Name == Name; }))
-      return createStringError("--function: there is no function '" + Name +
-                               "' that can be timed" + passedOver(B));
+      return failAs<NoBenchmark>("--function: there is no function '" + Name +
+                                 "' that can be timed" + passedOver(B));
   if (Found.empty())
-    return createStringError(
+    return failAs<NoBenchmark>(
         "no benchmark in " + B.Jobs.front().Path + passedOver(B) +
         "\nnote: a benchmark is a function that can be called with no "
         "arguments and that nothing else uses, such as 'int square(int x = 42) "

@@ -1,4 +1,5 @@
 #include "jitbench/Engine/Timing.h"
+#include "jitbench/Engine/BuildCosts.h"
 #include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Measure/Schedule.h"
 #include "llvm/ADT/DenseSet.h"
@@ -18,6 +19,11 @@ static BenchmarkResult blankResult(const Benchmark &S) {
                     .Id = S.Id};
   if (S.Found.Unsuitable.empty())
     R.Inputs = describeInputs(S.Found.Parameters, S.SteadyInputs);
+  R.LacksInputs = S.Found.Harness.empty() && !S.Found.Unsuitable.empty();
+  if (S.From->Code) {
+    R.CodeBytes = codeBytesOf(S);
+    R.CompileNs = S.From->Units[S.Source].CompileNs;
+  }
   if (const SourceTree *Tree = S.From->From->Tree.get())
     R.Where.File = Tree->describe(R.Where.File);
   if (S.Registered) {

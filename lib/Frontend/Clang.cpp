@@ -4,6 +4,7 @@
 #include "Harness/HideVariables.h"
 #include "Harness/IRHarness.h"
 #include "Harness/InputUses.h"
+#include "Harness/LateInlining.h"
 #include "Harness/PassByAddress.h"
 #include "IRListing.h"
 #include "jitbench/Support/Subprocess.h"
@@ -148,6 +149,8 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
       registerPassByAddress);
   Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
       registerHideVariables);
+  Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+      registerLateInlining);
   if (Job.Kind != Language::IR)
     Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [&](llvm::PassBuilder &Passes) {
@@ -157,12 +160,14 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
   if (Job.KeepRemarks) {
     Compiler.getCodeGenOpts().OptRecordFile = Remarks.path();
     Compiler.getCodeGenOpts().OptRecordFormat = "yaml";
-    Compiler.getCodeGenOpts().OptRecordPasses = "vectorize|^inline$";
+    Compiler.getCodeGenOpts().OptRecordPasses = RemarkPasses;
   }
   WithHarness<EmitObjAction> Native(Job, Result, Harness);
   WithHarness<EmitBCAction> ForLink(Job, Result, Harness);
-  CodeGenAction &Action =
-      Job.LinkTime ? static_cast<CodeGenAction &>(ForLink) : Native;
+  WithHarness<EmitLLVMAction> AsText(Job, Result, Harness);
+  CodeGenAction &Action = Job.EmitIR     ? AsText
+                          : Job.LinkTime ? static_cast<CodeGenAction &>(ForLink)
+                                         : Native;
   if (!Compiler.ExecuteAction(Action))
     return false;
   Result.Object = Object.read();

@@ -1,6 +1,7 @@
 #include "CommandLine.h"
 #include "Cache/Manifest.h"
 #include "ParsedFlags.h"
+#include "jitbench/Frontend/Toolchain.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -26,7 +27,8 @@ static bool appliesTo(const ParsedFlag &F, const CompileJob &Job) {
 static bool affectsParsing(const ParsedFlag &F) {
   return F.isKnown() &&
          !F.is(OPT_mllvm, OPT_Xclang, OPT_fpass_plugin_EQ, OPT_fplugin_EQ,
-               OPT_W_Group, OPT_R_Group, OPT_mtune_EQ);
+               OPT_W_Group, OPT_R_Group, OPT_mtune_EQ, OPT_fprofile_use_EQ,
+               OPT_fprofile_instr_use, OPT_fprofile_instr_use_EQ);
 }
 
 /// For -include, a driver would take a precompiled header that lies beside the
@@ -80,12 +82,22 @@ Flags externalCommand(const CompileJob &Job, StringRef Input,
   if (Job.Kind == Language::IR || Job.Kind == Language::Assembly ||
       Job.IsLibrary)
     Command.emplace_back("-w");
+  if (Job.EmitIR)
+    append_range(Command, Flags{"-S", "-emit-llvm"});
+  if (needsOpaquePointers(Job))
+    append_range(Command, Flags{"-mllvm", "-opaque-pointers"});
   if (!Job.Passes.empty())
     append_range(Command, Flags{"-Xclang", "-disable-llvm-passes"});
   append_range(Command,
                Flags{"-Wno-unused-function", "-x", languageName(Job.Kind),
                      Input.str(), "-o", Output.str()});
   return Command;
+}
+
+bool needsOpaquePointers(const CompileJob &Job) {
+  constexpr unsigned LastWithTypedPointers = 14;
+  return Job.Kind == Language::IR &&
+         clangMajorOf(Job.Compiler) == LastWithTypedPointers;
 }
 
 bool needsClangProgram(const CompileJob &Job) {

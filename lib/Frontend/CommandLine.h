@@ -18,6 +18,11 @@ Flags builtinCommand(const CompileJob &Job);
 Flags externalCommand(const CompileJob &Job, llvm::StringRef Input,
                       llvm::StringRef Output);
 
+constexpr char RemarkPasses[] = "vectorize|^inline$";
+
+/// A harness in IR has "ptr", which Clang 14 reads only on request.
+bool needsOpaquePointers(const CompileJob &Job);
+
 /// Whether only a real clang++ can do the job: a plug-in needs LLVM's shared
 /// library, and assembly a separate mode.
 bool needsClangProgram(const CompileJob &Job);

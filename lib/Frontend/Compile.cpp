@@ -2,8 +2,10 @@
 #include "Cache/Preamble.h"
 #include "Clang.h"
 #include "CommandLine.h"
+#include "External.h"
 #include "Harness/Harness.h"
 #include "Records.h"
+#include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Support/ForkPool.h"
 #include "jitbench/Support/Subprocess.h"
 #include "clang/Basic/Version.inc"
@@ -18,12 +20,20 @@ namespace jitbench {
 
 std::string builtinCompilerVersion() { return "clang " CLANG_VERSION_STRING; }
 
-std::string describeSurroundings() {
-  std::vector<std::string> Parts{sys::getHostCPUName().str()};
+std::string builtinCompilerProgram() { return ClangPath; }
+
+std::vector<std::string> hostFeatures() {
+  std::vector<std::string> Names;
   for (const auto &[Feature, Present] : sys::getHostCPUFeatures())
     if (Present)
-      Parts.push_back(Feature.str());
-  sort(Parts);
+      Names.push_back(Feature.str());
+  sort(Names);
+  return Names;
+}
+
+std::string describeSurroundings() {
+  std::vector<std::string> Parts = hostFeatures();
+  Parts.push_back(sys::getHostCPUName().str());
 
   // Clang is linked into this very file.
   sys::fs::file_status Self;
@@ -111,36 +121,7 @@ static Unit compileBuiltin(const CompileJob &Job, const Cache &Store,
   return Result;
 }
 
-static void compileExternal(const CompileJob &Job, const std::string &Harness,
-                            Unit &Result) {
-  MemoryFile Source, Object;
-  if (Job.Kind == Language::IR) {
-    Source.write(Harness);
-  } else {
-    StringRef Text = Job.Text;
-    Text.consume_front("\xEF\xBB\xBF");
-    raw_fd_ostream Out(Source.descriptor(), false);
-    (Out << "#line 1 \"").write_escaped(Job.Path) << "\"\n" << Text << "\n\n";
-    // The marker makes what follows a system header, which raises no warnings.
-    if (!Harness.empty())
-      Out << "#ifdef __clang__\n#pragma clang diagnostic ignored "
-             "\"-Weverything\"\n#endif\n"
-          << "#pragma GCC diagnostic ignored \"-Wpedantic\"\n"
-          << "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"\n"
-          << "# 1 \"" << HarnessFileName << "\" 3\n"
-          << Harness;
-  }
-  Expected<std::string> Printed = runProgram(
-      externalCommand(Job, Source.path(), Object.path()), /*WithErrors=*/true);
-  Result.Failed = !Printed;
-  Result.Diagnostics =
-      Printed ? *Printed : toString(Printed.takeError()) + "\n";
-  Result.Object = Object.read();
-}
-
-static Unit compile(CompileJob Job, const Cache &Store) {
-  if (Job.Compiler.empty() && needsClangProgram(Job))
-    Job.Compiler = ClangPath;
+static Unit compile(const CompileJob &Job, const Cache &Store) {
   Recorder Files = new RecordingFileSystem();
   std::string Harness;
   Unit Result;
@@ -151,23 +132,31 @@ static Unit compile(CompileJob Job, const Cache &Store) {
   erase(Result.Headers, Job.Path);
   if (Result.Failed)
     return Result;
-  // What another compiler reads cannot be seen, so its objects are not cached.
-  if (Job.Compiler.empty())
+  Result.CompileNs = processorNs(/*OfChildren=*/false);
+  if (!Job.Compiler.empty() && !Job.SurveyOnly)
+    compileExternal(Job, Harness, *Files, Result);
+  if (!Result.Failed)
     storeIfSafe(Store, Job, pack(Result), *Files);
-  else if (!Job.SurveyOnly)
-    compileExternal(Job, Harness, Result);
   return Result;
 }
 
-std::vector<Unit> compileAll(ArrayRef<CompileJob> Jobs, const Cache &Shared,
+std::vector<Unit> compileAll(ArrayRef<CompileJob> Asked, const Cache &Shared,
                              function_ref<bool()> Interrupted) {
   const Cache Off;
+  std::vector<CompileJob> Jobs = Asked;
   std::vector<Unit> Units(Jobs.size());
   std::vector<std::function<std::string()>> Tasks;
   std::vector<std::pair<size_t, Unit *>> Awaited;
   StringSet<> Headers;
   for (auto [Job, Result] : zip(Jobs, Units)) {
     const Cache *Store = flagsDefeatCaching(Job.Flags) ? &Off : &Shared;
+    if (Job.Compiler.empty() && needsClangProgram(Job))
+      Job.Compiler = ClangPath;
+    // Each child would otherwise ask for itself.
+    if (!Job.Compiler.empty())
+      versionOf(Job.Compiler);
+    if (!Job.Compiler.empty() && !Job.SurveyOnly && Store->enabled())
+      Job.Identity = identityOf(Job);
     std::optional<Cache::Entry> Found = loadFresh(*Store, Job);
     if (auto Cached = Found ? unpack<Unit>(Found->Payload) : std::nullopt) {
       Result = std::move(*Cached);

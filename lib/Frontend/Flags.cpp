@@ -42,7 +42,8 @@ Flags mapPaths(ArrayRef<std::string> Given,
   for (const ParsedFlag &F : parseFlags(Given)) {
     F.appendTo(Result);
     if (!F.is(OPT_I, OPT_L, OPT_isystem, OPT_iquote, OPT_idirafter, OPT_include,
-              OPT_imacros, OPT_fpass_plugin_EQ, OPT_INPUT))
+              OPT_imacros, OPT_fpass_plugin_EQ, OPT_fprofile_use_EQ,
+              OPT_fprofile_instr_use_EQ, OPT_INPUT))
       continue;
     // -include also searches the include path.
     std::string Mapped = Map(F.Value), &Last = Result.back();
@@ -92,6 +93,13 @@ Flags withDefaults(ArrayRef<std::string> Given) {
     Result.emplace_back("-std=gnu++20");
   append_range(Result, Given);
   return Result;
+}
+
+bool usesProfile(ArrayRef<std::string> Given) {
+  return any_of(parseFlags(Given), [](const ParsedFlag &F) {
+    return F.is(OPT_fprofile_use_EQ, OPT_fprofile_instr_use,
+                OPT_fprofile_instr_use_EQ);
+  });
 }
 
 bool asksForLTO(ArrayRef<std::string> Given) {

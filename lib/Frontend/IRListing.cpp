@@ -6,12 +6,15 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Support/FormattedStream.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace jitbench {
+
+constexpr StringLiteral WeightsMark = "  ; !prof ";
 
 namespace {
 class SourceLines : public AssemblyAnnotationWriter {
@@ -34,6 +37,13 @@ public:
           << "\n";
   }
 
+  void printInfoComment(const Value &V, formatted_raw_ostream &Out) override {
+    SmallVector<uint32_t> Weights;
+    if (const auto *I = dyn_cast<Instruction>(&V);
+        I && extractBranchWeights(*I, Weights))
+      interleave(Weights, Out << WeightsMark, " : ");
+  }
+
 private:
   StringRef File;
   SmallVector<StringRef> Lines;
@@ -45,6 +55,8 @@ private:
 static std::string tidy(StringRef Text) {
   std::string Result;
   for (StringRef Line : split(Text, '\n')) {
+    StringRef Weights = Line.substr(Line.find(WeightsMark));
+    Line = Line.drop_back(Weights.size());
     if (!Line.starts_with("  ; "))
       Line = Line.substr(0, std::min(Line.find(", !"), Line.find(" !dbg")));
     for (size_t At = 0; (At = Line.find("@_Z")) != StringRef::npos;) {
@@ -53,7 +65,7 @@ static std::string tidy(StringRef Text) {
       Result += Line.take_front(At).str() + "@\"" + demangle(Name) + "\"";
       Line = Line.substr(At + 1 + Name.size());
     }
-    Result += Line.str() + "\n";
+    Result += (Line + Weights + "\n").str();
   }
   return StringRef(Result).trim().str() + "\n";
 }

@@ -2,7 +2,7 @@
 
 #include "CommandLine.h"
 #include "ParsedFlags.h"
-#include "jitbench/Support/Subprocess.h"
+#include "jitbench/Frontend/Toolchain.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
@@ -40,7 +40,7 @@ static Expected<Flags> askBuiltin(const Flags &Command) {
 
 static Expected<Flags> askProgram(Flags Command) {
   Command.emplace_back("-###");
-  Expected<std::string> Output = runProgram(Command, /*WithErrors=*/true);
+  Expected<std::string> Output = askCompiler(Command);
   if (!Output)
     return Output.takeError();
   for (StringRef Line : split(*Output, '\n')) {
@@ -61,7 +61,7 @@ Expected<Flags> linkLine(StringRef Compiler, ArrayRef<std::string> Given) {
                 Placeholder.str()};
   for (const ParsedFlag &F : parseFlags(Given))
     if (!F.is(OPT_c, OPT_x, OPT_o, OPT_flto_EQ, OPT_M_Group, OPT_fuse_ld_EQ,
-              OPT_mllvm))
+              OPT_mllvm, OPT_fpass_plugin_EQ))
       F.appendTo(Command);
   // The compiler may have been named without its "++".
   if (!Compiler.empty() && !Compiler.contains("++"))

@@ -34,12 +34,14 @@ inline auto fields(Settable &Record) {
   return std::tie(A, B, C, D, E, F, G, H);
 }
 inline auto fields(Unit &Record) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K] = Record;
-  return std::tie(A, B, C, D, E, F, G, H, I, J, K);
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L);
 }
 inline auto fields(CompileJob &Record) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T] = Record;
-  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T);
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W] =
+      Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U,
+                  V, W);
 }
 
 namespace values {

@@ -56,6 +56,10 @@ void ExecutableSemantics::prepare(ElfObject &Object) {
   for (ElfObject::Section &S : Object.Sections)
     if (!S.has(ELF::SHF_ALLOC) && S.RelocationHeader)
       S.Header->sh_type = S.RelocationHeader->sh_type = ELF::SHT_NULL;
+    // Nor is a profile's call graph, which has the one table that JITLink
+    // refuses.
+    else if (S.Header->sh_type == ELF::SHT_REL)
+      S.Header->sh_type = ELF::SHT_NULL;
 }
 
 std::vector<IndirectSymbols> ExecutableSemantics::transform(LinkGraph &G) {

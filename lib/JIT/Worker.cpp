@@ -101,6 +101,14 @@ void Worker::abortForMemory() {
         " that --memory-limit allows");
 }
 
+void Worker::noteEnd() {
+  std::string Cause = describeEnd(*Box);
+  if (WIFSIGNALED(Box->WaitStatus) && WTERMSIG(Box->WaitStatus) == SIGILL &&
+      Box->FrameCount)
+    Cause += ": " + Options.DescribeIllegal(Box->Illegal);
+  Failure = describeFault(Cause, *Box, *Parent);
+}
+
 /// False if the worker had to be stopped. It may also have ended by itself.
 bool Worker::takeTurn(std::span<const Batch> Batches) {
   if (!Failure.empty())
@@ -145,7 +153,7 @@ std::optional<std::vector<Timing>> Worker::run(std::span<const Batch> Batches) {
   if (!takeTurn(Batches))
     return std::nullopt;
   if (Box->Next == Turn::Ended) {
-    Failure = describeFault(describeEnd(*Box), *Box, *Parent);
+    noteEnd();
     return std::nullopt;
   }
   // A slow leak never keeps one batch going until the next check.
@@ -165,7 +173,7 @@ std::optional<int> Worker::finish() {
     return std::nullopt;
   if (WIFEXITED(Box->WaitStatus))
     return WEXITSTATUS(Box->WaitStatus);
-  Failure = describeFault(describeEnd(*Box), *Box, *Parent);
+  noteEnd();
   return std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 // From words to a Request.
 
+#include "Combinations.h"
 #include "GoogleOptions.h"
 #include "SettingOptions.h"
 #include "Variant.h"
@@ -8,7 +9,7 @@
 #include "jitbench/Options/Request.h"
 #include "jitbench/Options/Snippet.h"
 #include "llvm/Option/ArgList.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -29,16 +30,13 @@ private:
   Error addSweep(StringRef Text);
   Error addVariant(StringRef Text, StringRef Folder);
   Error addCounters(StringRef Text);
-  Error chooseFormats();
-  void derive();
-  Error check() const;
 
   ArrayRef<ArgumentList> Lists;
   std::vector<GivenOption> Given;
   Request O;
   std::optional<Format> Named;
   std::vector<std::string> Saved;
-  bool NoCache = false;
+  bool NoCache = false, TimeIdentical = false;
   Output GoogleFile{"", Format::Gbench};
 };
 } // namespace
@@ -174,6 +172,7 @@ constexpr std::pair<ID, Command> Commands[] = {
     {OPT_check_machine, Command::CheckMachine},
     {OPT_clear_cache, Command::ClearCache},
     {OPT_print_lit_dir, Command::PrintLitDir},
+    {OPT_print_features, Command::PrintFeatures},
     {OPT_help, Command::Help},
     {OPT_version, Command::Version}};
 
@@ -194,6 +193,8 @@ Error Parser::apply(const GivenOption &Option) {
       {OPT_histogram, O.Writing.Shown.Histogram},
       {OPT_time_report, O.Writing.TimeReport},
       {OPT_no_cache, NoCache},
+      {OPT_time_identical, TimeIdentical},
+      {OPT_build_costs, O.Insight.BuildCosts},
       {OPT_time_limit, O.Sampling.TimeLimitGiven}};
   for (auto [Id, Flag] : Switches)
     Flag |= Id == Option.Id;
@@ -261,6 +262,8 @@ Error Parser::apply(const GivenOption &Option) {
     return parseGate(Text).moveInto(O.Comparing.Gates.emplace_back());
   case OPT_check_results:
     return readWord<ResultCheck>(Text).moveInto(O.Comparing.CheckResults);
+  case OPT_exit_status:
+    return readWord<StatusScheme>(Text).moveInto(O.Writing.Statuses);
   case OPT_fail_if_slower:
     return readFraction(Text).moveInto(O.Comparing.FailIfSlower);
   case OPT_repetitions:
@@ -281,78 +284,6 @@ Error Parser::apply(const GivenOption &Option) {
   default:
     break;
   }
-  return Error::success();
-}
-
-/// --format goes to a file whose extension allows it, or else to standard
-/// output.
-Error Parser::chooseFormats() {
-  bool Taken = false;
-  for (const std::string &Path : Saved) {
-    std::string Extension = sys::path::extension(Path).substr(1).lower();
-    std::optional<Format> Implied = Extension == "md"    ? Format::Markdown
-                                    : Extension == "txt" ? Format::Table
-                                    : Extension == "htm"
-                                        ? Format::Html
-                                        : fromName<Format>(Extension);
-    if (!Implied && !Named)
-      return createStringError("-o '" + Path +
-                               "' needs --format, or an extension such as "
-                               ".json, .csv, .md, .html or .txt");
-    bool Takes =
-        Named && (!Implied || Implied == Named ||
-                  (Implied == Format::Json &&
-                   is_contained({Format::Gbench, Format::Lnt}, *Named)));
-    O.Writing.Files.push_back(
-        {Path, (Takes ? Named : Implied).value_or(Format::Table)});
-    Taken |= Takes;
-  }
-  if (Named && !Taken)
-    O.Writing.Printed = *Named;
-  if (!GoogleFile.Path.empty())
-    O.Writing.Files.push_back(GoogleFile);
-  return Error::success();
-}
-
-/// Gives each stage what it needs to know of another's options.
-void Parser::derive() {
-  O.Choosing.Baseline = O.Comparing.Baseline;
-  O.Building.KeepIR = O.Insight.IR;
-  O.Building.CacheBytes *= !NoCache;
-  O.Running.Untimed = O.Action == Command::Once;
-  O.Comparing.MayBeEmpty = O.Action == Command::Watch;
-  for (const Variant &V : O.Building.Variants)
-    O.Comparing.Variants.push_back(V.Label);
-  O.Choosing.Answers = O.Comparing.CheckResults != ResultCheck::Off &&
-                       (O.Comparing.compares() || O.Action == Command::Watch);
-  O.Insight.Profile |=
-      O.Writing.Printed == Format::Folded ||
-      is_contained(map_range(O.Writing.Files, std::mem_fn(&Output::Kind)),
-                   Format::Folded);
-  O.Insight.ForPage =
-      O.Writing.Printed == Format::Html ||
-      any_of(O.Writing.Files, [](const Output &File) {
-        return File.Kind == Format::Html || File.Kind == Format::Json;
-      });
-}
-
-Error Parser::check() const {
-  if (!O.Choosing.Setup.empty() && O.Choosing.Expressions.empty())
-    return createStringError("--setup needs an -e to prepare for");
-  for (const GivenOption &Option : Given)
-    if ((O.Action == Command::Once || O.Action == Command::List) &&
-        is_contained({OPT_expect, OPT_fail_if_slower}, Option.Id) &&
-        Lists[Option.List].Origin.empty())
-      return createStringError(
-          Option.Spelling +
-          " needs a measurement, which --once and --list do not make");
-  if (O.Comparing.Bisect && O.Building.Variants.size() != 2 &&
-      !O.Comparing.Against.starts_with("git:"))
-    return createStringError(
-        "--bisect needs two --variant options, the baseline and the slower "
-        "one, or --against=git:REV");
-  if (O.Action == Command::Watch && is_contained(O.Inputs, "-"))
-    return createStringError("--watch cannot watch standard input");
   return Error::success();
 }
 
@@ -385,9 +316,18 @@ Expected<Request> Parser::parse() {
       return E;
   if (Error E = readSettings(Given).moveInto(O.Sampling.Experiment))
     return E;
-  if (Error E = joinErrors(chooseFormats(), check()))
+  if (Error E = chooseFormats(Saved, Named, O.Writing))
     return E;
-  derive();
+  if (!GoogleFile.Path.empty())
+    O.Writing.Files.push_back(GoogleFile);
+  O.Building.CacheBytes *= !NoCache;
+  O.Comparing.TimesIdentical =
+      TimeIdentical || none_of(O.Inputs, [](const std::string &Path) {
+        return sys::fs::is_directory(Path);
+      });
+  derive(O);
+  if (Error E = checkCombinations(O, Given, Lists))
+    return E;
   return O;
 }
 

@@ -26,8 +26,9 @@ static Term parseTerm(StringRef Text) {
     return {*Number};
   if (std::optional<double> Ns = parseDuration(Text))
     return {*Ns, Quantity::Time};
-  for (Quantity What : {Quantity::Cycles, Quantity::Allocations,
-                        Quantity::Bytes, Quantity::Instructions}) {
+  for (Quantity What :
+       {Quantity::Cycles, Quantity::Allocations, Quantity::Bytes,
+        Quantity::Instructions, Quantity::CodeBytes}) {
     StringRef Figure = Text, Plural = nameOf(What);
     if (Figure.consume_back(Plural) || Figure.consume_back(Plural.drop_back()))
       if (std::optional<double> Number = parseNumber(Figure.trim()))
@@ -99,6 +100,9 @@ Expected<Gate> parseGate(StringRef Text) {
     return createStringError("names no benchmark");
   if (Right.Name.empty() && !Right.What && Left.Name.contains(" / "))
     std::tie(Left.Name, Right.Name) = Left.Name.split(" / ");
+  if (Left.What == Quantity::CompileTime && Right.What == Quantity::Time &&
+      Right.Name.empty())
+    Right.What = Left.What;
   if (Left.What && Right.What && Left.What != Right.What)
     return createStringError("compares " + StringRef(nameOf(*Left.What)) +
                              " with " + StringRef(nameOf(*Right.What)));
@@ -109,9 +113,11 @@ Expected<Gate> parseGate(StringRef Text) {
          How,
          Right.Factor / Left.Factor,
          Right.Name.trim().str()};
-  if (G.Other.empty() && G.What == Quantity::Time && !Right.What)
+  if (G.Other.empty() &&
+      is_contained({Quantity::Time, Quantity::CompileTime}, G.What) &&
+      !Right.What)
     return createStringError("needs a unit: ns, us, ms, s, cycles, "
-                             "allocations, bytes or instructions");
+                             "allocations, bytes, code-bytes or instructions");
   if (!std::isfinite(G.Limit) || !std::isfinite(Left.Factor))
     return createStringError("has a factor of zero");
   if (How == Relation::Equal && !G.isCount())

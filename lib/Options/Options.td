@@ -58,6 +58,10 @@ def bisect : Switch<"bisect", Comparing, "Find the pass, or the commit, that mad
 defm fail_if_slower : Valued<"fail-if-slower", "FRACTION", Comparing, "Exit 1 on a larger slowdown">;
 defm expect : Valued<"expect", "GATE", Comparing, "Exit 1 unless, say, 'fast < 0.5 * slow'">;
 
+def time_identical : Switch<"time-identical", Comparing, "In a folder, time what all variants compile alike">;
+defm exit_status : Valued<"exit-status", "SCHEME", Comparing, "plain, detailed, git-bisect or reduce">;
+
+def build_costs : Switch<"build-costs", Insight, "Show code size and compile time">;
 def activity : Switch<"activity", Insight, "List every warm-up and sample">;
 def histogram : Switch<"histogram", Insight, "Draw each benchmark's samples">;
 def explain : Switch<"explain", Insight, "Show the hot loop, its model, remarks and counts">;
@@ -94,6 +98,7 @@ def clear_cache : Switch<"clear-cache", Other, "Empty the cache of compiled code
 defm cache_size : Valued<"cache-size", "SIZE", Other, "Bound the cache (1G)">;
 def check_machine : Switch<"check-machine", Other, "Say what precision to expect here">;
 def print_lit_dir : Switch<"print-lit-dir", Other, "Print the folder of the lit test format">;
+def print_features : Switch<"print-features", Other, "Print the processor's features">;
 def help : Switch<"help", Other, "Print this">;
 def h : Flag<["-"], "h">, Alias<help>;
 def version : Switch<"version", Other, "Print the version">;

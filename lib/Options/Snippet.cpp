@@ -29,7 +29,7 @@ bool isBinary(StringRef Path) {
          (!languageOf(Path) && sys::path::filename(Path).contains(".so."));
 }
 
-static Expected<Source> readSource(StringRef Path) {
+Expected<Source> readSource(StringRef Path) {
   constexpr uint64_t MaxSourceBytes = 16 << 20;
   Source S{Path == "-" ? "<stdin>" : Path.str(), "",
            languageOf(Path).value_or(Language::Cxx)};
@@ -152,6 +152,11 @@ Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
   S.Asked.Inputs = Inputs;
   if (!S.Asked.Choosing.Expressions.empty())
     addOneLiners(S);
+  if (const auto &Variants = S.Asked.Building.Variants;
+      S.Sources.empty() && !Variants.empty())
+    for (const std::string &Path : Variants.front().Sources)
+      if (Error E = addInput(Path, Map, S))
+        return E;
   if (S.Sources.empty())
     return createStringError(
         "there is no source file to find benchmarks in; see --help");

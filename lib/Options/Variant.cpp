@@ -1,4 +1,5 @@
 #include "Variant.h"
+#include "jitbench/Options/Snippet.h"
 
 using namespace llvm;
 
@@ -11,7 +12,17 @@ Expected<Variant> parseVariant(StringRef Text, StringRef Folder) {
   Variant V{(Labelled ? Label : Text).trim().str()};
   if (Error E = splitWords(Labelled ? Rest : Text).moveInto(V.Own))
     return E;
-  if (!V.Own.empty() && !V.Own.front().starts_with("-")) {
+  for (size_t I = 0; I < V.Own.size();)
+    if (V.Own[I].starts_with("-")) {
+      I += std::max<size_t>(flagLength(ArrayRef(V.Own).drop_front(I)), 1);
+    } else if (languageOf(V.Own[I])) {
+      V.Sources.push_back(rebasePath(V.Own[I], Folder));
+      V.Own.erase(V.Own.begin() + I);
+    } else {
+      ++I;
+    }
+  if (!V.Own.empty() && !V.Own.front().starts_with("-") &&
+      !isBinary(V.Own.front())) {
     V.Compiler = StringRef(V.Own.front()).contains('/')
                      ? rebasePath(V.Own.front(), Folder)
                      : V.Own.front();

@@ -7,7 +7,7 @@
 
 namespace jitbench {
 
-/// "[LABEL=][COMPILER] FLAGS". Relative paths start in \p Folder.
+/// "[LABEL=][COMPILER] FLAGS AND SOURCES". Relative paths start in \p Folder.
 llvm::Expected<Variant> parseVariant(llvm::StringRef Text,
                                      llvm::StringRef Folder);
 

@@ -29,8 +29,10 @@ static void writeRow(const BenchmarkResult &B, const Comparison *C,
                      raw_ostream &Out) {
   std::vector<std::string> Row{textCell(B.Name), textCell(B.Variant),
                                textCell(B.Where.File),
-                               B.Error ? "failed" : "ok"};
-  if (std::vector<double> Times = B.samples(); !B.Error)
+                               B.Error          ? "failed"
+                               : C && !C->Timed ? "untimed"
+                                                : "ok"};
+  if (std::vector<double> Times = B.samples(); !B.Error && !Times.empty())
     for (double Figure :
          {B.TimeNs, B.IntervalNs.Low, B.IntervalNs.High, B.Cycles,
           quantile(Times, 0), quantile(Times, 1),
@@ -53,6 +55,8 @@ static void writeRow(const BenchmarkResult &B, const Comparison *C,
   for (CounterValues Own = countersOf(B);
        const CounterId &Id : make_second_range(Counters))
     Row.push_back(Own.contains(Id) ? figureCell(Own[Id]) : "");
+  for (double Figure : {static_cast<double>(B.CodeBytes), B.CompileNs})
+    Row.push_back(Figure ? figureCell(Figure) : "");
   Out << join(Row, ",") << '\n';
 }
 
@@ -61,9 +65,12 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
       "name,variant,file,status,time_ns,low_ns,high_ns,cycles,min_ns,max_ns,"
       "samples,iterations,baseline,ratio,ratio_low,ratio_high,verdict,"
       "warnings,label,error";
+  constexpr StringLiteral Costs = ",code_bytes,compile_ns";
+  auto Taken = to_vector(split(Heading, ','));
+  append_range(Taken, split(Costs, ','));
   auto Counters = counterTitles(to_vector_of<const BenchmarkResult *>(
                                     make_pointer_range(Results.Benchmarks)),
-                                to_vector(split(Heading, ',')));
+                                Taken);
   std::map<std::tuple<StringRef, StringRef, StringRef>,
            std::vector<const Comparison *>>
       Compared;
@@ -73,8 +80,7 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
   Out << Heading;
   for (const std::string &Name : make_first_range(Counters))
     Out << ',' << textCell(Name);
-  Out << '\n';
-
+  Out << Costs << '\n';
   for (const BenchmarkResult &B : Results.Benchmarks) {
     std::vector<const Comparison *> Own =
         Compared[{B.RunId, B.Name, B.Variant}];
@@ -82,6 +88,11 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
     for (const Comparison *C : Own)
       writeRow(B, C, Counters, Out);
   }
+  for (const Comparison &C : Results.Comparisons)
+    if (!C.Timed)
+      writeRow(
+          {C.Name, C.Variant, {join(Results.contextOf(C.RunId).Inputs, " ")}},
+          &C, Counters, Out);
 }
 
 } // namespace jitbench

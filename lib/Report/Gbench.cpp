@@ -94,6 +94,10 @@ static void addEntries(const BenchmarkResult &B, const std::string &Name,
     Entry["cpu_time"] = finite(F.CpuNs / (F.IsShare ? 1 : unitNs(B)));
     for (const auto &[Counter, Figure] : F.Counters)
       Entry.try_emplace(validText(Counter), finite(Figure));
+    if (F.Name.empty() && B.CodeBytes)
+      Entry.try_emplace("code_bytes", B.CodeBytes);
+    if (F.Name.empty() && B.CompileIntervalNs)
+      Entry.try_emplace("compile_ns", B.CompileNs);
     Entries.push_back(std::move(Entry));
   };
   for (auto [Index, One] : enumerate(Each))

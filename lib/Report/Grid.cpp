@@ -38,7 +38,7 @@ public:
   Relatives(const RunResults &Results, const Context &Run) {
     std::set<std::string> Seen;
     for (const Comparison &C : Results.Comparisons)
-      if (C.RunId == Run.RunId) {
+      if (C.RunId == Run.RunId && C.Timed) {
         std::string Name = displayName(C.Name, C.Variant);
         // Where a name repeats, only the sentences can tell its ratios apart.
         if (!Seen.insert(Name + "\n" +
@@ -83,7 +83,21 @@ private:
 };
 } // namespace
 
-Grid summaryGrid(const RunResults &Results, const Context &Run) {
+std::vector<Context> timedRuns(const RunResults &Results) {
+  std::set<StringRef> Untimed;
+  for (const Comparison &C : Results.Comparisons)
+    if (!C.Timed)
+      Untimed.insert(C.RunId);
+  for (const BenchmarkResult &B : Results.Benchmarks)
+    Untimed.erase(B.RunId);
+  std::vector<Context> Runs;
+  copy_if(Results.Contexts, std::back_inserter(Runs),
+          [&](const Context &Run) { return !Untimed.contains(Run.RunId); });
+  return Runs;
+}
+
+Grid summaryGrid(const RunResults &Results, const Context &Run,
+                 bool BuildCosts) {
   auto Members =
       make_filter_range(Results.Benchmarks, [&](const BenchmarkResult &B) {
         return B.RunId == Run.RunId;
@@ -93,6 +107,7 @@ Grid summaryGrid(const RunResults &Results, const Context &Run) {
   for (const BenchmarkResult &B : Members) {
     Modes.insert(B.Mode);
     Labelled |= !B.Label.empty();
+    BuildCosts |= B.CompileIntervalNs.has_value();
   }
   Relatives Relative(Results, Run);
 
@@ -114,6 +129,8 @@ Grid summaryGrid(const RunResults &Results, const Context &Run) {
            Each.second.Name != "instructions";
   });
   append_range(Cells.Rows[0], make_first_range(Counters));
+  if (BuildCosts)
+    append_range(Cells.Rows[0], std::array{"code", "compile"});
   Cells.IsText.resize(Cells.Rows[0].size());
   Cells.IsText[0] = true;
   for (auto [Title, Shown] :
@@ -146,6 +163,12 @@ Grid summaryGrid(const RunResults &Results, const Context &Run) {
     for (CounterValues Own = countersOf(B);
          const CounterId &Id : make_second_range(Counters))
       Row.push_back(Own.contains(Id) ? formatCounter(Own[Id]) : "-");
+    if (BuildCosts)
+      append_range(
+          Row, std::array{B.CodeBytes ? formatCount(B.CodeBytes) + " B" : "-",
+                          !B.CompileNs ? "-"
+                                       : (B.CompileIntervalNs ? "" : "~") +
+                                             formatDuration(B.CompileNs)});
     if (Modes.size() > 1)
       Row.emplace_back(nameOf(B.Mode));
     if (Labelled)

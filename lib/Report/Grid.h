@@ -15,8 +15,13 @@ struct Grid {
   std::vector<bool> IsText;
 };
 
-/// The benchmarks of one run, one a row.
-Grid summaryGrid(const RunResults &Results, const Context &Run);
+/// All but those in which everything was identical, and nothing was timed.
+std::vector<Context> timedRuns(const RunResults &Results);
+
+/// The benchmarks of one run, one a row. Code size and compile time are there
+/// with \p BuildCosts, or if the run asked for them.
+Grid summaryGrid(const RunResults &Results, const Context &Run,
+                 bool BuildCosts = false);
 
 void writeAligned(const Grid &Cells, llvm::raw_ostream &Out);
 

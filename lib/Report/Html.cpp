@@ -2,6 +2,7 @@
 
 #include "Grid.h"
 #include "Plots.h"
+#include "Summary.h"
 #include "Text.h"
 #include "Writers.h"
 #include "jitbench/Core/Units.h"
@@ -93,6 +94,8 @@ static void writeComparisons(const RunResults &Results, raw_ostream &Out) {
     Reach = std::max({Reach, C.Bounds.High, 1 / C.Bounds.Low});
   Out << "<h2>Comparisons</h2>\n";
   for (const Comparison &C : Results.Comparisons) {
+    if (!C.Timed)
+      continue;
     writeParagraph(nameOf(C.Outcome), describe(C),
                    Out << "<div class=\"pair\">");
     plotComparison(C, {1 / Reach, Reach}, Out);
@@ -218,13 +221,15 @@ void writeHtml(const RunResults &Results, raw_ostream &Out) {
   std::vector<std::string> Revisions = revisionsOf(Results.Contexts);
   if (Revisions.size() > 1)
     writeHistory(Results, Revisions, Out);
-  for (const Context &Run : Results.Contexts) {
+  if (isSuite(Results))
+    Out << "<pre>" << escaped(summarize(Results)) << "</pre>\n";
+  for (const Context &Run : timedRuns(Results)) {
     writeParagraph("context",
                    (Run.Revision.empty() ? "" : Run.Revision + " · ") +
                        headline(Results, Run) + " · " + Run.Host + " · " +
                        formatTimestamp(Run.Timestamp),
                    Out);
-    writeGrid(summaryGrid(Results, Run), Out);
+    writeGrid(summaryGrid(Results, Run, /*BuildCosts=*/true), Out);
   }
   for (const Comparison &C : Results.Comparisons)
     if (!describeAnswer(C).empty())

@@ -27,6 +27,10 @@ void writeLnt(const RunResults &Results, const View &Options,
       Times.push_back(Ns / Options.UnitNs.value_or(1e9));
     if (!B.Error)
       Test["execution_time"] = std::move(Times);
+    if (B.CodeBytes)
+      Test["code_size"] = B.CodeBytes;
+    if (B.CompileIntervalNs)
+      Test["compile_time"] = B.CompileNs / 1e9;
     Tests.push_back(std::move(Test));
     for (const Measurement &M : B.Activity)
       End = std::max(End, M.Timestamp);

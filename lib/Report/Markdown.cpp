@@ -1,6 +1,7 @@
 // GitHub's Markdown, for a pull request.
 
 #include "Grid.h"
+#include "Summary.h"
 #include "Text.h"
 #include "Writers.h"
 #include "jitbench/Core/Units.h"
@@ -60,7 +61,7 @@ static void writeFailures(const RunResults &Results, raw_ostream &Out) {
 }
 
 static void writeMeasurements(const RunResults &Results, raw_ostream &Out) {
-  for (const Context &Run : Results.Contexts) {
+  for (const Context &Run : timedRuns(Results)) {
     Out << "**jitbench** " << escaped(headline(Results, Run)) << "\n\n";
     writeGrid(summaryGrid(Results, Run), Out);
     Out << '\n';
@@ -68,7 +69,8 @@ static void writeMeasurements(const RunResults &Results, raw_ostream &Out) {
   for (const GateResult &Gate : Results.Gates)
     writeItem(nameOf(Gate.Outcome), describe(Gate), Out);
   for (const Comparison &C : Results.Comparisons)
-    writeItem(nameOf(C.Outcome), describe(C), Out);
+    if (C.Timed)
+      writeItem(nameOf(C.Outcome), describe(C), Out);
   for (const Scaling &Sweep : Results.Scalings)
     writeItem("scaling", describe(Sweep), Out);
   for (const BenchmarkResult &B : Results.Benchmarks)
@@ -89,36 +91,6 @@ static void writeInputs(const RunResults &Results, raw_ostream &Out) {
     Out << "    " << Line << '\n';
 }
 
-static std::string verdictOf(const RunResults &Results) {
-  std::vector<std::string> Parts;
-  auto Count = [&](const auto &All, StringRef What, auto Test) {
-    if (size_t Found = count_if(All, Test))
-      Parts.push_back(std::to_string(Found) + " " + What.str());
-  };
-  auto Is = [](auto... Outcomes) {
-    return
-        [=](const auto &Each) { return ((Each.Outcome == Outcomes) || ...); };
-  };
-  Count(Results.Comparisons, "with a different answer",
-        [](const Comparison &C) { return !describeAnswer(C).empty(); });
-  Count(Results.Benchmarks, "failed",
-        [](const BenchmarkResult &B) { return B.Error.has_value(); });
-  Count(Results.Unmeasured, "not built",
-        [](const std::string &) { return true; });
-  Count(Results.Comparisons, "slower", Is(Verdict::Slower));
-  Count(Results.Comparisons, "faster", Is(Verdict::Faster));
-  Count(Results.Comparisons, "inconclusive", Is(Verdict::Inconclusive));
-  Count(Results.Comparisons, "unchanged",
-        Is(Verdict::Same, Verdict::Identical));
-  return (Results.Interrupted                              ? "Interrupted: "
-          : any_of(Results.Gates, Is(GateOutcome::Failed)) ? "Gate failed: "
-          : any_of(Results.Gates, Is(GateOutcome::Undecided))
-              ? "Gate undecided: "
-          : !Results.Gates.empty() ? "Gates held: "
-                                   : "") +
-         join(Parts, ", ");
-}
-
 static void writeChanges(const RunResults &Results,
                          ArrayRef<const Comparison *> Changes,
                          raw_ostream &Out) {
@@ -126,12 +98,17 @@ static void writeChanges(const RunResults &Results,
       ByName;
   for (const BenchmarkResult &B : Results.Benchmarks)
     ByName[{B.RunId, B.Name, B.Variant}] = &B;
-  auto Change = [](double Ratio) {
-    return (Ratio < 1 ? "−" : "+") + formatPercent(std::abs(Ratio - 1));
-  };
   Grid Cells{{{"benchmark", "verdict", "change", "interval", "time", "against",
                "warnings"}},
              {true, true, false, false, false, true, true}};
+  // A change of size tells a change of code from one of luck.
+  bool Sizes = any_of(Changes, [](const Comparison *C) {
+    return C->Name == C->BaselineName && C->Paired;
+  });
+  if (Sizes) {
+    Cells.Rows[0].emplace_back("code size");
+    Cells.IsText.push_back(false);
+  }
   for (const Comparison *C : Changes) {
     const BenchmarkResult *B = ByName[{C->RunId, C->Name, C->Variant}];
     bool Timed = C->Outcome != Verdict::Identical;
@@ -140,13 +117,20 @@ static void writeChanges(const RunResults &Results,
       Kinds.emplace_back(nameOf(W.Kind));
     Cells.Rows.push_back(
         {Results.uniqueName(C->Name, C->Variant, C->RunId),
-         std::string(nameOf(C->Outcome)), Timed ? Change(C->Ratio) : "",
-         Timed ? Change(C->Bounds.Low) + " … " + Change(C->Bounds.High) : "",
+         std::string(nameOf(C->Outcome)), Timed ? formatChange(C->Ratio) : "",
+         Timed ? formatChange(C->Bounds.Low) + " … " +
+                     formatChange(C->Bounds.High)
+               : "",
          B && !B->Error ? formatDuration(B->TimeNs) : "",
          C->Name == C->BaselineName
              ? C->BaselineVariant
              : displayName(C->BaselineName, C->BaselineVariant),
          join(Kinds, ", ")});
+    if (const BenchmarkResult *Base =
+            ByName[{C->RunId, C->BaselineName, C->BaselineVariant}];
+        Sizes && B && Base && Base->CodeBytes)
+      Cells.Rows.back().push_back(formatCount(Base->CodeBytes) + " → " +
+                                  formatCount(B->CodeBytes) + " B");
   }
   writeGrid(Cells, Out);
 }
@@ -167,11 +151,18 @@ void writeMarkdown(const RunResults &Results, raw_ostream &Out) {
   Out << "### " << verdictOf(Results) << "\n\n";
   std::vector<const Comparison *> Changed, Unchanged;
   for (const Comparison &C : Results.Comparisons) {
+    if (!C.Timed)
+      continue;
     (C.Outcome == Verdict::Same || C.Outcome == Verdict::Identical ? Unchanged
                                                                    : Changed)
         .push_back(&C);
     if (!describeAnswer(C).empty())
-      writeItem("different", describeAnswer(C), Out);
+      writeItem("different",
+                (isSuite(Results)
+                     ? join(Results.contextOf(C.RunId).Inputs, " ") + ": "
+                     : "") +
+                    describeAnswer(C),
+                Out);
   }
   sortBy(Changed, [](const Comparison *C) {
     return std::pair(C->Outcome == Verdict::Inconclusive,

@@ -211,6 +211,12 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   Io("run_id", B.RunId);
   Io("mode", B.Mode);
   Io.optional("inputs", B.Inputs, {});
+  Io.optional("lacks_inputs", B.LacksInputs,
+              B.Error &&
+                  llvm::StringRef(*B.Error).contains("cannot be made up"));
+  Io.optional("code_bytes", B.CodeBytes, {});
+  Io.optional("compile_ns", B.CompileNs, {});
+  Io.optional("compile_interval_ns", B.CompileIntervalNs, {});
   if (!B.Error) {
     Io("time_ns", B.TimeNs);
     Io("interval_ns", B.IntervalNs);
@@ -252,6 +258,7 @@ template <typename IO> void members(IO &Io, Comparison &C) {
   Io("interval", C.Bounds);
   Io("verdict", C.Outcome);
   Io("paired", C.Paired);
+  Io.optional("timed", C.Timed, true);
   Io.optional("results", C.Answers.Outcome, {});
   Io.optional("results_detail", C.Answers.Detail, {});
 }

@@ -1,9 +1,11 @@
 // The report for a terminal, or for FileCheck.
 
 #include "Grid.h"
+#include "Summary.h"
 #include "Text.h"
 #include "Writers.h"
 #include "jitbench/Core/Units.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -113,23 +115,26 @@ static void writeConclusions(const RunResults &Results, raw_ostream &Out) {
     constexpr raw_ostream::Colors Colors[] = {
         raw_ostream::GREEN, raw_ostream::RED, raw_ostream::SAVEDCOLOR,
         raw_ostream::SAVEDCOLOR, raw_ostream::YELLOW};
-    writeColored(C.Answers.Outcome == Agreement::Different
-                     ? raw_ostream::YELLOW
-                     : Colors[static_cast<int>(C.Outcome)],
-                 describe(C), Out);
+    if (C.Timed)
+      writeColored(C.Answers.Outcome == Agreement::Different
+                       ? raw_ostream::YELLOW
+                       : Colors[static_cast<int>(C.Outcome)],
+                   describe(C), Out);
   }
-  for (const Overall &Mean : overallRatios(Results.Comparisons))
-    Out << printable(describe(Mean)) << '\n';
+  if (!isSuite(Results))
+    for (const Overall &Mean : overallRatios(Results.Comparisons))
+      Out << printable(describe(Mean)) << '\n';
   for (const GateResult &Gate : Results.Gates)
     writeGate(Gate, Out);
+  if (isSuite(Results))
+    Out << '\n' << printable(summarize(Results));
 }
 
 void writeTable(const RunResults &Results, const View &Options,
                 raw_ostream &Out) {
-  for (const Context &Run : Results.Contexts) {
-    Out << (&Run == Results.Contexts.data() ? "" : "\n")
-        << printable(headline(Results, Run)) << "\n\n";
-    writeAligned(summaryGrid(Results, Run), Out);
+  for (ListSeparator Gap("\n"); const Context &Run : timedRuns(Results)) {
+    Out << Gap << printable(headline(Results, Run)) << "\n\n";
+    writeAligned(summaryGrid(Results, Run, Options.BuildCosts), Out);
   }
   if (std::string Inputs = describeInputs(Results.Benchmarks); !Inputs.empty())
     Out << "\nMade-up inputs:\n" << printable(Inputs);

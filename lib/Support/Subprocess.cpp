@@ -2,6 +2,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -44,6 +45,13 @@ Expected<std::string> runProgram(ArrayRef<std::string> Command,
     Printed +=
         Command.front() + " failed" + (Problem.empty() ? "" : ": ") + Problem;
   return createStringError(StringRef(Printed).rtrim());
+}
+
+double processorNs(bool OfChildren) {
+  rusage Used = {};
+  getrusage(OfChildren ? RUSAGE_CHILDREN : RUSAGE_SELF, &Used);
+  return 1e9 * (Used.ru_utime.tv_sec + Used.ru_stime.tv_sec) +
+         1e3 * (Used.ru_utime.tv_usec + Used.ru_stime.tv_usec);
 }
 
 } // namespace jitbench

@@ -1,8 +1,9 @@
 // The engine's stages, on scripted programs and processes.
 
 #include "ScriptedRunner.h"
-#include "jitbench/Engine/Bisect.h"
+#include "jitbench/Engine/PassSearch.h"
 #include "jitbench/Engine/Selecting.h"
+#include "jitbench/Engine/Timing.h"
 #include <gtest/gtest.h>
 
 using namespace jitbench;
@@ -131,6 +132,20 @@ TEST(Bisect, NamesThePassThatOnlyTheVariantHas) {
     return (Harmed ? 1.5 : 1) *
            std::exp2(std::min<double>(BaselineLimit, 5) - OwnLimit + Harmed);
   };
-  EXPECT_TRUE(StringRef(cantFail(findSlowingPass(Old, New, 1.5, RatioAt)))
-                  .contains("pass 4 of 6, harmful"));
+  EXPECT_EQ(findSlowingPass(Old, New, 1.5, RatioAt), 4U);
+}
+
+TEST(Bisect, FindsTheFirstStepOrGivesUp) {
+  for (size_t Step = 1; Step <= 40; ++Step)
+    EXPECT_EQ(findFirst(40, [&](size_t Limit) { return Limit >= Step; }), Step);
+  EXPECT_FALSE(findFirst(40, [](size_t) { return std::nullopt; }));
+}
+
+TEST(Bisect, OrdersStepsAcrossSpellings) {
+  Words Old{"SROAPass on f", "LoopVectorizePass on f", "LoopUnrollPass on f"},
+      New{"x on f", "y on f", "sroa on f", "loop-vectorize on f",
+          "loop-unroll on f"};
+  EXPECT_TRUE(comesFirst(Old, 2, New, 4));
+  EXPECT_FALSE(comesFirst(Old, 2, New, 2));
+  EXPECT_FALSE(comesFirst(Old, 3, New, 4));
 }

@@ -47,6 +47,9 @@ static void recordCrash(int Signal, siginfo_t *Info, void *Context) {
     // The faulting instruction goes first, since unwinding may itself crash.
     uint64_t Faulting = instructionPointer(Context);
     addFrame(Faulting);
+    if (Signal == SIGILL)
+      std::memcpy(CrashBox->Illegal, pointerTo<void>(Faulting),
+                  sizeof(CrashBox->Illegal));
     void *Stack[MaxFrames];
     void **End = Stack + backtrace(Stack, std::size(Stack));
     void **At = std::find(Stack, End, pointerTo<void>(Faulting));

@@ -1,11 +1,14 @@
 """A lit test format in which each snippet is a test and its gates decide.
 
 Parameters, given to lit as -D NAME=VALUE:
-  jitbench_args     further options for every snippet
-  jitbench_results  a folder to gather the results files in
+  jitbench_compiler  the compiler under test, with any flags
+  jitbench_baseline  another one, to compare it with
+  jitbench_args      further options for every snippet
+  jitbench_results   a folder to gather the results files in
 """
 
 import json
+import platform
 import shlex
 import subprocess
 from pathlib import Path
@@ -13,6 +16,7 @@ from typing import Any, Sequence
 
 import lit.formats
 import lit.Test
+import lit.TestRunner
 
 JITBENCH = Path(__file__).resolve().parents[3] / "bin" / "jitbench"
 OUTCOMES = {0: lit.Test.PASS, 4: lit.Test.UNRESOLVED}
@@ -42,6 +46,10 @@ class SnippetTest(lit.formats.FileBasedTest):  # type: ignore[misc]
     def execute(self, test: Any, lit_config: Any) -> Any:
         if test.config.unsupported:
             return lit.Test.Result(lit.Test.UNSUPPORTED, "")
+        # This reads REQUIRES, UNSUPPORTED and XFAIL; lit itself applies the last.
+        script = lit.TestRunner.parseIntegratedTestScript(test, require_script=False)
+        if isinstance(script, lit.Test.Result):
+            return script
         folder = Path(self.results or Path(test.suite.exec_root, "Output"))
         saved = folder / (Path(*test.path_in_suite).as_posix() + ".json")
         saved.parent.mkdir(parents=True, exist_ok=True)
@@ -71,13 +79,24 @@ class SnippetTest(lit.formats.FileBasedTest):  # type: ignore[misc]
         return result
 
 
+def variants(parameters: dict[str, str]) -> list[str]:
+    compiler = parameters.get("jitbench_compiler")
+    baseline = parameters.get("jitbench_baseline")
+    if baseline is not None:
+        return [f"--variant=baseline={baseline}", f"--variant=new={compiler or ''}"]
+    return [f"--variant=new={compiler}"] if compiler else []
+
+
 def configure(config: Any, lit_config: Any, *arguments: str) -> None:
     """Makes the snippets beside a lit.cfg.py a suite."""
     if config.name == "<unnamed>":
         config.name = "speed"
     config.suffixes = [".cpp", ".cc", ".cxx", ".c", ".ll"]
     config.excludes = ["Inputs", "Output"]
-    further = shlex.split(lit_config.params.get("jitbench_args", ""))
+    features = subprocess.check_output([JITBENCH, "--print-features"], text=True)
+    config.available_features.update(features.split(), [platform.machine()])
+    further = variants(lit_config.params)
+    further += shlex.split(lit_config.params.get("jitbench_args", ""))
     config.test_format = SnippetTest(
         [*arguments, *further], lit_config.params.get("jitbench_results", "")
     )

@@ -220,6 +220,8 @@ struct alignas(4096) Mailbox {
   int WaitStatus;
   uint64_t FaultAddress;
   bool StackOverflow;
+  /// For SIGILL, the bytes at the instruction.
+  uint8_t Illegal[16];
   uint32_t FrameCount;
   Frame Frames[MaxFrames];
   /// The end of what the worker wrote to standard error.

@@ -68,6 +68,11 @@ public:
   /// Equal for equal code and data, whatever their names and addresses. It
   /// covers all that \p Roots and the start-up code can reach.
   uint64_t fingerprint(llvm::ArrayRef<CodeRef> Roots) const;
+  /// The bytes of \p Root and of the functions that it calls or names, in turn.
+  uint64_t sizeFrom(const CodeRef &Root) const;
+  /// Why the processor refuses the instruction that \p Bytes start with.
+  std::string describeIllegal(llvm::ArrayRef<uint8_t> Bytes) const;
+
   /// The symbols that all of that takes from outside the objects.
   std::vector<llvm::StringRef> importsOf(llvm::ArrayRef<CodeRef> Roots) const;
 

@@ -4,6 +4,7 @@
 #define JITBENCH_ANALYSIS_REMARKS_H
 
 #include "llvm/ADT/StringRef.h"
+#include <set>
 #include <vector>
 
 namespace jitbench {
@@ -17,11 +18,14 @@ struct Remark {
 
   auto operator<=>(const Remark &) const = default;
 };
-/// The remarks at lines of \p File, in order and each once.
+/// The remarks at lines of \p File, in order and each once. They are LLVM's
+/// YAML, or else what GCC prints.
 std::vector<Remark> readRemarks(llvm::StringRef Yaml, llvm::StringRef File);
 
 /// What -opt-bisect-limit numbers: "PASS on UNIT", the first at index 0.
 std::vector<std::string> readPasses(llvm::StringRef Diagnostics);
+/// What -fdebug-pass-manager says has run.
+std::set<std::string> readPassNames(llvm::StringRef Diagnostics);
 
 } // namespace jitbench
 

@@ -44,6 +44,8 @@ struct BuildLog {
   std::vector<std::string> FilesRead;
 };
 
+using CompiledJobs = std::vector<std::pair<CompileJob, Unit>>;
+
 struct Builder {
   /// The folder that holds bin, libexec and share.
   std::string Prefix;
@@ -52,10 +54,20 @@ struct Builder {
   /// Is told when linking begins.
   std::function<void()> Linking = [] {};
   bool Color = false;
+  /// What compileAhead() has made.
+  const CompiledJobs *Ready = nullptr;
 
   /// The one way in which any side of any run is built.
   llvm::Expected<Programs> build(llvm::ArrayRef<Recipe> Recipes,
                                  const Selection &Wanted, BuildLog &Log) const;
+
+  /// Does the compiling of several builds at once, and so on all cores.
+  CompiledJobs compileAhead(
+      llvm::ArrayRef<std::pair<std::vector<Recipe>, Selection>> Builds) const;
+
+  /// \p Model again, with another object for source \p Index.
+  llvm::Expected<std::shared_ptr<BuiltProgram>>
+  withObject(const BuiltProgram &Model, size_t Index, std::string Object) const;
 };
 
 /// Gives notes on what the sides of a comparison have in common. Where there is

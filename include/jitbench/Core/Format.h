@@ -23,6 +23,9 @@ struct View {
   /// For LNT: by default the host's name, and seconds.
   std::string Machine;
   std::optional<double> UnitNs;
+  /// For the table: code size and compile time, where they were not asked for
+  /// in the run.
+  bool BuildCosts = false;
 };
 
 } // namespace jitbench

@@ -207,6 +207,14 @@ struct BenchmarkResult {
   std::vector<MadeUpInput> Inputs;
   std::vector<ProfileLine> Profile;
   std::vector<ProfileStack> Stacks;
+  /// Its error is that a parameter's type rules made-up inputs out.
+  bool LacksInputs = false;
+  /// The machine code that it reaches, without the harness.
+  uint64_t CodeBytes = 0;
+  /// Processor time for its source. With no interval, that is of the one
+  /// compilation that made the timed code, harness and all.
+  double CompileNs = 0;
+  std::optional<Interval> CompileIntervalNs;
 
   /// Takes a better estimate of TimeNs. The intervals then hold what they held,
   /// and as much around the new figures.

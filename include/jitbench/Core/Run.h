@@ -69,6 +69,8 @@ struct Comparison {
   /// False where the two were not measured in turns, as with saved results.
   bool Paired = true;
   AnswerCheck Answers;
+  /// False where the two are identical, and so have no results of their own.
+  bool Timed = true;
 };
 
 enum class GateOutcome { Held, Failed, Undecided };

@@ -7,26 +7,17 @@
 
 namespace jitbench {
 
-/// Gives the variant's time over the baseline's, when each has run so many of
-/// its passes.
-using PassRatio = llvm::function_ref<llvm::Expected<double>(
-    size_t BaselineLimit, size_t OwnLimit)>;
-
-/// Continues a sentence that starts with the benchmark's name.
-llvm::Expected<std::string>
-findSlowingPass(llvm::ArrayRef<std::string> BaselinePasses,
-                llvm::ArrayRef<std::string> OwnPasses, double FullRatio,
-                PassRatio RatioAt);
-
 /// The second's time over the first's, no finer than \p Resolution.
 std::optional<double> timeRatio(llvm::ArrayRef<Benchmark> Sides,
                                 double Resolution, const TimingOptions &Asked,
                                 Launcher &Launch);
 
-/// findSlowingPass(), by building and timing.
+/// Continues a sentence that starts with the benchmark's name. What the pass
+/// does to the IR is added to \p Listings.
 llvm::Expected<std::string>
 bisect(const Benchmark &Own, const Benchmark &Baseline, double FullRatio,
-       const Builder &Tools, const TimingOptions &Asked, const Launcher &Model);
+       const Builder &Tools, const TimingOptions &Asked, const Launcher &Model,
+       std::vector<Listing> &Listings);
 
 } // namespace jitbench
 

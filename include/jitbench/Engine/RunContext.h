@@ -10,8 +10,7 @@ namespace jitbench {
 std::string versionText();
 
 /// All but the timer's cost, which measuring finds.
-Context describeRun(llvm::ArrayRef<std::string> Inputs,
-                    llvm::ArrayRef<Recipe> Recipes, const Settings &Experiment);
+Context describeRun(const Request &Asked, llvm::ArrayRef<Recipe> Recipes);
 
 } // namespace jitbench
 

@@ -18,6 +18,11 @@ std::vector<Unit> compileAll(llvm::ArrayRef<CompileJob> Jobs,
 
 /// Such as "clang 22.1.8".
 std::string builtinCompilerVersion();
+/// The same compiler as a program, in which plugins run.
+std::string builtinCompilerProgram();
+
+/// Those that this processor has, by LLVM's names, in order.
+std::vector<std::string> hostFeatures();
 
 /// What a compilation depends on besides its job and the files that it reads.
 std::string describeSurroundings();

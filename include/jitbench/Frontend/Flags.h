@@ -32,6 +32,7 @@ Flags withDefaults(llvm::ArrayRef<std::string> Given);
 
 /// Refuses flags whose effect a JIT cannot reproduce.
 llvm::Error checkFlags(llvm::ArrayRef<std::string> Given);
+bool usesProfile(llvm::ArrayRef<std::string> Given);
 bool asksForLTO(llvm::ArrayRef<std::string> Given);
 
 /// The arguments that \p Compiler (empty for the built-in one) would give to

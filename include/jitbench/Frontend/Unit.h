@@ -42,12 +42,20 @@ struct CompileJob {
   SweepPoint Point;
   /// Let the harness record what benchmarks compute.
   bool Answers = false;
-  /// A source of the project's, which has no benchmarks and gets no harness.
+  /// It is compiled as it stands, with no benchmarks and no harness.
   bool IsLibrary = false;
   /// -flto has other objects to work on, so the object is bitcode.
   bool LinkTime = false;
   /// Starts the names of its harness. Under LinkTime, no other source's may.
   std::string Prefix = harness::Prefix;
+  /// Only the loop of one call, which is enough to tell whether code differs.
+  bool Brief = false;
+  /// The object is IR, as text.
+  bool EmitIR = false;
+  /// What stands for Compiler in the cache. compileAll() fills it in.
+  std::string Identity;
+
+  bool operator==(const CompileJob &) const = default;
 };
 
 struct FoundBenchmark {
@@ -120,12 +128,14 @@ struct Unit {
   /// Those that it looked for in vain, or only asked about.
   std::vector<std::string> Sought;
   /// With CompileJob::KeepRemarks, those of the inliner and vectorizers, as
-  /// YAML.
+  /// YAML or as GCC prints them.
   std::string Remarks;
   /// With CompileJob::Answers, those that a benchmark could write.
   std::vector<Shape> Variables;
   /// Whether it has a main that other benchmarks displace.
   bool DisplacesMain = false;
+  /// The processor time of the compiler that made Object.
+  double CompileNs = 0;
 };
 
 } // namespace jitbench

@@ -36,6 +36,8 @@ struct WorkerOptions {
   values::Plan Values;
   /// What Values.Nodes is to point at.
   std::vector<values::Node> Nodes;
+  /// Says why the processor has refused an instruction.
+  std::function<std::string(llvm::ArrayRef<uint8_t>)> DescribeIllegal;
 };
 
 /// None of the snippet's code runs before the first run() or finish().
@@ -72,6 +74,7 @@ private:
   bool waitForEnd(double LimitNs);
   void abort(const std::string &Reason);
   void abortForMemory();
+  void noteEnd();
 
   std::shared_ptr<Executor> Parent;
   WorkerOptions Options;

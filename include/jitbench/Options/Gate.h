@@ -8,9 +8,18 @@
 
 namespace jitbench {
 
-enum class Quantity { Time, Cycles, Allocations, Bytes, Instructions };
+enum class Quantity {
+  Time,
+  Cycles,
+  Allocations,
+  Bytes,
+  Instructions,
+  CodeBytes,
+  CompileTime
+};
 constexpr auto namesOf(Quantity) {
-  return words("time", "cycles", "allocations", "bytes", "instructions");
+  return words("time", "cycles", "allocations", "bytes", "instructions",
+               "code-bytes", "compile-time");
 }
 
 enum class Relation { Less, AtMost, Greater, AtLeast, Equal };
@@ -25,9 +34,12 @@ struct Gate {
   double Limit = 0;
   std::string Other;
 
-  bool isCount() const {
-    return What != Quantity::Time && What != Quantity::Cycles;
+  /// Whether the timing of calls decides it.
+  bool isTimed() const {
+    return What == Quantity::Time || What == Quantity::Cycles;
   }
+  /// Whether it is known exactly.
+  bool isCount() const { return !isTimed() && What != Quantity::CompileTime; }
 };
 
 llvm::Expected<Gate> parseGate(llvm::StringRef Text);

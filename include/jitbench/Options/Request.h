@@ -17,6 +17,8 @@ struct Variant {
   std::string Compiler;
   Flags Own;
   std::string Passes;
+  /// These take the place of inputs, or join them.
+  std::vector<std::string> Sources;
 };
 
 struct Output {
@@ -32,6 +34,7 @@ enum class Command {
   CheckMachine,
   ClearCache,
   PrintLitDir,
+  PrintFeatures,
   Help,
   Version
 };
@@ -49,6 +52,8 @@ struct Selection {
   std::string Baseline;
   /// Their harnesses have to record what they compute.
   bool Answers = false;
+  /// See CompileJob. Such a build can be compared, but not timed.
+  bool Brief = false;
 };
 
 struct BuildOptions {
@@ -96,6 +101,8 @@ struct ComparisonOptions {
   /// By default a different answer warns, and fails the speed gates of
   /// variants.
   std::optional<ResultCheck> CheckResults;
+  /// Whether benchmarks are timed where all variants have the same code.
+  bool TimesIdentical = true;
 
   bool compares() const {
     return !Baseline.empty() || Variants.size() > 1 || !Against.empty() ||
@@ -108,6 +115,8 @@ struct InsightOptions {
   bool Profile = false;
   bool Assembly = false;
   bool IR = false;
+  /// Code size is shown, and compile time is measured by itself.
+  bool BuildCosts = false;
   /// An HTML page may be made, now or from saved results.
   bool ForPage = false;
   std::vector<std::string> Events;
@@ -123,12 +132,20 @@ struct GoogleOptions {
   std::vector<std::string> Ignored;
 };
 
+enum class StatusScheme { Plain, Detailed, GitBisect, Reduce };
+constexpr auto namesOf(StatusScheme) {
+  return words("plain", "detailed", "git-bisect", "reduce");
+}
+
 struct OutputOptions {
   /// For standard output.
   Format Printed = Format::Table;
   std::vector<Output> Files;
   View Shown;
   bool TimeReport = false;
+  StatusScheme Statuses = StatusScheme::Plain;
+  /// For a bisection or a reduction, what is sought is a different answer.
+  bool SeeksAnswers = false;
 };
 
 struct Request {

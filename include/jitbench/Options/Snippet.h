@@ -30,6 +30,9 @@ bool isResultsFile(llvm::StringRef Path);
 /// The sources below \p Folder, in order.
 llvm::Expected<std::vector<std::string>> listSources(llvm::StringRef Folder);
 
+/// "-" is standard input.
+llvm::Expected<Source> readSource(llvm::StringRef Path);
+
 /// Gives the file to read in place of another.
 using PathMap = llvm::function_ref<std::string(llvm::StringRef)>;
 

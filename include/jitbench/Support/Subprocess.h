@@ -13,6 +13,9 @@ namespace jitbench {
 llvm::Expected<std::string> runProgram(llvm::ArrayRef<std::string> Command,
                                        bool WithErrors = false);
 
+/// What this process, or those that it has waited for, have used so far.
+double processorNs(bool OfChildren);
+
 /// A file that has no name on disk, so that nothing is ever left behind.
 class MemoryFile {
 public:

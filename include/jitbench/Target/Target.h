@@ -81,6 +81,12 @@ public:
   roleOf(const llvm::MCInst &I, llvm::StringRef Opcode,
          const llvm::MCInstrDesc &Traits,
          const llvm::MCRegisterInfo &Registers) const = 0;
+  /// The processor features that an instruction needs, by LLVM's names, the
+  /// most
+  /// particular first.
+  virtual llvm::SmallVector<llvm::StringRef>
+  featuresFor(llvm::StringRef Opcode, llvm::ArrayRef<uint8_t> Bytes) const = 0;
+
   /// Where a symbol's name goes among printed operands, or npos.
   virtual size_t placeOfSymbol(llvm::StringRef Operands) const = 0;
 };

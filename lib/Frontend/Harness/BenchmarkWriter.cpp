@@ -339,7 +339,10 @@ void BenchmarkWriter::write() {
       ", ");
   Out += S.Attributes + expand("static void $_twin(") +
          (TwinParameters.empty() ? "void" : TwinParameters) + ") {}\n";
-  for (Loop Kind : {Loop::Single, Loop::Few, Loop::Many, Loop::Empty})
+  writeLoop(Loop::Single);
+  if (S.Brief)
+    return;
+  for (Loop Kind : {Loop::Few, Loop::Many, Loop::Empty})
     writeLoop(Kind);
   Steady = S.MadeUpSize && all_of(S.Parameters, [](const Parameter &P) {
              return P.Offset

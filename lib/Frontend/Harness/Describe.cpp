@@ -1,7 +1,9 @@
 #include "Describe.h"
+#include "LateInlining.h"
 #include "Registers.h"
 #include "TokenLog.h"
 #include "TypeShapes.h"
+#include "jitbench/Frontend/Flags.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -181,6 +183,8 @@ void Describer::describeCallee() {
       Target && !F.isMultiVersion())
     S.Attributes =
         "__attribute__((target(\"" + Target->getFeaturesStr().str() + "\"))) ";
+  if (usesProfile(Job.Flags))
+    S.Attributes += NoProfile;
 }
 
 /// \p Set stands in for a default that it lacks.
@@ -345,6 +349,7 @@ Signature Describer::run() {
     for (const ParmVarDecl *Declared : F.getMostRecentDecl()->parameters())
       addParameter(*Declared);
   S.Reports = Job.Answers || S.MadeUpSize;
+  S.Brief = Job.Brief;
   if (!S.Reports)
     Found.Parameters.clear();
   return S;

@@ -83,6 +83,8 @@ struct Signature {
   uint64_t MadeUpSize = 0, MadeUpAlign = 1;
   /// Whether it needs the function that makes one call and reports on it.
   bool Reports = false;
+  /// See CompileJob.
+  bool Brief = false;
 };
 
 struct Variable {

@@ -1,21 +1,13 @@
 #include "IRHarness.h"
 #include "IRLoops.h"
+#include "IRModule.h"
 #include "InputFlow.h"
 #include "InputUses.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
-#include "llvm/IRReader/IRReader.h"
-#include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/MC/TargetRegistry.h"
-#include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/SourceMgr.h"
-#include "llvm/Target/TargetMachine.h"
-#include "llvm/TargetParser/Host.h"
-#include "llvm/Transforms/Utils/Cloning.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -140,77 +132,27 @@ static FoundBenchmark describe(Function &F, const CompileJob &Job,
   return B;
 }
 
-static Error runPasses(Module &M, StringRef Pipeline, TargetMachine &Machine) {
-  LoopAnalysisManager Loops;
-  FunctionAnalysisManager Functions;
-  CGSCCAnalysisManager CallGraphs;
-  ModuleAnalysisManager Modules;
-  PassBuilder Builder(&Machine);
-  Builder.registerModuleAnalyses(Modules);
-  Builder.registerCGSCCAnalyses(CallGraphs);
-  Builder.registerFunctionAnalyses(Functions);
-  Builder.registerLoopAnalyses(Loops);
-  Builder.crossRegisterProxies(Loops, Functions, CallGraphs, Modules);
-  ModulePassManager Passes;
-  if (Error E = Builder.parsePassPipeline(Passes, Pipeline))
-    return createStringError("error: --passes: " + toString(std::move(E)));
-  Passes.run(M, Modules);
-  return Error::success();
-}
-
-/// Stands in for the inliner, which no longer runs after a user's pipeline.
-static void inlineIfSmall(Function &Benchmark) {
-  constexpr unsigned MaxInstructions = 50;
-  if (Benchmark.getInstructionCount() > MaxInstructions ||
-      Benchmark.hasFnAttribute(Attribute::NoInline))
-    return;
-  for (User *U : to_vector(Benchmark.users()))
-    if (auto *Call = dyn_cast<CallInst>(U);
-        Call && Call->getFunction()->getName().starts_with(harness::Prefix)) {
-      InlineFunctionInfo Info;
-      InlineFunction(*Call, Info);
-    }
-}
-
 Expected<std::string> addHarnessToIR(const CompileJob &Job, StringRef CPU,
                                      ArrayRef<std::string> Features,
                                      Unit &Result) {
-  LLVMContext Context;
-  SMDiagnostic Diagnostic;
-  std::string Text;
-  raw_string_ostream Out(Text);
-  std::unique_ptr<Module> M =
-      parseIR({Job.Text, Job.Path}, Diagnostic, Context);
-  if (!M)
-    Diagnostic.print(nullptr, Out, false);
-  else if (verifyModule(*M, &Out))
-    Text.insert(0, Job.Path + ": error: the module is not valid: ");
-  if (!Text.empty())
-    return createStringError(StringRef(Text).rtrim());
-
-  Triple Host(sys::getDefaultTargetTriple());
-  std::unique_ptr<TargetMachine> Machine(
-      TargetRegistry::lookupTarget(Host, Text)
-          ->createTargetMachine(Host, CPU, join(Features, ","), {},
-                                Reloc::PIC_));
-  M->setTargetTriple(Host);
-  M->setDataLayout(Machine->createDataLayout());
-  StringMap<bool> Enabled;
-  for (const SubtargetFeatureKV &Feature :
-       Machine->getMCSubtargetInfo()->getEnabledProcessorFeatures())
-    Enabled[Feature.Key] = true;
+  IRModule Edited(Job, CPU, Features);
+  if (Job.IsLibrary)
+    return Edited.withoutHarness();
+  if (Error E = Edited.read())
+    return E;
+  Module *M = &Edited.module();
 
   std::vector<Function *> Benchmarks = findBenchmarks(*M, Job, Result);
   std::vector<GlobalValue *> Kept(Benchmarks.begin(), Benchmarks.end());
   for (GlobalVariable &G : M->globals())
     if (G.hasLocalLinkage() && !G.isConstant())
       Kept.push_back(&G);
-  appendToCompilerUsed(*M, std::exchange(Kept, {}));
+  Edited.keep(std::exchange(Kept, {}));
   for (Function *F : Benchmarks)
     Result.Benchmarks.push_back(describe(*F, Job, Result));
-  if (!Job.Passes.empty())
-    if (Error E = runPasses(*M, Job.Passes, *Machine))
-      return E;
+  if (Error E = Edited.runPasses())
+    return E;
+  M = &Edited.module();
 
   for (GlobalVariable &G : M->globals())
     if (Job.Answers && !G.isConstant() && !G.isDeclarationForLinker() &&
@@ -227,15 +169,13 @@ Expected<std::string> addHarnessToIR(const CompileJob &Job, StringRef CPU,
       B.Harness.clear();
       continue;
     }
-    append_range(Kept, writeLoops(*F, B, Enabled, Job.Latency));
+    append_range(Kept, writeLoops(*F, B, Edited.features(), Job.Latency));
     if (Job.Answers)
       Kept.push_back(writeCall(*F, B));
     if (!Job.Passes.empty())
-      inlineIfSmall(*F);
+      Edited.inlineIfSmall(*F);
   }
-  appendToCompilerUsed(*M, Kept);
-  WriteBitcodeToFile(*M, Out);
-  return Text;
+  return Edited.finish(Kept);
 }
 
 } // namespace jitbench

@@ -10,7 +10,8 @@
 namespace jitbench {
 
 /// Lists the benchmarks in \p Result, runs Job.Passes, if any, for \p CPU, and
-/// gives bitcode with the harness in it.
+/// gives the module with the harness in it: text for another compiler, and
+/// otherwise bitcode.
 llvm::Expected<std::string> addHarnessToIR(const CompileJob &Job,
                                            llvm::StringRef CPU,
                                            llvm::ArrayRef<std::string> Features,

@@ -123,9 +123,10 @@ Value *Writer::load(Value *Slot, size_t Number, bool Hidden) {
 }
 
 static Value *argumentsOfMain(Function &Main, IRBuilder<> &B) {
-  Constant *List = ConstantArray::get(ArrayType::get(B.getPtrTy(), 2),
-                                      {B.CreateGlobalString("snippet"),
-                                       ConstantPointerNull::get(B.getPtrTy())});
+  Constant *List =
+      ConstantArray::get(ArrayType::get(B.getPtrTy(), 2),
+                         {B.CreateGlobalString("snippet", "__jitbench_name"),
+                          ConstantPointerNull::get(B.getPtrTy())});
   return Main.getParent()->getOrInsertGlobal(
       "__jitbench_argv", List->getType(), [&] {
         return new GlobalVariable(*Main.getParent(), List->getType(), false,

@@ -1,0 +1,30 @@
+// What can be learned of a compiler that is another program.
+
+#ifndef JITBENCH_FRONTEND_TOOLCHAIN_H
+#define JITBENCH_FRONTEND_TOOLCHAIN_H
+
+#include "jitbench/Frontend/Flags.h"
+#include "jitbench/Frontend/Unit.h"
+
+namespace jitbench {
+
+/// Gives all that \p Command prints. It runs only once, until
+/// forgetCompilers().
+llvm::Expected<std::string> askCompiler(const Flags &Command);
+void forgetCompilers();
+
+/// The first line of its --version.
+std::string versionOf(const std::string &Compiler);
+/// Zero unless it is a Clang.
+unsigned clangMajorOf(const std::string &Compiler);
+
+/// The opt that was built with it.
+llvm::Expected<std::string> optOf(const std::string &Compiler);
+
+/// Changes whenever Job.Compiler could make another object of the same files:
+/// with its programs, their libraries, its plugins, or the environment.
+std::string identityOf(const CompileJob &Job);
+
+} // namespace jitbench
+
+#endif

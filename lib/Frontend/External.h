@@ -1,0 +1,25 @@
+// Has another compiler do the work of a job.
+
+#ifndef JITBENCH_LIB_FRONTEND_EXTERNAL_H
+#define JITBENCH_LIB_FRONTEND_EXTERNAL_H
+
+#include "Cache/Manifest.h"
+#include "jitbench/Frontend/Unit.h"
+#include "llvm/Support/Error.h"
+
+namespace jitbench {
+
+/// Makes \p Result's object, and its IR and remarks where the job wants them.
+/// \p Harness follows the source; for IR, it is the whole module.
+void compileExternal(const CompileJob &Job, const std::string &Harness,
+                     RecordingFileSystem &Files, Unit &Result);
+
+/// Runs that compiler's opt on \p Module, and gives text.
+llvm::Expected<std::string> runOpt(const CompileJob &Job,
+                                   llvm::StringRef Module,
+                                   llvm::StringRef Pipeline,
+                                   llvm::ArrayRef<std::string> ForTarget);
+
+} // namespace jitbench
+
+#endif

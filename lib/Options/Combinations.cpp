@@ -1,0 +1,82 @@
+#include "Combinations.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace jitbench::option;
+
+namespace jitbench {
+
+Error chooseFormats(ArrayRef<std::string> Saved, std::optional<Format> Named,
+                    OutputOptions &Writing) {
+  bool Taken = false;
+  for (const std::string &Path : Saved) {
+    std::string Extension = sys::path::extension(Path).substr(1).lower();
+    std::optional<Format> Implied = Extension == "md"    ? Format::Markdown
+                                    : Extension == "txt" ? Format::Table
+                                    : Extension == "htm"
+                                        ? Format::Html
+                                        : fromName<Format>(Extension);
+    if (!Implied && !Named)
+      return createStringError("-o '" + Path +
+                               "' needs --format, or an extension such as "
+                               ".json, .csv, .md, .html or .txt");
+    bool Takes =
+        Named && (!Implied || Implied == Named ||
+                  (Implied == Format::Json &&
+                   is_contained({Format::Gbench, Format::Lnt}, *Named)));
+    Writing.Files.push_back(
+        {Path, (Takes ? Named : Implied).value_or(Format::Table)});
+    Taken |= Takes;
+  }
+  if (Named && !Taken)
+    Writing.Printed = *Named;
+  return Error::success();
+}
+
+void derive(Request &O) {
+  O.Choosing.Baseline = O.Comparing.Baseline;
+  O.Building.KeepIR = O.Insight.IR;
+  O.Writing.SeeksAnswers = O.Comparing.CheckResults == ResultCheck::Require;
+  O.Insight.BuildCosts |= any_of(O.Comparing.Gates, [](const Gate &G) {
+    return G.What == Quantity::CompileTime;
+  });
+  O.Writing.Shown.BuildCosts = O.Insight.BuildCosts;
+  O.Running.Untimed = O.Action == Command::Once;
+  O.Comparing.MayBeEmpty = O.Action == Command::Watch;
+  for (const Variant &V : O.Building.Variants)
+    O.Comparing.Variants.push_back(V.Label);
+  O.Choosing.Answers = O.Comparing.CheckResults != ResultCheck::Off &&
+                       (O.Comparing.compares() || O.Action == Command::Watch);
+  O.Insight.Profile |=
+      O.Writing.Printed == Format::Folded ||
+      is_contained(map_range(O.Writing.Files, std::mem_fn(&Output::Kind)),
+                   Format::Folded);
+  O.Insight.ForPage =
+      O.Writing.Printed == Format::Html ||
+      any_of(O.Writing.Files, [](const Output &File) {
+        return File.Kind == Format::Html || File.Kind == Format::Json;
+      });
+}
+
+Error checkCombinations(const Request &O, ArrayRef<GivenOption> Given,
+                        ArrayRef<ArgumentList> Lists) {
+  if (!O.Choosing.Setup.empty() && O.Choosing.Expressions.empty())
+    return createStringError("--setup needs an -e to prepare for");
+  for (const GivenOption &Option : Given)
+    if ((O.Action == Command::Once || O.Action == Command::List) &&
+        is_contained({OPT_expect, OPT_fail_if_slower}, Option.Id) &&
+        Lists[Option.List].Origin.empty())
+      return createStringError(
+          Option.Spelling +
+          " needs a measurement, which --once and --list do not make");
+  if (O.Comparing.Bisect && O.Building.Variants.size() != 2 &&
+      !O.Comparing.Against.starts_with("git:"))
+    return createStringError(
+        "--bisect needs two --variant options, the baseline and the slower "
+        "one, or --against=git:REV");
+  if (O.Action == Command::Watch && is_contained(O.Inputs, "-"))
+    return createStringError("--watch cannot watch standard input");
+  return Error::success();
+}
+
+} // namespace jitbench
