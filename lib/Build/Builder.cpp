@@ -48,8 +48,8 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
     Job.Functions = Asked.Functions;
     // A filter spares the compiler work, where names are already final.
     if (!Asked.Filter.empty() && !Asked.FilterExcludes &&
-        Asked.Sweeps.empty() && Asked.Expressions.empty() &&
-        R.Sources.size() == 1)
+        Asked.Sweeps.empty() && Asked.Regime.Threads.empty() &&
+        Asked.Expressions.empty() && R.Sources.size() == 1)
       Job.Filter =
           Asked.Filter + (Asked.Baseline.empty()
                               ? ""
@@ -57,6 +57,8 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
     Job.Latency = Asked.Latency;
     Job.Answers = Asked.Answers;
     Job.Brief = Asked.Brief;
+    Job.Bytes = Asked.Regime.Bytes;
+    Job.Items = Asked.Regime.Items;
     Job.MayMakeUp = R.Sources.size() == 1;
     Job.SurveyOnly = !Asked.Sweeps.empty();
     Job.KeepIR = R.KeepIR;

@@ -1,5 +1,7 @@
 #include "jitbench/Core/Result.h"
+#include "jitbench/Core/Units.h"
 #include <algorithm>
+#include <cmath>
 
 namespace jitbench {
 
@@ -29,6 +31,15 @@ BenchmarkResult::samples(double Measurement::*Figure) const {
     if (M.Purpose == Objective::Sample)
       Values.push_back(M.*Figure);
   return Values;
+}
+
+std::string nameOfRank(double Rank) {
+  return Rank == 100 ? "max" : formatFixed(Rank, Rank != std::floor(Rank));
+}
+
+const Percentile *CallTimes::at(double Rank) const {
+  auto Found = std::ranges::find(Percentiles, Rank, &Percentile::Rank);
+  return Found == Percentiles.end() ? nullptr : &*Found;
 }
 
 } // namespace jitbench

@@ -35,7 +35,8 @@ std::string RunResults::uniqueName(const std::string &Name,
   bool Alone = std::ranges::all_of(
       Contexts, [&](const Context &C) { return C.Inputs == Inputs; });
   return (Alone || Inputs.empty() ? "" : Inputs.front() + ":") +
-         displayName(Name, Variant);
+         displayName(Name + (contextOf(RunId).Regime.Cold ? "/cold" : ""),
+                     Variant);
 }
 
 double steadyNowNs() {

@@ -116,6 +116,15 @@ std::string formatDuration(double Ns) {
   return formatNumber(Ns / Unit.Ns) + " " + Unit.Symbol;
 }
 
+std::string formatScaled(double Value) {
+  for (const char *Prefix : {"", "k", "M", "G"}) {
+    if (Value < RoundsToThousand)
+      return formatNumber(Value) + Prefix;
+    Value /= 1000;
+  }
+  return formatNumber(Value) + "T";
+}
+
 std::string formatPercent(double Fraction) {
   double Percent = Fraction * 100;
   int Decimals = Percent > 0 && Percent < 0.095 ? 2 : Percent < 9.95 ? 1 : 0;

@@ -1,4 +1,5 @@
 #include "jitbench/Engine/Benchmark.h"
+#include "jitbench/JIT/Cpu.h"
 #include "jitbench/Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,6 +14,12 @@ Settings Benchmark::settings(Settings Asked) const {
   constexpr double ThreadedBatchNs = 5e6;
   if (Registered && Registered->Threads > 1)
     Asked.BatchNs = std::max(Asked.BatchNs, ThreadedBatchNs);
+  // Ours start at once, but those that share a CPU take turns of milliseconds.
+  constexpr double TeamBatchNs = 1e6, SharedBatchNs = 20e6;
+  if (Threads)
+    Asked.BatchNs = std::max(
+        Asked.BatchNs,
+        Threads > usableCpus(0).InOrder.size() ? SharedBatchNs : TeamBatchNs);
   return Asked;
 }
 

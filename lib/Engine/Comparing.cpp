@@ -53,8 +53,9 @@ bool areIdentical(const Benchmark &A, const Benchmark &B) {
         Paths.push_back(realPath(Path));
     return Paths;
   };
-  return A.From->Code && Index(A) == Index(B) && Inputs(A) == Inputs(B) &&
-         Fingerprint(A) == Fingerprint(B) && Libraries(A) == Libraries(B);
+  return A.From->Code && A.Threads == B.Threads && Index(A) == Index(B) &&
+         Inputs(A) == Inputs(B) && Fingerprint(A) == Fingerprint(B) &&
+         Libraries(A) == Libraries(B);
 }
 
 namespace {

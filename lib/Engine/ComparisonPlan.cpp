@@ -99,13 +99,14 @@ Error Planner::addChecks(const Gate &Condition) {
   for (size_t Index : Spread ? Others : *Named) {
     Check C = Spread ? Check{Condition, Named->front(), Index}
                      : Check{Condition, Index, partnerOf(Index, Others, All)};
-    if (!Others.empty() && C.Other.value_or(C.Own) == C.Own)
+    if (Condition.Rank != Condition.OtherRank &&
+        Condition.Name == Condition.Other)
+      C.Other = C.Own;
+    else if (!Others.empty() && C.Other.value_or(C.Own) == C.Own)
       return createStringError("has nothing to compare '" +
                                All[C.Own].Id.title() + "' with");
     for (size_t Side : {C.Own, C.Other.value_or(C.Own)})
-      if (is_contained({Quantity::Allocations, Quantity::Bytes},
-                       Condition.What) &&
-          All[Side].From->Linked.HasOwnAllocator)
+      if (Condition.isOfHeap() && All[Side].From->Linked.HasOwnAllocator)
         return createStringError("cannot be decided: the program brings its "
                                  "own malloc, whose calls are not counted");
     if (C.Other && Condition.isTimed())

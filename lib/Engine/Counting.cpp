@@ -61,10 +61,16 @@ CounterValues countAllocations(const Benchmark &S, double CallNs,
   Counts Total = Watch.count(Loop::Single, Calls);
   if (Watch.Failed)
     return {};
-  return {{counterFor(Quantity::Allocations),
-           Total[Allocations] / Watch.Last.Overrun / Calls},
-          {counterFor(Quantity::Bytes),
-           Total[AllocatedBytes] / Watch.Last.Overrun / Calls}};
+  CounterValues Found{{counterFor(Quantity::Allocations),
+                       Total[Allocations] / Watch.Last.Overrun / Calls},
+                      {counterFor(Quantity::Bytes),
+                       Total[AllocatedBytes] / Watch.Last.Overrun / Calls}};
+  // A loop of the program's own does not say where a call ends.
+  if (S.Registered)
+    Total = Watch.count(Loop::Single, 1);
+  if (!Watch.Failed && Watch.Last.Overrun == 1)
+    Found[counterFor(Quantity::PeakBytes)] = Total[PeakBytes];
+  return Found;
 }
 
 std::string formatPerCall(double Count) {

@@ -8,6 +8,7 @@
 #include "jitbench/Engine/Identical.h"
 #include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Engine/Profile.h"
+#include "jitbench/Engine/Regimes.h"
 #include "jitbench/Engine/Selecting.h"
 #include "jitbench/Stats/Summary.h"
 #include "jitbench/Support/Errors.h"
@@ -239,6 +240,8 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
   append_range(Planned.Notes,
                noteOnSelection(All, Planned.Pairings, Asked.Choosing));
 
+  if (Error E = findWork(All, Asked.Choosing.Regime, Launch))
+    return E;
   Watcher.EnterPhase("waiting for a CPU");
   TimingContext Machine = Launch.claimCpu(All.size());
   Watcher.EnterPhase("measuring");
@@ -250,6 +253,9 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
   Compared Found = compareAll(All, std::move(Times), Planned.Pairings,
                               Asked.Sampling.Experiment, Machine);
 
+  Watcher.EnterPhase("measuring");
+  append_range(Planned.Notes, measureRegimes(All, Found.Times, Asked, Machine));
+  addRates(All, Found.Times);
   if (Asked.Choosing.Answers) {
     Watcher.EnterPhase("checking answers");
     checkAnswers(All, Planned.Pairings, Launch, Found);

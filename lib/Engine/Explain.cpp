@@ -30,10 +30,16 @@ static std::string describeCounts(const CounterValues &Counted) {
                         Kind("branches") + ", " + Kind("loads") + ", " +
                         Kind("stores") + ")"
                   : "not counted, as with Threads() or KeepRunningBatch") +
-         item("allocations", Has(Quantity::Bytes)
-                                 ? Figure(Quantity::Allocations) + " a call, " +
-                                       Figure(Quantity::Bytes) + " bytes"
-                                 : "not counted");
+         item("allocations",
+              Has(Quantity::Bytes)
+                  ? Figure(Quantity::Allocations) + " a call, " +
+                        Figure(Quantity::Bytes) + " bytes" +
+                        (Has(Quantity::PeakBytes) &&
+                                 Figure(Quantity::Bytes) != "0"
+                             ? ", at most " + Figure(Quantity::PeakBytes) +
+                                   " at once"
+                             : "")
+                  : "not counted");
 }
 
 /// With no \p Passes, it is of a whole call.

@@ -69,9 +69,56 @@ static std::string formatRange(Interval Bounds, std::string (*Say)(double)) {
   return Say(Bounds.Low) + " … " + Say(Bounds.High);
 }
 
+static Expected<Figure> percentileOf(const BenchmarkResult &R, Quantity What,
+                                     double Rank) {
+  std::string Name = (Rank < 100 ? "p" : "") + nameOfRank(Rank);
+  const Percentile *P = R.Singly ? R.Singly->at(Rank) : nullptr;
+  if (!P)
+    return createStringError(R.Id.title() + " has no " + Name +
+                             "; that takes --percentiles, and a --time-limit "
+                             "that leaves enough calls");
+  if (What == Quantity::Time || !R.TimeNs)
+    return Figure{P->IntervalNs,
+                  "has a " + Name + " of " +
+                      formatRange(P->IntervalNs, formatDuration)};
+  Interval Cycles{P->IntervalNs.Low * R.Cycles / R.TimeNs,
+                  P->IntervalNs.High * R.Cycles / R.TimeNs};
+  return Figure{Cycles, "has a " + Name + " of " +
+                            formatRange(Cycles, formatNumber) + " cycles"};
+}
+
+static Expected<Figure> rateOf(const BenchmarkResult &R, Quantity What) {
+  bool OfBytes = What == Quantity::ByteRate;
+  double Amount = R.Threads * (OfBytes ? R.Work.Bytes : R.Work.Items);
+  // A Google Benchmark file gives its own.
+  if (auto Own = R.Counters.find(std::string(nameOf(What)));
+      Own != R.Counters.end())
+    Amount = Own->second * R.TimeNs / 1e9;
+  if (!Amount || !R.IntervalNs.Low)
+    return createStringError(R.Id.title() + " has no such rate; that takes " +
+                             (OfBytes ? "--bytes" : "--items") +
+                             ", and a time above zero");
+  Interval Rates{1e9 * Amount / R.IntervalNs.High,
+                 1e9 * Amount / R.IntervalNs.Low};
+  return Figure{Rates,
+                "does " +
+                    (OfBytes ? formatRange({Rates.Low / 1e9, Rates.High / 1e9},
+                                           [](double Rate) {
+                                             return formatFixed(Rate, 3);
+                                           }) +
+                                   " GB/s"
+                             : formatRange(Rates, formatScaled) + " items/s")};
+}
+
 /// An error says why it is not known.
-static Expected<Figure> figureOf(const BenchmarkResult &R, Quantity What) {
+static Expected<Figure> figureOf(const BenchmarkResult &R, Quantity What,
+                                 double Rank = 0) {
+  if (Rank)
+    return percentileOf(R, What, Rank);
   switch (What) {
+  case Quantity::ByteRate:
+  case Quantity::ItemRate:
+    return rateOf(R, What);
   case Quantity::Time:
     return Figure{R.IntervalNs,
                   "takes " + formatRange(R.IntervalNs, formatDuration)};
@@ -102,17 +149,26 @@ static Expected<Figure> figureOf(const BenchmarkResult &R, Quantity What) {
   }
 }
 
-Sufficiency sufficiencyFor(size_t Index, ArrayRef<Check> Checks) {
+Sufficiency sufficiencyFor(size_t Index, ArrayRef<Check> Checks,
+                           const Benchmark &S) {
   std::vector<Gate> Limits;
   for (const Check &C : Checks)
-    if (C.Own == Index && !C.Other && C.Condition.isTimed())
+    if (C.Own == Index && !C.Other &&
+        (C.Condition.isTimed() || C.Condition.isRate()))
       Limits.push_back(C.Condition);
   if (Limits.empty())
     return {};
-  return [Limits](const BenchmarkResult &R) {
+  return [Limits, Work = S.Work,
+          Threads = std::max(S.Threads, 1U)](const BenchmarkResult &R) {
     return none_of(Limits, [&](const Gate &G) {
-      return decide(cantFail(figureOf(R, G.What)).Bounds, G.How, G.Limit) ==
-             GateOutcome::Undecided;
+      auto Found =
+          expectedToOptional(figureOf({.IntervalNs = R.IntervalNs,
+                                       .IntervalCycles = R.IntervalCycles,
+                                       .Threads = Threads,
+                                       .Work = Work},
+                                      G.What));
+      return Found &&
+             decide(Found->Bounds, G.How, G.Limit) == GateOutcome::Undecided;
     });
   };
 }
@@ -126,7 +182,8 @@ static GateResult decideFigures(const Check &C,
     if (!Index)
       continue;
     const BenchmarkResult &R = Times[*Index].Result;
-    Expected<Figure> Found = figureOf(R, G.What);
+    Expected<Figure> Found =
+        figureOf(R, G.What, Sides.empty() ? G.Rank : G.OtherRank);
     if (!Found)
       return {G.Text, GateOutcome::Undecided, toString(Found.takeError())};
     Evidence +=

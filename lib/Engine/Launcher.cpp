@@ -110,6 +110,7 @@ static protocol::Entries entriesOf(const Benchmark &S, const Executor &Parent,
   E.Make = Find(harness::Make);
   E.Drop = Find(harness::Drop);
   E.Call = Find(harness::Call);
+  E.Work = Find(harness::Work);
   for (auto [Kind, Address] : enumerate(E.Loops))
     Address = Parent.find(S.Object, S.loop(static_cast<Loop>(Kind)).Symbol);
   return E;
@@ -145,6 +146,17 @@ Worker *Launcher::templateFor(const Executor &Parent, WorkerOptions Options) {
     TemplateNs = std::max(TemplateNs, steadyNowNs() - BeforeNs);
   }
   return Known->Template->get();
+}
+
+static void setRegime(const Benchmark &S, WorkerOptions &Options) {
+  protocol::Regime &R = Options.Conditions = {S.Cold, S.Singly, S.Threads};
+  if (!S.Threads)
+    return;
+  std::vector<int> Cpus = usableCpus(std::max(Options.Cpu(), 0)).InOrder;
+  for (unsigned Number = 0; Number < S.Threads; ++Number)
+    R.Cpus[Number] = Cpus[Number % Cpus.size()];
+  R.Oversubscribed = S.Threads > Cpus.size();
+  Options.Cpu = [First = Cpus.front()] { return First; };
 }
 
 WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent,
@@ -197,6 +209,7 @@ std::unique_ptr<Runner> Launcher::start(const Benchmark &S,
     return std::make_unique<FailedRunner>("could not be started: " +
                                           toString(Parent.takeError()));
   WorkerOptions Chosen = optionsFor(S, **Parent);
+  setRegime(S, Chosen);
   Chosen.StackShift = Where.StackShift;
   Chosen.HeapShift = Where.HeapShift;
   if (S.Registered)

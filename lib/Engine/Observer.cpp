@@ -22,6 +22,11 @@ Observer::Observer(const Benchmark &S, Launcher &Launch, Observation What,
     return;
   WorkerOptions Options = Launch.optionsFor(S, *Parent);
   Options.Observe = What;
+  // Cold caches change events and profiles, and no other count. The peak of the
+  // heap is that of one call.
+  Options.Conditions = {.Cold = S.Cold && (What == Observation::Events ||
+                                           What >= Observation::Stacks),
+                        .Singly = What == Observation::Allocations};
   Options.Events = std::move(Wanted);
   Options.Report = Report.path();
   if (Options.TimeoutNs && What == Observation::Blocks)

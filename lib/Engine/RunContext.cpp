@@ -56,7 +56,8 @@ Context describeRun(const Request &Asked, ArrayRef<Recipe> Recipes) {
           .CyclesCounted = canCountCycles(),
           .Cpus = static_cast<unsigned>(sysconf(_SC_NPROCESSORS_ONLN)),
           .Caches = listCaches<CacheLevel>(),
-          .Revision = Asked.Writing.Shown.Revision};
+          .Revision = Asked.Writing.Shown.Revision,
+          .Regime = Asked.Choosing.Regime};
 }
 
 } // namespace jitbench

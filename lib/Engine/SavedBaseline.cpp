@@ -16,6 +16,8 @@ static std::vector<std::string> differences(const Context &Now,
       Found.push_back((What + (" was " + Saved)).str());
   };
   Check("the host", Now.Host, Then.Host);
+  Check("the cache", Now.Regime.Cold ? "cold" : "hot",
+        Then.Regime.Cold ? "cold" : "hot");
   Check("the CPU", Now.CPU, Then.CPU);
   Check("the compiler", Now.Compiler, Then.Compiler);
   Check("the list of flags", join(Now.Flags, " "), join(Then.Flags, " "));
@@ -98,6 +100,15 @@ Expected<ComparisonPlan> pairWithSaved(ArrayRef<Benchmark> All,
 Expected<ComparisonPlan>
 planComparisons(ArrayRef<Benchmark> All, const ComparisonOptions &Asked,
                 const Context &Run, const std::optional<RunResults> &Saved) {
+  if (Saved && (Asked.FailIfSlower || !Asked.Gates.empty()) &&
+      none_of(Saved->Contexts, [&](const Context &Then) {
+        return Then.Regime.Cold == Run.Regime.Cold;
+      }))
+    return createStringError(Asked.Against +
+                             (Run.Regime.Cold
+                                  ? " is a hot run and this one is cold"
+                                  : " is a cold run and this one is hot") +
+                             ", so no gate can compare them");
   Expected<ComparisonPlan> Start =
       Saved ? pairWithSaved(All, Run, *Saved, Asked.Against) : ComparisonPlan();
   return Start ? planComparisons(All, Asked, std::move(*Start))

@@ -25,6 +25,10 @@ std::vector<Scaling> findScalings(ArrayRef<BenchmarkResult> Results) {
     if (R.Complexity)
       Add(R, R.Id.family(), "N", R.Complexity->Size);
     for (const Assignment &Set : R.Id.Point) {
+      // Threads have a column of their own, and no complexity.
+      if (Set.Name == "threads" &&
+          R.Counts.contains({CounterOrigin::Rate, "calls_per_second"}))
+        continue;
       BenchmarkId Rest = R.Id;
       erase(Rest.Point, Set);
       if (std::optional<double> Size = sizeOf(Set.Value); Size && *Size >= 1)

@@ -57,6 +57,39 @@ static SweepPoint pointOf(const Benchmark &S, ArrayRef<Benchmark> Neighbours) {
   return Point;
 }
 
+/// One for each count of threads.
+static std::vector<Benchmark> underRegime(ArrayRef<Benchmark> Found,
+                                          const RegimeOptions &Asked) {
+  std::vector<Benchmark> All;
+  for (Benchmark S : Found) {
+    S.Id.Point = pointOf(S, Found);
+    S.Cold = Asked.Cold;
+    if (Asked.Threads.empty())
+      All.push_back(S);
+    for (unsigned Count : Asked.Threads) {
+      All.emplace_back(S).Threads = Count;
+      All.back().Id.Point.push_back({"threads", std::to_string(Count)});
+    }
+  }
+  return All;
+}
+
+static Error checkOwnLoops(const RegimeOptions &Asked) {
+  const std::tuple<bool, StringRef, StringRef> Refused[] = {
+      {Asked.Cold, "--cold", "time an ordinary function"},
+      {Asked.Percentiles, "--percentiles", "time an ordinary function"},
+      {!Asked.Threads.empty(), "--threads", "use Threads()"},
+      {!Asked.Bytes.empty(), "--bytes", "use SetBytesProcessed"},
+      {!Asked.Items.empty(), "--items", "use SetItemsProcessed"}};
+  for (auto [Given, Option, Remedy] : Refused)
+    if (Given)
+      return createStringError(Option +
+                               " does not apply to a Google Benchmark file, "
+                               "whose loops are its own; " +
+                               Remedy);
+  return Error::success();
+}
+
 static std::string passedOver(const BuiltProgram &B) {
   constexpr size_t MaxListed = 20;
   std::string Text;
@@ -98,6 +131,9 @@ selectBenchmarks(const Programs &All, const Selection &Asked,
   MapVector<Key, ByName, std::map<Key, unsigned>> Families;
   std::vector<std::string> LeftOut;
   for (const auto &B : All) {
+    if (Error E = B->usesGoogleBenchmark() ? checkOwnLoops(Asked.Regime)
+                                           : Error::success())
+      return E;
     Expected<std::vector<Benchmark>> Found =
         B->usesGoogleBenchmark() ? Registered(*B) : harnessed(*B, Asked);
     if (!Found)
@@ -105,8 +141,7 @@ selectBenchmarks(const Programs &All, const Selection &Asked,
     if (Error E = checkFound(*B, *Found, Asked))
       return E;
     StringMap<unsigned> Uses;
-    for (Benchmark S : *Found) {
-      S.Id.Point = pointOf(S, *Found);
+    for (Benchmark &S : underRegime(*Found, Asked.Regime)) {
       S.Id.Variant = B->From->How.Label;
       std::string Name = S.Id.name(), Family = S.Id.family();
       S.Id.Occurrence = Uses[Name]++;

@@ -19,6 +19,8 @@ static BenchmarkResult blankResult(const Benchmark &S) {
                     .Id = S.Id};
   if (S.Found.Unsuitable.empty())
     R.Inputs = describeInputs(S.Found.Parameters, S.SteadyInputs);
+  R.Threads = std::max(S.Threads, 1U);
+  R.Work = S.Work;
   R.LacksInputs = S.Found.Harness.empty() && !S.Found.Unsuitable.empty();
   if (S.From->Code) {
     R.CodeBytes = codeBytesOf(S);
@@ -91,7 +93,7 @@ std::vector<TimedBenchmark> timeEach(ArrayRef<Benchmark> All,
   for (auto [Index, S] : enumerate(All)) {
     Task Each{.Benchmark = Machine.Processes(S),
               .Experiment = S.settings(Asked.Experiment),
-              .Enough = sufficiencyFor(Index, Planned.Checks),
+              .Enough = sufficiencyFor(Index, Planned.Checks, S),
               .Blank = blankResult(S)};
     if (Paired.contains(Index) && !Each.Enough && !Asked.TimeLimitGiven &&
         !Asked.Experiment.MinTimeNs &&

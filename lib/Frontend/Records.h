@@ -38,10 +38,10 @@ inline auto fields(Unit &Record) {
   return std::tie(A, B, C, D, E, F, G, H, I, J, K, L);
 }
 inline auto fields(CompileJob &Record) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W] =
-      Record;
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X,
+         Y] = Record;
   return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U,
-                  V, W);
+                  V, W, X, Y);
 }
 
 namespace values {

@@ -4,6 +4,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include <cerrno>
 #include <cstdio>
+#include <set>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <utility>
@@ -67,6 +68,17 @@ static std::vector<int> cpusFrom(int First) {
     if (int Cpu = (First + Step) % CPU_SETSIZE; CPU_ISSET(Cpu, &allowedCpus()))
       Cpus.push_back(Cpu);
   return Cpus;
+}
+
+UsableCpus usableCpus(int First) {
+  UsableCpus Found;
+  std::set<int> Cores;
+  for (int Cpu : cpusFrom(First))
+    Found.InOrder.insert(Cores.insert(coreOf(Cpu)).second
+                             ? Found.InOrder.begin() + Found.Cores++
+                             : Found.InOrder.end(),
+                         Cpu);
+  return Found;
 }
 
 CpuClaim::CpuClaim(llvm::function_ref<bool()> GiveUp) {

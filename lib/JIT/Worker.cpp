@@ -32,6 +32,9 @@ Worker::Worker(std::shared_ptr<Executor> ParentExecutor, WorkerOptions Given)
   Box->StackShift = Options.StackShift;
   Box->HeapShift = Options.HeapShift;
   Box->Observe = Options.Observe;
+  Box->Conditions = Options.Conditions;
+  if (Options.Conditions.Singly && Options.Report.empty())
+    Options.Report = CallTimes.emplace().path();
   Options.Report.copy(Box->Report, sizeof(Box->Report) - 1);
   Box->EventCount = Options.Events.size();
   llvm::copy(Options.Events, Box->Events);
@@ -175,6 +178,14 @@ std::optional<int> Worker::finish() {
     return WEXITSTATUS(Box->WaitStatus);
   noteEnd();
   return std::nullopt;
+}
+
+std::vector<float> Worker::callTimes() const {
+  std::string Bytes = CallTimes ? CallTimes->read() : "";
+  std::vector<float> Times(Bytes.size() / sizeof(float));
+  Bytes.copy(reinterpret_cast<char *>(Times.data()),
+             Times.size() * sizeof(float));
+  return Times;
 }
 
 /// Threads that a benchmark left running would disturb its neighbours.

@@ -193,6 +193,8 @@ Error Parser::apply(const GivenOption &Option) {
       {OPT_histogram, O.Writing.Shown.Histogram},
       {OPT_time_report, O.Writing.TimeReport},
       {OPT_no_cache, NoCache},
+      {OPT_cold, O.Choosing.Regime.Cold},
+      {OPT_percentiles, O.Choosing.Regime.Percentiles},
       {OPT_time_identical, TimeIdentical},
       {OPT_build_costs, O.Insight.BuildCosts},
       {OPT_time_limit, O.Sampling.TimeLimitGiven}};
@@ -202,7 +204,7 @@ Error Parser::apply(const GivenOption &Option) {
     if (Id == Option.Id && O.Action != Command::Help)
       O.Action = Action;
   if (Text.empty() && is_contained({OPT_baseline, OPT_against, OPT_function,
-                                    OPT_o, OPT_p, OPT_e},
+                                    OPT_o, OPT_p, OPT_e, OPT_bytes, OPT_items},
                                    Option.Id))
     return createStringError("needs a value");
 
@@ -229,6 +231,12 @@ Error Parser::apply(const GivenOption &Option) {
     O.Comparing.Against =
         Text.starts_with("git:") ? Text : rebasePath(Text, Folder);
     break;
+  case OPT_bytes:
+    O.Choosing.Regime.Bytes = Text;
+    break;
+  case OPT_items:
+    O.Choosing.Regime.Items = Text;
+    break;
   case OPT_revision:
     O.Writing.Shown.Revision = Text;
     break;
@@ -254,6 +262,8 @@ Error Parser::apply(const GivenOption &Option) {
     return setFilter(Text, Option.Id == OPT_benchmark_filter);
   case OPT_set_values:
     return addSweep(Text);
+  case OPT_threads:
+    return readThreads(Text).moveInto(O.Choosing.Regime.Threads);
   case OPT_variant:
     return addVariant(Text, Folder);
   case OPT_counters:

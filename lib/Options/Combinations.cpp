@@ -1,4 +1,5 @@
 #include "Combinations.h"
+#include "jitbench/Options/Snippet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -41,6 +42,8 @@ void derive(Request &O) {
     return G.What == Quantity::CompileTime;
   });
   O.Writing.Shown.BuildCosts = O.Insight.BuildCosts;
+  O.Choosing.Regime.Percentiles |= any_of(
+      O.Comparing.Gates, [](const Gate &G) { return G.Rank || G.OtherRank; });
   O.Running.Untimed = O.Action == Command::Once;
   O.Comparing.MayBeEmpty = O.Action == Command::Watch;
   for (const Variant &V : O.Building.Variants)
@@ -58,13 +61,36 @@ void derive(Request &O) {
       });
 }
 
+static Error checkRegime(const Selection &Asked) {
+  const RegimeOptions &R = Asked.Regime;
+  if (R.Cold && !R.Threads.empty())
+    return createStringError(
+        "--cold and --threads mean nothing together: each thread would warm "
+        "the data that the others share");
+  if (Asked.Latency && (R.Cold || R.Percentiles))
+    return createStringError(
+        Twine(R.Cold ? "--cold" : "--percentiles") +
+        " and --latency mean nothing together: a call that is timed alone has "
+        "no call before it to wait for");
+  if (!R.Threads.empty() &&
+      is_contained(map_range(Asked.Sweeps, std::mem_fn(&Sweep::Name)),
+                   "threads"))
+    return createStringError("--threads and --set threads would give two "
+                             "things one name; rename the constant");
+  return Error::success();
+}
+
 Error checkCombinations(const Request &O, ArrayRef<GivenOption> Given,
                         ArrayRef<ArgumentList> Lists) {
   if (!O.Choosing.Setup.empty() && O.Choosing.Expressions.empty())
     return createStringError("--setup needs an -e to prepare for");
   for (const GivenOption &Option : Given)
     if ((O.Action == Command::Once || O.Action == Command::List) &&
-        is_contained({OPT_expect, OPT_fail_if_slower}, Option.Id) &&
+        (is_contained({OPT_expect, OPT_fail_if_slower}, Option.Id) ||
+         (O.Action == Command::Once &&
+          is_contained(
+              {OPT_cold, OPT_percentiles, OPT_threads, OPT_bytes, OPT_items},
+              Option.Id))) &&
         Lists[Option.List].Origin.empty())
       return createStringError(
           Option.Spelling +
@@ -76,7 +102,15 @@ Error checkCombinations(const Request &O, ArrayRef<GivenOption> Given,
         "one, or --against=git:REV");
   if (O.Action == Command::Watch && is_contained(O.Inputs, "-"))
     return createStringError("--watch cannot watch standard input");
-  return Error::success();
+  for (const GivenOption &Option : Given)
+    if (is_contained(
+            {OPT_cold, OPT_percentiles, OPT_threads, OPT_bytes, OPT_items},
+            Option.Id) &&
+        any_of(O.Inputs, isResultsFile))
+      return createStringError(Option.Spelling +
+                               " needs a source to measure; saved results stay "
+                               "as they were measured");
+  return checkRegime(O.Choosing);
 }
 
 } // namespace jitbench

@@ -13,11 +13,36 @@ struct Term {
   double Factor = 1;
   std::optional<Quantity> What;
   StringRef Name;
+  double Rank = 0;
 };
 } // namespace
 
 static std::optional<double> parseFactor(StringRef Text) {
   return parseFraction(Text.trim());
+}
+
+/// "5 GB/s", "800 MiB/s" or "100M items/s".
+static std::optional<Term> parseRate(StringRef Text) {
+  bool OfItems = Text.consume_back("items/s");
+  if (!OfItems && !Text.consume_back("B/s"))
+    return std::nullopt;
+  Text = Text.rtrim();
+  double Base = Text.consume_back("i") ? 1024 : 1000;
+  size_t Power = Text.empty() ? StringRef::npos
+                              : StringRef("KMGT").find(toUpper(Text.back()));
+  std::optional<double> Number =
+      parseNumber(Text.drop_back(Power != StringRef::npos));
+  if (!Number)
+    return std::nullopt;
+  return Term{*Number * std::pow(Base, Power + 1),
+              OfItems ? Quantity::ItemRate : Quantity::ByteRate};
+}
+
+/// "p99", or "max" where it is no call with several arguments.
+static double parseRank(StringRef Word, StringRef Inner) {
+  if (Word == "max")
+    return Inner.contains(',') ? 0 : 100;
+  return Word.consume_front("p") ? parseNumber(Word).value_or(0) : 0;
 }
 
 static Term parseTerm(StringRef Text) {
@@ -26,9 +51,11 @@ static Term parseTerm(StringRef Text) {
     return {*Number};
   if (std::optional<double> Ns = parseDuration(Text))
     return {*Ns, Quantity::Time};
+  if (std::optional<Term> Rate = parseRate(Text))
+    return *Rate;
   for (Quantity What :
        {Quantity::Cycles, Quantity::Allocations, Quantity::Bytes,
-        Quantity::Instructions, Quantity::CodeBytes}) {
+        Quantity::Instructions, Quantity::PeakBytes, Quantity::CodeBytes}) {
     StringRef Figure = Text, Plural = nameOf(What);
     if (Figure.consume_back(Plural) || Figure.consume_back(Plural.drop_back()))
       if (std::optional<double> Number = parseNumber(Figure.trim()))
@@ -44,7 +71,8 @@ static Term parseTerm(StringRef Text) {
                parseFactor(Text.rsplit(" / ").second))
     T = {1 / *Divisor, {}, Text.rsplit(" / ").first.trim()};
   if (auto [Word, Inner] = T.Name.split('(');
-      Inner.consume_back(")") && (T.What = fromName<Quantity>(Word.trim())))
+      Inner.consume_back(")") && ((T.What = fromName<Quantity>(Word.trim())) ||
+                                  (T.Rank = parseRank(Word.trim(), Inner))))
     T.Name = Inner.trim();
   return T;
 }
@@ -112,12 +140,24 @@ Expected<Gate> parseGate(StringRef Text) {
          Left.Name.trim().str(),
          How,
          Right.Factor / Left.Factor,
-         Right.Name.trim().str()};
+         Right.Name.trim().str(),
+         Left.Rank,
+         Right.Rank};
+  for (double Rank : {G.Rank, G.OtherRank}) {
+    if (Rank && !is_contained(PercentileRanks, Rank))
+      return createStringError(
+          "names a percentile that is not measured; there are p50, p75, p90, "
+          "p95, p99, p99.5, p99.9 and max");
+    if (Rank && G.What > Quantity::Cycles)
+      return createStringError("compares a percentile, which is a time, with " +
+                               StringRef(nameOf(G.What)));
+  }
   if (G.Other.empty() &&
       is_contained({Quantity::Time, Quantity::CompileTime}, G.What) &&
       !Right.What)
     return createStringError("needs a unit: ns, us, ms, s, cycles, "
-                             "allocations, bytes, code-bytes or instructions");
+                             "allocations, bytes, peak-bytes, code-bytes, "
+                             "instructions, GB/s or items/s");
   if (!std::isfinite(G.Limit) || !std::isfinite(Left.Factor))
     return createStringError("has a factor of zero");
   if (How == Relation::Equal && !G.isCount())

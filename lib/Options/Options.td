@@ -49,6 +49,12 @@ defm compensation : Valued<"compensation", "METHOD", Sampling, "marginal (defaul
 defm timeout : Valued<"timeout", "TIME", Sampling, "End a call that hangs (20s)">;
 defm memory_limit : Valued<"memory-limit", "SIZE", Sampling, "End a benchmark that uses more (4G)">;
 
+def cold : Switch<"cold", Sampling, "Flush the data from the caches before each call">;
+def percentiles : Switch<"percentiles", Sampling, "Time single calls too">;
+defm threads : Valued<"threads", "COUNTS", Sampling, "Call from so many threads at once">;
+defm bytes : Valued<"bytes", "EXPR", Sampling, "The bytes that a call gets through">;
+defm items : Valued<"items", "EXPR", Sampling, "The items that a call gets through">;
+
 defm baseline : Valued<"baseline", "NAME", Comparing, "Compare the others with this benchmark">;
 defm variant : Valued<"variant", "[LABEL=]FLAGS", Comparing, "Build this way too; a compiler may come first">;
 defm against : Valued<"against", "OTHER", Comparing, "Compare with FILE, DIR, git:REV or RESULTS.json">;

@@ -1,5 +1,7 @@
 #include "SettingOptions.h"
+#include "jitbench/ABI/Protocol.h"
 #include "jitbench/Core/Units.h"
+#include "jitbench/Options/Sweep.h"
 #include <random>
 
 using namespace llvm;
@@ -41,6 +43,21 @@ Expected<double> readFraction(StringRef Text) {
     return createStringError(
         "needs a fraction below 1, or a percent sign, as in 0.05 or 5%");
   return *Value;
+}
+
+Expected<std::vector<unsigned>> readThreads(StringRef Text) {
+  std::vector<unsigned> Counts;
+  // The list's own errors would speak of --set.
+  for (const std::string &Value :
+       expectedToOptional(parseSweep("threads=" + Text.str()))
+           .value_or(Sweep{"", {""}})
+           .Values)
+    if (errorToBool(readCount(Value, 1, protocol::MaxThreads)
+                        .moveInto(Counts.emplace_back())))
+      return createStringError("needs different counts from 1 to " +
+                               Twine(protocol::MaxThreads) +
+                               ", as in 1,2,4 or 1..16*2");
+  return Counts;
 }
 
 static Expected<double> readProperFraction(StringRef Text) {

@@ -27,6 +27,9 @@ llvm::Expected<double> readSize(llvm::StringRef Text);
 /// Without a percent sign, 1 or more is refused as ambiguous.
 llvm::Expected<double> readFraction(llvm::StringRef Text);
 
+/// A list or a range, as for --set.
+llvm::Expected<std::vector<unsigned>> readThreads(llvm::StringRef Text);
+
 template <typename Enum> llvm::Expected<Enum> readWord(llvm::StringRef Text) {
   if (std::optional<Enum> Value = fromName<Enum>(Text))
     return *Value;

@@ -1,4 +1,6 @@
 #include "Counters.h"
+#include "jitbench/Core/Units.h"
+#include <cmath>
 
 using namespace llvm;
 
@@ -31,6 +33,20 @@ std::map<std::string, double> titledCounters(const BenchmarkResult &B) {
   for (const auto &[Title, Id] : counterTitles(&B))
     Titled[Title] = Values[Id];
   return Titled;
+}
+
+std::vector<std::pair<std::string, double>>
+furtherTimes(const BenchmarkResult &B) {
+  std::vector<std::pair<std::string, double>> Times;
+  if (B.HotNs)
+    Times.emplace_back("hot_ns", *B.HotNs);
+  if (B.Singly)
+    for (const Percentile &P : B.Singly->Percentiles)
+      if (P.Resolved)
+        Times.emplace_back(
+            "p" + formatFixed(P.Rank, P.Rank != std::floor(P.Rank)) + "_ns",
+            P.TimeNs);
+  return Times;
 }
 
 } // namespace jitbench

@@ -21,6 +21,10 @@ counterTitles(llvm::ArrayRef<const BenchmarkResult *> All,
 /// countersOf(), by their titles.
 std::map<std::string, double> titledCounters(const BenchmarkResult &B);
 
+/// Times beside the main one, in order: "hot_ns", "p99_ns" and their like.
+std::vector<std::pair<std::string, double>>
+furtherTimes(const BenchmarkResult &B);
+
 } // namespace jitbench
 
 #endif

@@ -3,9 +3,11 @@
 #include "Counters.h"
 #include "Text.h"
 #include "Writers.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <charconv>
+#include <set>
 
 using namespace llvm;
 
@@ -24,9 +26,18 @@ static std::string figureCell(double Value) {
   return {Text, std::to_chars(Text, std::end(Text), Value).ptr};
 }
 
+namespace {
+
+/// Those that only some results have.
+struct Columns {
+  std::map<std::string, CounterId> Counters;
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>> Times;
+};
+
+} // namespace
+
 static void writeRow(const BenchmarkResult &B, const Comparison *C,
-                     const std::map<std::string, CounterId> &Counters,
-                     raw_ostream &Out) {
+                     const Columns &Further, raw_ostream &Out) {
   std::vector<std::string> Row{textCell(B.Name), textCell(B.Variant),
                                textCell(B.Where.File),
                                B.Error          ? "failed"
@@ -53,10 +64,14 @@ static void writeRow(const BenchmarkResult &B, const Comparison *C,
                               " "),
                          textCell(B.Label), textCell(B.Error.value_or(""))});
   for (CounterValues Own = countersOf(B);
-       const CounterId &Id : make_second_range(Counters))
+       const CounterId &Id : make_second_range(Further.Counters))
     Row.push_back(Own.contains(Id) ? figureCell(Own[Id]) : "");
   for (double Figure : {static_cast<double>(B.CodeBytes), B.CompileNs})
     Row.push_back(Figure ? figureCell(Figure) : "");
+  auto Times = furtherTimes(B);
+  for (std::map<std::string, double> Own(Times.begin(), Times.end());
+       const std::string &Title : Further.Times)
+    Row.push_back(Own.contains(Title) ? figureCell(Own[Title]) : "");
   Out << join(Row, ",") << '\n';
 }
 
@@ -68,9 +83,13 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
   constexpr StringLiteral Costs = ",code_bytes,compile_ns";
   auto Taken = to_vector(split(Heading, ','));
   append_range(Taken, split(Costs, ','));
-  auto Counters = counterTitles(to_vector_of<const BenchmarkResult *>(
-                                    make_pointer_range(Results.Benchmarks)),
-                                Taken);
+  Columns Further;
+  for (const BenchmarkResult &B : Results.Benchmarks)
+    Further.Times.insert_range(make_first_range(furtherTimes(B)));
+  append_range(Taken, Further.Times);
+  Further.Counters = counterTitles(to_vector_of<const BenchmarkResult *>(
+                                       make_pointer_range(Results.Benchmarks)),
+                                   Taken);
   std::map<std::tuple<StringRef, StringRef, StringRef>,
            std::vector<const Comparison *>>
       Compared;
@@ -78,21 +97,24 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
     Compared[{C.RunId, C.Name, C.Variant}].push_back(&C);
 
   Out << Heading;
-  for (const std::string &Name : make_first_range(Counters))
+  for (const std::string &Name : make_first_range(Further.Counters))
     Out << ',' << textCell(Name);
-  Out << Costs << '\n';
+  Out << Costs;
+  for (const std::string &Title : Further.Times)
+    Out << ',' << Title;
+  Out << '\n';
   for (const BenchmarkResult &B : Results.Benchmarks) {
     std::vector<const Comparison *> Own =
         Compared[{B.RunId, B.Name, B.Variant}];
     Own.resize(std::max<size_t>(Own.size(), 1));
     for (const Comparison *C : Own)
-      writeRow(B, C, Counters, Out);
+      writeRow(B, C, Further, Out);
   }
   for (const Comparison &C : Results.Comparisons)
     if (!C.Timed)
       writeRow(
           {C.Name, C.Variant, {join(Results.contextOf(C.RunId).Inputs, " ")}},
-          &C, Counters, Out);
+          &C, Further, Out);
 }
 
 } // namespace jitbench

@@ -98,6 +98,9 @@ static void addEntries(const BenchmarkResult &B, const std::string &Name,
       Entry.try_emplace("code_bytes", B.CodeBytes);
     if (F.Name.empty() && B.CompileIntervalNs)
       Entry.try_emplace("compile_ns", B.CompileNs);
+    if (F.Name.empty())
+      for (const auto &[Title, Ns] : furtherTimes(B))
+        Entry.try_emplace(Title, Ns);
     Entries.push_back(std::move(Entry));
   };
   for (auto [Index, One] : enumerate(Each))

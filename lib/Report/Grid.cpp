@@ -3,6 +3,7 @@
 #include "Text.h"
 #include "jitbench/Core/Units.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Unicode.h"
 #include <cmath>
 #include <set>
@@ -28,6 +29,24 @@ static std::string formatCounter(double Value) {
                   : std::clamp<int>(std::floor(std::log10(Size) / 3), -3, 5);
   return (Value < 0 ? "-" : "") + formatNumber(Size / std::pow(1000, Power)) +
          Prefixes[Power + 3];
+}
+
+static std::string headingOf(const std::string &Title, const CounterId &Id) {
+  return Id.Origin != CounterOrigin::Rate
+             ? Title
+             : StringSwitch<std::string>(Id.Name)
+                   .Case("bytes_per_second", "GB/s")
+                   .Case("items_per_second", "items/s")
+                   .Case("calls_per_second", "calls/s")
+                   .Default(Title);
+}
+
+static std::string formatCounter(const CounterId &Id, double Value) {
+  if (Id.Origin != CounterOrigin::Rate)
+    return formatCounter(Value);
+  if (Id.Name == "bytes_per_second")
+    return Value < 0.1e9 ? formatRatio(Value / 1e9) : formatNumber(Value / 1e9);
+  return Id.Name == "scaling" ? formatNumber(Value) + "×" : formatScaled(Value);
 }
 
 namespace {
@@ -128,7 +147,10 @@ Grid summaryGrid(const RunResults &Results, const Context &Run,
     return Each.second.Origin == CounterOrigin::Steps &&
            Each.second.Name != "instructions";
   });
-  append_range(Cells.Rows[0], make_first_range(Counters));
+  if (Run.Regime.Cold)
+    Cells.Rows[0].emplace_back("hot");
+  for (const auto &[Title, Id] : Counters)
+    Cells.Rows[0].push_back(headingOf(Title, Id));
   if (BuildCosts)
     append_range(Cells.Rows[0], std::array{"code", "compile"});
   Cells.IsText.resize(Cells.Rows[0].size());
@@ -160,9 +182,11 @@ Grid summaryGrid(const RunResults &Results, const Context &Run,
         formatCount(Times.size()) + " × " + formatCount(B.Iterations)};
     if (Relative.any())
       Row.push_back(Relative.cellFor(Name));
+    if (Run.Regime.Cold)
+      Row.push_back(B.HotNs ? formatDuration(*B.HotNs) : "-");
     for (CounterValues Own = countersOf(B);
          const CounterId &Id : make_second_range(Counters))
-      Row.push_back(Own.contains(Id) ? formatCounter(Own[Id]) : "-");
+      Row.push_back(Own.contains(Id) ? formatCounter(Id, Own[Id]) : "-");
     if (BuildCosts)
       append_range(
           Row, std::array{B.CodeBytes ? formatCount(B.CodeBytes) + " B" : "-",

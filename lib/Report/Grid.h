@@ -23,6 +23,9 @@ std::vector<Context> timedRuns(const RunResults &Results);
 Grid summaryGrid(const RunResults &Results, const Context &Run,
                  bool BuildCosts = false);
 
+/// Their percentiles. It has only its heading if there are none.
+Grid percentileGrid(const RunResults &Results, const Context &Run);
+
 void writeAligned(const Grid &Cells, llvm::raw_ostream &Out);
 
 } // namespace jitbench

@@ -205,6 +205,8 @@ static void writeBenchmark(const BenchmarkResult &B, const RunResults &Results,
                            "order; rings are warm-up</figcaption>");
     Out << "</figure></div>\n";
   }
+  if (B.Singly)
+    plotPercentiles(*B.Singly, Out);
   if (!B.Stacks.empty())
     writeFlameGraph(B, profiledBaseline(B, Results), Out);
   Out << "<div class=\"pair\">";
@@ -230,6 +232,8 @@ void writeHtml(const RunResults &Results, raw_ostream &Out) {
                        formatTimestamp(Run.Timestamp),
                    Out);
     writeGrid(summaryGrid(Results, Run, /*BuildCosts=*/true), Out);
+    if (Grid Tails = percentileGrid(Results, Run); Tails.Rows.size() > 1)
+      writeGrid(Tails, Out);
   }
   for (const Comparison &C : Results.Comparisons)
     if (!describeAnswer(C).empty())

@@ -1,5 +1,6 @@
 // LNT's report format 2.
 
+#include "Counters.h"
 #include "Text.h"
 #include "Writers.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,6 +33,12 @@ void writeLnt(const RunResults &Results, const View &Options,
     if (B.CompileIntervalNs)
       Test["compile_time"] = B.CompileNs / 1e9;
     Tests.push_back(std::move(Test));
+    for (const auto &[Title, Ns] : furtherTimes(B))
+      Tests.push_back(json::Object{
+          {"name", validText(Results.uniqueName(
+                       B.Name + "/" + Title.substr(0, Title.rfind('_')),
+                       B.Variant, B.RunId))},
+          {"execution_time", Ns / Options.UnitNs.value_or(1e9)}});
     for (const Measurement &M : B.Activity)
       End = std::max(End, M.Timestamp);
   }

@@ -64,6 +64,8 @@ static void writeMeasurements(const RunResults &Results, raw_ostream &Out) {
   for (const Context &Run : timedRuns(Results)) {
     Out << "**jitbench** " << escaped(headline(Results, Run)) << "\n\n";
     writeGrid(summaryGrid(Results, Run), Out);
+    if (Grid Tails = percentileGrid(Results, Run); Tails.Rows.size() > 1)
+      writeGrid(Tails, Out << '\n');
     Out << '\n';
   }
   for (const GateResult &Gate : Results.Gates)

@@ -1,4 +1,5 @@
 #include "Plots.h"
+#include "Chart.h"
 #include "Text.h"
 #include "jitbench/Core/Units.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -118,6 +119,18 @@ void plotTimeline(const BenchmarkResult &B, raw_ostream &Out) {
         Index % (IsSample ? SampleStride : Stride) == 0)
       Plot.dot(IsSample ? "s0" : "warmup s1", Index + 1, M.TimeNs, 2);
   Plot.line("mark", Left, Plot.y(B.TimeNs), Right, Plot.y(B.TimeNs));
+}
+
+void plotPercentiles(const CallTimes &Times, raw_ostream &Out) {
+  Chart Own{.Title = "Single calls", .XTitle = "percentile", .Curves = {{}}};
+  for (const Percentile &P : Times.Percentiles) {
+    double At = Own.XTicks.size();
+    Own.XTicks.push_back({At, nameOfRank(P.Rank)});
+    if (P.Resolved)
+      Own.Curves[0].Points.push_back({At, P.TimeNs, P.IntervalNs});
+  }
+  if (!Own.Curves[0].Points.empty())
+    drawChart(Own, Out);
 }
 
 void plotComparison(const Comparison &C, Interval Range, raw_ostream &Out) {

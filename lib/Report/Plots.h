@@ -13,6 +13,8 @@ constexpr unsigned SeriesColors = 6;
 
 void plotDistribution(const BenchmarkResult &B, llvm::raw_ostream &Out);
 void plotTimeline(const BenchmarkResult &B, llvm::raw_ostream &Out);
+void plotPercentiles(const CallTimes &Times, llvm::raw_ostream &Out);
+
 /// \p Range is the axis that all comparisons share.
 void plotComparison(const Comparison &C, Interval Range,
                     llvm::raw_ostream &Out);

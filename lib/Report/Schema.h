@@ -66,6 +66,14 @@ template <typename IO> void members(IO &Io, Timer &T) {
   Io("resolution_ns", T.Of.TimerResolutionNs);
 }
 
+template <typename IO> void members(IO &Io, RegimeOptions &R) {
+  Io("cold", R.Cold);
+  Io("percentiles", R.Percentiles);
+  Io("threads", R.Threads);
+  Io("bytes", R.Bytes);
+  Io("items", R.Items);
+}
+
 template <typename IO> void members(IO &Io, Context &C) {
   Io("run_id", C.RunId);
   Io("timestamp", Time{C.Timestamp});
@@ -83,6 +91,7 @@ template <typename IO> void members(IO &Io, Context &C) {
   Io.optional("caches", C.Caches, {});
   Io.optional("custom", C.Custom, {});
   Io.optional("revision", C.Revision, {});
+  Io.optional("regime", C.Regime, {});
 }
 
 template <typename IO> void members(IO &Io, Location &L) {
@@ -175,6 +184,36 @@ template <typename IO> void members(IO &Io, ProfileStack &S) {
   Io("share", S.Share);
 }
 
+template <typename IO> void members(IO &Io, Percentile &P) {
+  Io("rank", P.Rank);
+  Io("time_ns", P.TimeNs);
+  Io("interval_ns", P.IntervalNs);
+  Io("resolved", P.Resolved);
+}
+
+template <typename IO> void members(IO &Io, CallTimes &T) {
+  Io("percentiles", T.Percentiles);
+  Io("calls", T.Calls);
+  Io("separated", T.Separated);
+  Io("delayed", T.Delayed);
+  Io("longest_delayed_ns", T.LongestDelayedNs);
+}
+
+inline std::map<std::string, double>
+resolvedPercentiles(const BenchmarkResult &B) {
+  std::map<std::string, double> Times;
+  if (B.Singly)
+    for (const Percentile &P : B.Singly->Percentiles)
+      if (P.Resolved)
+        Times[nameOfRank(P.Rank)] = P.TimeNs;
+  return Times;
+}
+
+template <typename IO> void members(IO &Io, WorkAmounts &W) {
+  Io("bytes", W.Bytes);
+  Io("items", W.Items);
+}
+
 struct TitledCounter {
   std::string Title;
   CounterId Id;
@@ -234,6 +273,10 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
     Io.optional("aggregates_only", B.AggregatesOnly, {});
     Io.optional("complexity", B.Complexity, {});
     Io.optional("modes", B.Modes, {});
+    Io.optional("hot_ns", B.HotNs, {});
+    Io.optional("single_calls", B.Singly, {});
+    Io.derived("percentiles_ns", resolvedPercentiles(B));
+    Io.optional("work", B.Work, {});
   }
   Io("label", B.Label);
   Io("time_unit", B.TimeUnit);

@@ -135,6 +135,8 @@ void writeTable(const RunResults &Results, const View &Options,
   for (ListSeparator Gap("\n"); const Context &Run : timedRuns(Results)) {
     Out << Gap << printable(headline(Results, Run)) << "\n\n";
     writeAligned(summaryGrid(Results, Run, Options.BuildCosts), Out);
+    if (Grid Tails = percentileGrid(Results, Run); Tails.Rows.size() > 1)
+      writeAligned(Tails, Out << '\n');
   }
   if (std::string Inputs = describeInputs(Results.Benchmarks); !Inputs.empty())
     Out << "\nMade-up inputs:\n" << printable(Inputs);

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
+#include <cmath>
 #include <ctime>
 
 using namespace llvm;
@@ -72,14 +73,19 @@ std::string headline(const RunResults &Results, const Context &Run) {
                      join(Run.Flags, " ") + " · " + Run.CPU;
   if (EmptyNs.empty())
     return Text;
-  return Text + (Latency ? " · latency" : " · throughput") + " · timer " +
-         formatDuration(Run.TimerCostNs) + ", empty call " +
+  return Text +
+         (Run.Regime.Cold ? " · cold"
+          : Latency       ? " · latency"
+                          : " · throughput") +
+         " · timer " + formatDuration(Run.TimerCostNs) + ", empty call " +
          formatDuration(median(EmptyNs));
 }
 
 std::string formatRatio(double Value) {
-  return Value >= 10 ? formatNumber(Value)
-                     : formatFixed(Value, Value < 0.01 ? 5 : 3);
+  int Decimals = Value < 0.01 && Value > 0
+                     ? std::clamp<int>(2 - std::floor(std::log10(Value)), 5, 12)
+                     : 3;
+  return Value >= 10 ? formatNumber(Value) : formatFixed(Value, Decimals);
 }
 
 static std::string describe(const Ratio &R) {

@@ -10,7 +10,9 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 JITBENCH = os.environ.get("JITBENCH", str(HERE.parents[1] / "build/bin/jitbench"))
-COMPILE = ["clang++-22", "-O2", "-std=gnu++20"]
+CACHE = (HERE.parents[1] / "build/CMakeCache.txt").read_text()
+TOOLS = CACHE.split("JITBENCH_LLVM_TOOLS:INTERNAL=")[1].splitlines()[0]
+COMPILE = [f"{TOOLS}/clang++", "-O2", "-std=gnu++20"]
 
 
 def run(*command: object) -> str:

@@ -86,10 +86,40 @@ void recordCrashesIn(Mailbox &Box);
 using LoopFunction = void(void **Shared, char *Slots, uint64_t Iterations);
 LoopFunction *loopFor(const Mailbox &Box, Loop Kind);
 
+// Calls.cpp
+
+/// So many iterations of a loop, on inputs that lie Stride apart.
+struct Calls {
+  Loop Kind;
+  void **Shared;
+  char *Slots;
+  size_t Stride;
+  uint64_t Iterations;
+};
+/// Under the mailbox's regime. This adds to the time and sections of \p Taken.
+void timeCalls(Mailbox &Box, const Calls &Work, Timing &Taken);
+/// One thread's part in that.
+void timeOnThisThread(Mailbox &Box, const Calls &Work, Timing &Taken);
+/// Writes and forgets the times of single calls.
+void reportCallTimes(int FD);
+
+// Team.cpp
+
+void timeTogether(Mailbox &Box, const Calls &Work, Timing &Taken);
+
+// Eviction.cpp
+
+/// All that the program has touched, but for code and the stack below the
+/// caller.
+void evictData();
+
 // FreshInputs.cpp
 
 char *reserveSlots(Mailbox &Box, size_t Size, size_t Alignment);
 Timing timeWithFreshInputs(Mailbox &Box, const Batch &Work, void **Shared);
+/// For a further thread: makes \p Count inputs, and calls \p Use while they
+/// live.
+void withOwnInputs(size_t Count, void (*Use)(char *Slots));
 size_t heapInUse();
 
 // MadeUp.cpp
@@ -163,8 +193,9 @@ void collectCounts(uint64_t *Counts);
 
 // Allocations.cpp
 
-extern bool CountingAllocations;
-extern uint64_t AllocationCounts[2];
+/// The peak is that of the blocks allocated since it was last turned on.
+void countAllocations(bool On);
+extern uint64_t AllocationCounts[3];
 
 /// The counting stand-in for \p Name, or zero.
 uint64_t countingAllocator(const char *Name);
@@ -178,11 +209,10 @@ void reportBlocks(int FD);
 
 // Sampling.cpp
 
-extern std::atomic<bool> Sampling;
 /// Processor time gives fewer samples, but follows threads and wakes no
 /// sleeper.
 void prepareSampling(bool OnProcessorTime);
-void runSampling(bool On);
+void takeSamples(bool On);
 /// Stops, and writes and forgets the samples.
 void reportSamples(int FD);
 

@@ -24,7 +24,7 @@ constexpr size_t MaxFootprintForCopies = 64 << 10;
 constexpr double MaxMakingNs = 10e6;
 
 static char *Slots;
-static size_t SlotSize;
+static size_t SlotSize, SlotAlignment;
 /// What a call's made-up inputs take beside its slot, if it has any.
 static std::optional<size_t> MadeUpBytes;
 
@@ -42,11 +42,16 @@ static struct {
   double MakingSinceNs;
 } Current;
 
-char *reserveSlots(Mailbox &Box, size_t Size, size_t Alignment) {
+static char *mapSlots() {
   uint64_t Pages =
-      addressOf(mapPages(PoolBytes + ManyCopies * Size + Alignment));
+      addressOf(mapPages(PoolBytes + ManyCopies * SlotSize + SlotAlignment));
+  return pointerTo<char>((Pages + SlotAlignment - 1) & -SlotAlignment);
+}
+
+char *reserveSlots(Mailbox &Box, size_t Size, size_t Alignment) {
   SlotSize = Size;
-  Slots = pointerTo<char>((Pages + Alignment - 1) & -Alignment);
+  SlotAlignment = Alignment;
+  Slots = mapSlots();
   MadeUpBytes = prepareMadeUp(Box, Slots);
   return Slots;
 }
@@ -83,14 +88,13 @@ static void setAlarm(uint64_t Us) {
 }
 
 [[gnu::noinline]] static void runSection(uint64_t Iterations) {
-  const Mailbox &Box = *Current.Box;
-  LoopFunction *Run = loopFor(Box, Current.Work.Kind);
+  Mailbox &Box = *Current.Box;
   if (Box.Values.LimitUs && !Current.Taken.Sections)
     setAlarm(Box.Values.LimitUs);
-  beginSection();
-  Run(Current.Shared, Slots, Iterations);
-  Current.Taken.Ns += endSection();
-  ++Current.Taken.Sections;
+  timeCalls(Box,
+            {Current.Work.Kind, Current.Shared, Slots,
+             Box.Values.Steady ? 0 : SlotSize, Iterations},
+            Current.Taken);
   Current.Work.Iterations -= Iterations;
   while (Current.Made)
     pointerTo<void(char *)>(Box.Harness.Drop)(Slots +
@@ -131,6 +135,29 @@ static void runMadeUpSection() {
   makeUpInputs(Slots, SlotSize,
                Iterations * callsPerIteration(Current.Work.Kind));
   runSection(Iterations);
+}
+
+static thread_local struct {
+  char *Slots;
+  size_t Made, Wanted;
+  void (*Use)(char *);
+} Own;
+
+static void makeOwnInput() {
+  const Entries &Harness = Current.Box->Harness;
+  if (Harness.Make && Own.Made < Own.Wanted)
+    return pointerTo<void(char *, void (*)())>(Harness.Make)(
+        Own.Slots + Own.Made++ * SlotSize, makeOwnInput);
+  Own.Use(Own.Slots);
+  while (Own.Made)
+    pointerTo<void(char *)>(Harness.Drop)(Own.Slots + --Own.Made * SlotSize);
+}
+
+void withOwnInputs(size_t Count, void (*Use)(char *)) {
+  Own = {Own.Slots ? Own.Slots : mapSlots(), 0, Count, Use};
+  if (MadeUpBytes)
+    makeUpInputs(Own.Slots, SlotSize, Count);
+  makeOwnInput();
 }
 
 Timing timeWithFreshInputs(Mailbox &Box, const Batch &Work, void **Shared) {

@@ -5,12 +5,14 @@
 #include <cerrno>
 #include <csignal>
 #include <execinfo.h>
+#include <utility>
 
 namespace jitbench::executor {
 
 constexpr size_t MaxWords = 4 << 20, MaxDepth = 128;
 
-std::atomic<bool> Sampling;
+static std::atomic<bool> Sampling;
+static bool TimerRuns;
 /// Each sample is its depth, and then its addresses from the innermost out.
 static uint64_t *Words;
 static std::atomic<size_t> Used;
@@ -65,7 +67,9 @@ void prepareSampling(bool OnProcessorTime) {
                &Timer);
 }
 
-void runSampling(bool On) {
+static void runTimer(bool On) {
+  if (std::exchange(TimerRuns, On) == On)
+    return;
   // The kernel reads processor time at its ticks only.
   timespec Tick{0, On ? 1'000'000 : 0};
   itimerspec Every{Tick, Tick};
@@ -75,8 +79,13 @@ void runSampling(bool On) {
     timer_settime(Timer, 0, &Every, nullptr);
 }
 
+void takeSamples(bool On) {
+  runTimer(true);
+  Sampling = On;
+}
+
 void reportSamples(int FD) {
-  runSampling(false);
+  runTimer(false);
   writeAll(FD, Words, std::min(Used.exchange(0), MaxWords) * sizeof(uint64_t));
 }
 

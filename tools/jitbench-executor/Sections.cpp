@@ -15,9 +15,9 @@ static Observation Observe;
 static int CycleFD = -1;
 static std::span<int> EventFDs;
 static time_t EpochSeconds;
-static double SectionStartNs;
+static thread_local double SectionStartNs;
 static const char *ReportPath;
-static bool TimerRuns;
+static const Regime *Conditions;
 
 double nowNs() {
   timespec Now;
@@ -41,6 +41,7 @@ void prepareSections(Mailbox &Box) {
   if (Observe == Observation::None)
     CycleFD = movedAside(openCycleCounter(Box.Cpu));
   ReportPath = Box.Report;
+  Conditions = &Box.Conditions;
   if (Observe == Observation::Blocks)
     prepareCounting();
   if (Observe >= Observation::Stacks)
@@ -59,12 +60,11 @@ static void observe(bool On) {
   if (Observe == Observation::Events)
     prctl(On ? PR_TASK_PERF_EVENTS_ENABLE : PR_TASK_PERF_EVENTS_DISABLE);
   else if (Observe == Observation::Allocations)
-    CountingAllocations = On;
+    countAllocations(On);
   else if (Observe == Observation::Blocks)
     countBlocks(On);
-  else if (!std::exchange(TimerRuns, true))
-    runSampling(true);
-  Sampling = On;
+  else if (Observe >= Observation::Stacks)
+    takeSamples(On);
 }
 
 [[gnu::noinline]] void beginSection() {
@@ -91,10 +91,13 @@ void collectCounts(uint64_t *Counts) {
   };
   if (Observe == Observation::Allocations)
     Take(AllocationCounts);
-  if (Observe >= Observation::Blocks) {
+  if (auto *Report = Observe == Observation::Blocks   ? reportBlocks
+                     : Observe >= Observation::Stacks ? reportSamples
+                     : Observe == Observation::None && Conditions->Singly
+                         ? reportCallTimes
+                         : nullptr) {
     int FD = open(ReportPath, O_WRONLY | O_TRUNC);
-    Observe == Observation::Blocks ? reportBlocks(FD) : reportSamples(FD);
-    TimerRuns = false;
+    Report(FD);
     close(FD);
   }
   static PerfReading Totals[MaxCounts];
@@ -130,8 +133,8 @@ Timing timeReference(const Batch &Work) {
   Timing T = timeChain(Work.Iterations, Counted);
   if (Counted > CountedEmpty)
     T.Cycles = Counted - CountedEmpty;
-  // A program's own threads may be what the core is shared with.
-  if (__libc_single_threaded) {
+  // A program's own threads may be what the core is shared with. Ours sleep.
+  if (__libc_single_threaded || Conditions->Threads) {
     beginSection();
     fillPipeline();
     T.ProbeNs = endSection();

@@ -44,7 +44,7 @@ static void awaitTurn(bool First) {
     pass(*Box, Turn::Worker, Turn::Driver);
   while (Box->Next != Turn::Worker)
     waitWhile(*Box, Turn::Driver, nullptr);
-  setPinned(!First && !Box->HasThreads);
+  setPinned(!First && (!Box->HasThreads || Box->Conditions.Threads));
   BatchIndex = 0;
 }
 

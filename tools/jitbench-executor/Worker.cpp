@@ -27,16 +27,12 @@ static void serve(void **Shared, size_t SlotSize, size_t SlotAlignment) {
   if (records(Box->Values))
     recordVariables();
   for (Batch Work; nextBatch(&Work);) {
-    LoopFunction *Run = loopFor(*Box, Work.Kind);
-    Timing T;
+    Timing T{.Sections = 0};
     // The empty twin never looks at its inputs.
-    if (SlotSize && Work.Kind != Loop::Empty) {
+    if (SlotSize && Work.Kind != Loop::Empty)
       T = timeWithFreshInputs(*Box, Work, Shared);
-    } else {
-      beginSection();
-      Run(Shared, Slots, Work.Iterations);
-      T.Ns = endSection();
-    }
+    else
+      timeCalls(*Box, {Work.Kind, Shared, Slots, 0, Work.Iterations}, T);
     finishBatch(&T);
   }
   if (records(Box->Values))

@@ -14,6 +14,7 @@ constexpr char Steady[] = "_steady";
 constexpr char Make[] = "_make";
 constexpr char Drop[] = "_drop";
 constexpr char Call[] = "_call";
+constexpr char Work[] = "_work";
 constexpr char Walk[] = "_walk";
 
 } // namespace jitbench::harness

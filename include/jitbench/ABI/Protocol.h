@@ -9,6 +9,7 @@
 
 #include "jitbench/ABI/Hosted.h"
 #include "jitbench/ABI/Values.h"
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <ctime>
@@ -134,6 +135,7 @@ struct Entries {
   uint64_t Make = 0;
   uint64_t Drop = 0;
   uint64_t Call = 0;
+  uint64_t Work = 0;
   /// If set, the program is run from here, and there is no harness.
   uint64_t Main = 0;
   /// If Main leads to loops of the program's own, which of them is meant.
@@ -148,6 +150,8 @@ enum class Observation : uint32_t {
   None,
   Events,
   Allocations,
+  /// Nothing is called: the harness says how much work each call would do.
+  Work,
   /// From here on, each batch is reported in a file: see Blocks.h.
   Blocks,
   /// Samples, by wall time or by that of the processor.
@@ -158,7 +162,22 @@ enum class Observation : uint32_t {
 constexpr unsigned MaxCounts = 12;
 /// For an event that no hardware counter was free for.
 constexpr uint64_t NotCounted = UINT64_MAX;
-enum AllocationCount { Allocations, AllocatedBytes };
+enum AllocationCount { Allocations, AllocatedBytes, PeakBytes };
+
+constexpr unsigned MaxThreads = 256;
+
+/// The conditions under which calls are made.
+struct Regime {
+  /// The program's data is flushed from the caches before each call.
+  bool Cold = false;
+  /// Each call is a section. A batch's times are reported in a file, as floats.
+  bool Singly = false;
+  /// Unless zero, so many threads make each call at once, on these CPUs.
+  uint32_t Threads = 0;
+  std::array<int, MaxThreads> Cpus = {};
+  /// Some of them share a CPU.
+  bool Oversubscribed = false;
+};
 struct Event {
   uint32_t Type;
   uint64_t Config;
@@ -196,6 +215,7 @@ struct alignas(4096) Mailbox {
   uint32_t EventCount;
   Event Events[MaxCounts];
   values::Plan Values;
+  Regime Conditions;
 
   /// No batches means: exit as a program would.
   uint32_t BatchCount;

@@ -29,12 +29,13 @@ enum class WarningKind {
   Bimodal,
   OneProcess,
   LazyResult,
-  DifferentResult
+  DifferentResult,
+  Oversubscribed
 };
 constexpr auto namesOf(WarningKind) {
   return words("no-work", "too-fast", "unconverged", "drift", "noisy", "layout",
                "first-call", "contended", "bimodal", "one-process",
-               "lazy-result", "different-result");
+               "lazy-result", "different-result", "oversubscribed");
 }
 
 /// A reason to doubt a result. It applies at the benchmark's location.
@@ -113,9 +114,10 @@ struct ProfileStack {
 };
 
 /// Who counted: the benchmark itself, the allocator, perf, or the translator.
-enum class CounterOrigin { User, Heap, Perf, Steps };
+/// A rate follows from the time.
+enum class CounterOrigin { User, Heap, Perf, Steps, Rate };
 constexpr auto namesOf(CounterOrigin) {
-  return words("user", "heap", "perf", "steps");
+  return words("user", "heap", "perf", "steps", "rate");
 }
 
 struct CounterId {
@@ -153,6 +155,38 @@ struct MadeUpInput {
   std::string Remark;
 
   bool operator==(const MadeUpInput &) const = default;
+};
+
+/// Those that are measured. 100 is the maximum.
+constexpr double PercentileRanks[] = {50, 75, 90, 95, 99, 99.5, 99.9, 100};
+/// "50", "99.9" or "max".
+std::string nameOfRank(double Rank);
+
+struct Percentile {
+  double Rank = 0;
+  double TimeNs = 0;
+  Interval IntervalNs;
+  /// If not, all that is known is the interval, which starts at zero.
+  bool Resolved = true;
+};
+
+/// The times of single calls.
+struct CallTimes {
+  /// A rank is missing where there were too few calls for it.
+  std::vector<Percentile> Percentiles;
+  uint64_t Calls = 0;
+  /// Whether the machine's delays could be told from the code's own, and so are
+  /// left out.
+  bool Separated = false;
+  uint64_t Delayed = 0;
+  double LongestDelayedNs = 0;
+
+  const Percentile *at(double Rank) const;
+};
+
+/// What one call gets through, by --bytes and --items; zero if unknown.
+struct WorkAmounts {
+  double Bytes = 0, Items = 0;
 };
 
 struct BenchmarkResult {
@@ -215,6 +249,10 @@ struct BenchmarkResult {
   /// compilation that made the timed code, harness and all.
   double CompileNs = 0;
   std::optional<Interval> CompileIntervalNs;
+  /// Beside a cold time, the usual one.
+  std::optional<double> HotNs;
+  std::optional<CallTimes> Singly;
+  WorkAmounts Work;
 
   /// Takes a better estimate of TimeNs. The intervals then hold what they held,
   /// and as much around the new figures.

@@ -13,6 +13,14 @@ struct CacheLevel {
   int Level = 0, Bytes = 0, Sharing = 0;
 };
 
+/// What is asked for beside, or in place of, a hot loop on one thread.
+struct RegimeOptions {
+  bool Cold = false, Percentiles = false;
+  std::vector<unsigned> Threads;
+  /// Expressions in C or C++.
+  std::string Bytes, Items;
+};
+
 /// Where, when and how benchmarks were measured.
 struct Context {
   std::string RunId;
@@ -36,6 +44,7 @@ struct Context {
   std::vector<Assignment> Custom;
   /// From --revision.
   std::string Revision;
+  RegimeOptions Regime;
 };
 
 enum class Verdict { Faster, Slower, Same, Identical, Inconclusive };
@@ -120,7 +129,8 @@ struct RunResults {
 
   void merge(RunResults Other);
   const Context &contextOf(const std::string &RunId) const;
-  /// The name, after its file's if these results span several files.
+  /// The name, after its file's if these results span several files. That of a
+  /// cold run says so, since other tools pair results by their names alone.
   std::string uniqueName(const std::string &Name, const std::string &Variant,
                          const std::string &RunId) const;
 };

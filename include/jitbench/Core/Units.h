@@ -30,6 +30,8 @@ TimeUnit unitFor(double Ns);
 std::string formatNumber(double Value);
 /// Every digit: "1,234,567".
 std::string formatCount(uint64_t Count);
+/// With an SI prefix from a thousand on: "4.20G".
+std::string formatScaled(double Value);
 /// "9.41 µs".
 std::string formatDuration(double Ns);
 /// "0.4%", "35%".

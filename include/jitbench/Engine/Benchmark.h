@@ -34,6 +34,10 @@ struct Benchmark {
   uint64_t InputPeriod = 1;
   /// They cannot change its time, so they stay in registers for a whole batch.
   bool SteadyInputs = false;
+  /// See protocol::Regime.
+  bool Cold = false, Singly = false;
+  unsigned Threads = 0;
+  WorkAmounts Work;
 
   llvm::ArrayRef<Shape> variables() const {
     return From->Units[Source].Variables;

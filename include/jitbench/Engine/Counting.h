@@ -13,7 +13,7 @@ namespace jitbench {
 CounterValues countEvents(const Benchmark &S, double CallNs,
                           llvm::ArrayRef<std::string> Names, Launcher &Launch,
                           std::set<std::string> &Missing);
-/// "allocations" and "bytes".
+/// "allocations", "bytes" and "peak-bytes".
 CounterValues countAllocations(const Benchmark &S, double CallNs,
                                Launcher &Launch);
 

@@ -49,7 +49,8 @@ Compared compareAll(llvm::ArrayRef<Benchmark> All,
                     TimingContext &Machine);
 
 /// Lets a benchmark be sampled until the limits set on it are decided.
-Sufficiency sufficiencyFor(size_t Index, llvm::ArrayRef<Check> Checks);
+Sufficiency sufficiencyFor(size_t Index, llvm::ArrayRef<Check> Checks,
+                           const Benchmark &S);
 /// The counter that a gate on \p What reads.
 CounterId counterFor(Quantity What);
 std::vector<GateResult> decideGates(const ComparisonPlan &Planned,

@@ -54,6 +54,8 @@ struct CompileJob {
   bool EmitIR = false;
   /// What stands for Compiler in the cache. compileAll() fills it in.
   std::string Identity;
+  /// Expressions for the work in a call, where they are asked for.
+  std::string Bytes, Items;
 
   bool operator==(const CompileJob &) const = default;
 };

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <sched.h>
+#include <vector>
 
 namespace jitbench {
 
@@ -42,6 +43,14 @@ public:
 private:
   cpu_set_t Before;
 };
+
+struct UsableCpus {
+  /// One of each core, and then their siblings.
+  std::vector<int> InOrder;
+  size_t Cores = 0;
+};
+/// Those that jitbench may use, starting from \p First.
+UsableCpus usableCpus(int First);
 
 /// Whether workers will read a hardware counter, rather than estimate cycles.
 bool canCountCycles();

@@ -5,6 +5,7 @@
 
 #include "jitbench/JIT/Executor.h"
 #include "jitbench/Measure/Runner.h"
+#include "jitbench/Support/Subprocess.h"
 
 namespace jitbench {
 
@@ -34,6 +35,7 @@ struct WorkerOptions {
   std::string Report;
   std::vector<protocol::Event> Events;
   values::Plan Values;
+  protocol::Regime Conditions;
   /// What Values.Nodes is to point at.
   std::vector<values::Node> Nodes;
   /// Says why the processor has refused an instruction.
@@ -50,7 +52,10 @@ public:
   std::optional<std::vector<Timing>>
   run(std::span<const Batch> Batches) override;
   std::string error() const override { return Failure; }
-  bool hasCopies() const override { return Box->HasCopies; }
+  bool hasCopies() const override {
+    return Box->HasCopies && !Options.Conditions.Cold;
+  }
+  std::vector<float> callTimes() const override;
   void endTurn() override;
   uint64_t dataBytes() const override;
   std::optional<uint64_t> stateHash() override;
@@ -84,6 +89,7 @@ private:
   bool Stopped = false;
   double MemoryCheckedNs = 0;
   std::string Failure;
+  std::optional<MemoryFile> CallTimes;
 };
 
 } // namespace jitbench

@@ -31,6 +31,9 @@ public:
   /// Of all that a call could leave for the next one. Nothing if that cannot be
   /// known, as for a program that reads a clock.
   virtual std::optional<uint64_t> stateHash() { return std::nullopt; }
+  /// Where calls are timed singly, the times of those in the last batch.
+  virtual std::vector<float> callTimes() const { return {}; }
+
   /// Measuring is over: add what only the benchmark itself knows.
   virtual void conclude(BenchmarkResult &) {}
 };

@@ -14,12 +14,16 @@ enum class Quantity {
   Allocations,
   Bytes,
   Instructions,
+  PeakBytes,
   CodeBytes,
-  CompileTime
+  CompileTime,
+  ByteRate,
+  ItemRate
 };
 constexpr auto namesOf(Quantity) {
   return words("time", "cycles", "allocations", "bytes", "instructions",
-               "code-bytes", "compile-time");
+               "peak-bytes", "code-bytes", "compile-time", "bytes_per_second",
+               "items_per_second");
 }
 
 enum class Relation { Less, AtMost, Greater, AtLeast, Equal };
@@ -30,16 +34,26 @@ struct Gate {
   Quantity What = Quantity::Time;
   std::string Name;
   Relation How = Relation::Less;
-  /// A time is in nanoseconds.
+  /// A time is in nanoseconds, and a rate per second.
   double Limit = 0;
   std::string Other;
 
-  /// Whether the timing of calls decides it.
+  /// Unless zero, that side is a percentile of single calls.
+  double Rank = 0, OtherRank = 0;
+
+  /// Whether it is the time of calls in a loop, whose ratios are paired.
   bool isTimed() const {
-    return What == Quantity::Time || What == Quantity::Cycles;
+    return What <= Quantity::Cycles && !Rank && !OtherRank;
   }
+  bool isRate() const { return What >= Quantity::ByteRate; }
   /// Whether it is known exactly.
-  bool isCount() const { return !isTimed() && What != Quantity::CompileTime; }
+  bool isCount() const {
+    return What >= Quantity::Allocations && What <= Quantity::CodeBytes;
+  }
+  bool isOfHeap() const {
+    return What == Quantity::Allocations || What == Quantity::Bytes ||
+           What == Quantity::PeakBytes;
+  }
 };
 
 llvm::Expected<Gate> parseGate(llvm::StringRef Text);

@@ -54,6 +54,7 @@ struct Selection {
   bool Answers = false;
   /// See CompileJob. Such a build can be compared, but not timed.
   bool Brief = false;
+  RegimeOptions Regime;
 };
 
 struct BuildOptions {

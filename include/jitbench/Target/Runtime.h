@@ -15,6 +15,9 @@ uint64_t spendCycles(uint64_t Iterations);
 void fillPipeline();
 /// Later instructions wait until earlier ones are done.
 void drainPipeline();
+/// Takes that memory out of every cache, and waits until it is out.
+void flushFromCaches(uint64_t Start, uint64_t Size);
+
 /// To the state in which a program starts.
 void resetFloatingPoint();
 /// Whether, since then, an operation has met or made such a number.

@@ -211,6 +211,9 @@ void Describer::addDefault(const ParmVarDecl &Declared,
   Shape &Own = Found.Parameters.emplace_back(
       Job.Answers ? Shapes.forReading(Value) : Shape());
   Own.Name = Declared.getName();
+  P.Name = (F.getDefinition() ? F.getDefinition() : &F)
+               ->getParamDecl(Declared.getFunctionScopeIndex())
+               ->getName();
   Own.ByValue = P.How == Parameter::InPlace || Type->isRValueReferenceType();
   Own.Form.Writable =
       (Own.ByValue && !Value.isConstQualified()) ||
@@ -265,6 +268,7 @@ bool Describer::addMadeUp(QualType Type, const std::string &Name,
   Own->Form.Writable =
       P.How == Parameter::InPlace ||
       Own->any([](const Shape &Part) { return Part.Form.Writable; });
+  P.Name = IsC ? Own->Declaration : Name;
   S.Parameters.push_back(P);
   Found.Parameters.push_back(*Own);
   return true;

@@ -82,8 +82,7 @@ static std::string writeClass(const ClassFunctions &C) {
          "__at->~T();\n}\n}\n";
 }
 
-/// Undefines every word of \p Text that the snippet could have made a macro.
-static std::string undefineWords(StringRef Text) {
+std::set<StringRef> macroWords(StringRef Text) {
   const std::set<StringRef> NeverMacros = {
       "defined", "and",    "and_eq", "bitand", "bitor", "compl",
       "not",     "not_eq", "or",     "or_eq",  "xor",   "xor_eq"};
@@ -96,10 +95,7 @@ static std::string undefineWords(StringRef Text) {
         !NeverMacros.count(Word))
       Words.insert(Word);
   }
-  std::string Directives;
-  for (StringRef Word : Words)
-    Directives += "#undef " + Word.str() + "\n";
-  return Directives;
+  return Words;
 }
 
 std::string writeHarness(ArrayRef<Signature> Benchmarks,
@@ -125,9 +121,16 @@ std::string writeHarness(ArrayRef<Signature> Benchmarks,
   for (const ClassFunctions &C : Classes)
     Text += writeClass(C);
   for (const Signature &S : Benchmarks)
-    Within(S.Enclosing, writeBenchmark(S, Kind));
-  return "#pragma clang diagnostic ignored \"-Weverything\"\n" +
-         undefineWords(Text) + Text;
+    Within(S.Enclosing, writeBenchmark(S, Kind) + writeAmounts(S, Kind));
+
+  std::string Start = "#pragma clang diagnostic ignored \"-Weverything\"\n";
+  for (const Signature &S : Benchmarks)
+    for (const std::string *Expression : {&S.Bytes, &S.Items})
+      for (StringRef Word : macroWords(*Expression))
+        Start += "#pragma push_macro(\"" + Word.str() + "\")\n";
+  for (StringRef Word : macroWords(Text))
+    Start += "#undef " + Word.str() + "\n";
+  return Start + Text;
 }
 
 } // namespace jitbench

@@ -6,6 +6,7 @@
 #include "jitbench/Frontend/Unit.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <set>
 
 namespace jitbench {
 
@@ -59,6 +60,8 @@ struct Parameter {
   std::optional<uint64_t> Offset;
   /// For one that is made up: "", "&" or "&&".
   std::string Reference;
+  /// By which --bytes and --items know it. In C, that is a whole declaration.
+  std::string Name;
 };
 
 struct Signature {
@@ -85,6 +88,8 @@ struct Signature {
   bool Reports = false;
   /// See CompileJob.
   bool Brief = false;
+  /// Those of CompileJob's that apply to it.
+  std::string Bytes, Items;
 };
 
 struct Variable {
@@ -117,6 +122,12 @@ struct ClassFunctions {
 std::string openFunction(const std::string &Name, llvm::StringRef Parameters,
                          llvm::StringRef Attributes = "",
                          llvm::StringRef Result = "void");
+
+/// The words of \p Text that the snippet could have made macros.
+std::set<llvm::StringRef> macroWords(llvm::StringRef Text);
+
+/// The function that evaluates Bytes and Items; empty if there are none.
+std::string writeAmounts(const Signature &S, Language Kind);
 
 std::string writeBenchmark(const Signature &S, Language Kind);
 

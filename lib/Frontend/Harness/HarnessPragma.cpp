@@ -60,6 +60,28 @@ void HarnessPragma::complete(QualType Type, SourceLocation Where,
         complete(Given.getAsType(), Where, Depth - 1);
 }
 
+/// \p Expression, unless it names a parameter that only other benchmarks have.
+static std::string ifItApplies(const std::string &Expression,
+                               const FunctionDecl &Own,
+                               ArrayRef<Candidate> All) {
+  ASTContext &AST = Own.getASTContext();
+  for (StringRef Word : macroWords(Expression)) {
+    auto Takes = [&](const FunctionDecl &F) {
+      return llvm::any_of(F.parameters(), [&](const ParmVarDecl *P) {
+        return P->getName() == Word;
+      });
+    };
+    if (!Takes(Own) &&
+        llvm::any_of(All,
+                     [&](const Candidate &C) { return Takes(*C.Function); }) &&
+        !AST.getTranslationUnitDecl()
+             ->lookup(&AST.Idents.get(Word))
+             .find_first<VarDecl>())
+      return "";
+  }
+  return Expression;
+}
+
 std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
                                                          ShapeBuilder &Shapes) {
   constexpr unsigned MaxNesting = 4;
@@ -96,6 +118,8 @@ std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
     B.Mode = S.Chained ? CallMode::Latency : CallMode::Throughput;
     B.ReturnsReference = S.Result == Signature::Reference;
     B.LazyResult = describeLazyResult(F);
+    S.Bytes = ifItApplies(Job.Bytes, F, Found.Benchmarks);
+    S.Items = ifItApplies(Job.Items, F, Found.Benchmarks);
     Signatures.push_back(std::move(S));
   }
   return Signatures;

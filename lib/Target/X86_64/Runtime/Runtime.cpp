@@ -1,4 +1,5 @@
 #include "jitbench/Target/Runtime.h"
+#include <cpuid.h>
 #include <ucontext.h>
 
 namespace jitbench::target {
@@ -21,6 +22,26 @@ void fillPipeline() {
 }
 
 void drainPipeline() { asm volatile("lfence" : : : "memory"); }
+
+static bool canOverlapFlushes() {
+  unsigned Unused = 0, Features = 0;
+  return __get_cpuid_count(7, 0, &Unused, &Features, &Unused, &Unused) &&
+         Features & bit_CLFLUSHOPT;
+}
+
+void flushFromCaches(uint64_t Start, uint64_t Size) {
+  constexpr uint64_t Line = 64;
+  // A hypervisor is slow to answer cpuid.
+  static int Overlaps = -1;
+  if (Overlaps < 0)
+    Overlaps = canOverlapFlushes();
+  for (uint64_t At = Start & -Line; At < Start + Size; At += Line)
+    if (Overlaps)
+      asm volatile("clflushopt (%0)" : : "r"(At) : "memory");
+    else
+      asm volatile("clflush (%0)" : : "r"(At) : "memory");
+  asm volatile("mfence" : : : "memory");
+}
 
 void resetFloatingPoint() {
   constexpr unsigned ExceptionFlags = 0x3f;

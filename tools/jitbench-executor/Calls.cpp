@@ -1,0 +1,86 @@
+// Makes the calls of a section, under a regime.
+
+#include "Executor.h"
+#include <algorithm>
+#include <bit>
+
+namespace jitbench::executor {
+
+constexpr size_t MaxCallTimes = 1 << 16;
+static float *CallTimes;
+static size_t CallCount;
+/// Only the first thread's calls are recorded.
+static thread_local bool Records;
+
+/// Brings back what a caller would have at hand: the timer, and the arguments
+/// that the harness has to load into registers.
+static void warmHarness(Mailbox &Box, void **Shared, char *Slot,
+                        size_t Stride) {
+  bool Times = Box.Observe == Observation::None;
+  for (int Round = 0; Round < 2; ++Round) {
+    if (Times)
+      beginSection();
+    loopFor(Box, Loop::Empty)(Shared, Slot, 1);
+    if (Times)
+      endSection();
+  }
+  // Made-up scalars and pointers lie in the slot, and default arguments' values
+  // too.
+  for (size_t At = 0; Slot && !Box.Harness.Make && At <= Stride;
+       At += sizeof(uint64_t))
+    (void)*static_cast<volatile char *>(Slot + At);
+}
+
+void timeOnThisThread(Mailbox &Box, const Calls &Work, Timing &Taken) {
+  LoopFunction *Run = loopFor(Box, Work.Kind);
+  bool Cold = Box.Conditions.Cold && Work.Kind != Loop::Empty;
+  uint64_t AtOnce = Cold || Box.Conditions.Singly ? 1 : Work.Iterations;
+  char *Slot = Work.Slots;
+  for (uint64_t Done = 0; Done < Work.Iterations;
+       Done += AtOnce, Slot += Work.Stride) {
+    if (Cold) {
+      evictData();
+      warmHarness(Box, Work.Shared, Slot, Work.Stride);
+    }
+    beginSection();
+    Run(Work.Shared, Slot, AtOnce);
+    double Ns = endSection();
+    Taken.Ns += Ns;
+    ++Taken.Sections;
+    if (Records && CallCount < MaxCallTimes)
+      CallTimes[CallCount++] = static_cast<float>(Ns);
+  }
+}
+
+/// The counts are sums over the calls, as doubles.
+static void addWork(Mailbox &Box, const Calls &Work) {
+  for (uint64_t Call = 0; Call < Work.Iterations; ++Call) {
+    double Amounts[2] = {};
+    pointerTo<void(void **, char *, double *)>(Box.Harness.Work)(
+        Work.Shared, Work.Slots + Call * Work.Stride, Amounts);
+    for (size_t I = 0; I < std::size(Amounts); ++I)
+      Box.Counts[0][I] = std::bit_cast<uint64_t>(
+          std::bit_cast<double>(Box.Counts[0][I]) + Amounts[I]);
+  }
+}
+
+void timeCalls(Mailbox &Box, const Calls &Work, Timing &Taken) {
+  if (Box.Observe == Observation::Work)
+    return addWork(Box, Work);
+  if (Box.Conditions.Singly && Box.Observe == Observation::None && !CallTimes) {
+    CallTimes = static_cast<float *>(mapPages(MaxCallTimes * sizeof(float)));
+    std::fill_n(CallTimes, MaxCallTimes, 1);
+    Records = true;
+  }
+  if (Box.Conditions.Threads && Work.Kind != Loop::Empty)
+    timeTogether(Box, Work, Taken);
+  else
+    timeOnThisThread(Box, Work, Taken);
+}
+
+void reportCallTimes(int FD) {
+  writeAll(FD, CallTimes, CallCount * sizeof(float));
+  CallCount = 0;
+}
+
+} // namespace jitbench::executor
