@@ -7,6 +7,15 @@ using namespace llvm;
 
 namespace jitbench {
 
+/// Quick Bench supplies the header itself.
+static bool lacksGoogleHeader(const Source &File) {
+  StringRef Text = File.Text;
+  return File.Kind == Language::Cxx && Text.contains("benchmark::State") &&
+         Text.contains("BENCHMARK") && !Text.contains("benchmark/benchmark") &&
+         !Text.contains("namespace benchmark {") &&
+         !Text.contains("include \"");
+}
+
 Expected<CompileJob> jobFor(const Recipe &R, const Source &File,
                             const Flags &Common, const Builder &Tools) {
   Flags Own = Common;
@@ -18,6 +27,8 @@ Expected<CompileJob> jobFor(const Recipe &R, const Source &File,
                  R.How.Compiler};
   append_range(Job.Flags, R.complete(Own));
   Job.Passes = File.Kind == Language::IR ? R.How.Passes : "";
+  if (lacksGoogleHeader(File))
+    append_range(Job.Flags, Flags{"-include", "benchmark/benchmark.h"});
   Job.Color = Tools.Color;
   if (Error E = checkFlags(Job.Flags))
     return E;
@@ -62,8 +73,10 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
     Job.MayMakeUp = R.Sources.size() == 1;
     Job.SurveyOnly = !Asked.Sweeps.empty();
     Job.KeepIR = R.KeepIR;
-    for (const Sweep &S : Asked.Sweeps)
+    for (const Sweep &S : Asked.Sweeps) {
       Job.SetNames.push_back(S.Name);
+      append_range(Job.SetValues, S.Values);
+    }
   }
   return Jobs;
 }

@@ -3,6 +3,7 @@
 #include "Steps.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Frontend/LinkTime.h"
+#include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Link/Symbols.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -31,8 +32,10 @@ static bool readsOutside(const BuiltProgram &B) {
 }
 
 /// Google Benchmark's API passes strings and vectors, so the ready-made archive
-/// serves only libstdc++ with its default ABI. Gives nothing where it does.
-static Expected<std::string> compileRuntime(const Flags &Given,
+/// serves only the built-in compiler's libstdc++, with its default ABI. Gives
+/// nothing where it does.
+static Expected<std::string> compileRuntime(const BuiltProgram &B,
+                                            const Flags &Given,
                                             const Builder &Tools) {
   std::string Share = Tools.Prefix + "/share/jitbench";
   CompileJob Job{.Path = "<google benchmark>", .Text = "#include \"All.h\"\n"};
@@ -41,8 +44,13 @@ static Expected<std::string> compileRuntime(const Flags &Given,
         Flag == "-D_GLIBCXX_DEBUG" || Flag == "-D_GLIBCXX_DEBUG=1" ||
         Flag == "-D_GLIBCXX_USE_CXX11_ABI=0")
       Job.Flags.push_back(Flag.str());
-  if (Job.Flags.empty())
+  if (const CompileJob &First = B.Jobs.front();
+      !First.Compiler.empty() &&
+      standardLibraryOf(First) != B.Units.front().StandardLibrary)
+    Job.Compiler = First.Compiler;
+  if (Job.Flags.empty() && Job.Compiler.empty())
     return "";
+  Job.IsLibrary = true;
   append_range(Job.Flags, Flags{"-O2", "-std=c++20", "-I" + Share + "/include",
                                 "-I" + Share + "/gbench"});
   Unit Compiled = compileAll(Job, Tools.Store, Tools.Interrupted).front();
@@ -67,7 +75,7 @@ Expected<const Flags &> Linker::lineFor(BuiltProgram &B, const Flags &More) {
   if (any_of(B.Imports.keys(), [](StringRef Name) {
         return Name.starts_with("_ZN9benchmark");
       })) {
-    if (Error E = compileRuntime(Given, Tools).moveInto(B.Runtime))
+    if (Error E = compileRuntime(B, Given, Tools).moveInto(B.Runtime))
       return E;
     // Nothing refers to the main that it has for files without one.
     if (B.Runtime.empty())

@@ -252,6 +252,8 @@ std::string Project::keyFor(const CompileJob &Job,
   for (const std::string &Flag : Job.Flags)
     if (!Flag.starts_with("-fmacro-prefix-map="))
       Words.insert(StringRef(asToday(Flag)).rtrim('/').str());
+  for (const Assignment &Header : Job.Rewritten)
+    Words.insert(utohexstr(xxh3_64bits(Header.Value)));
   return join(Words, "\n") + "\n" + Variant + "\n" + asToday(Job.Path) + "\n" +
          utohexstr(xxh3_64bits(Job.Text));
 }

@@ -146,6 +146,8 @@ Error Search::compile(Candidates Some) {
                       : Common.takeError())
       return E;
     C->Job.IsLibrary = true;
+    if (C->Job.Kind <= Language::C)
+      C->Job.Rewritten = B.Jobs.front().Rewritten;
     if (const Unit *Known = R.Within->findCompiled(C->Job, Variant))
       C->Compiled = *Known;
     else

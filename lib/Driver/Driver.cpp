@@ -30,7 +30,7 @@ static Expected<int> runSnippet(const Request &Typed, Invocation &Call) {
 static Expected<int> dispatch(const Request &Typed, Invocation &Call) {
   switch (Typed.Action) {
   case Command::Help:
-    printHelp(outs());
+    printHelp(Typed.Writing.Help, outs());
     return Measured;
   case Command::Version:
     outs() << versionText() << '\n';

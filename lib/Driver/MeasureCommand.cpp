@@ -32,6 +32,7 @@ Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
   Expected<Programs> Built = Call.build(Recipes, S.Asked);
   if (!Built)
     return Built.takeError();
+  Run.StandardLibrary = describeLibraries(*Built);
   Expected<std::vector<std::string>> Notes = checkSharedFiles(
       *Built, Tools.Prefix,
       S.Asked.Comparing.FailIfSlower || !S.Asked.Comparing.Gates.empty());

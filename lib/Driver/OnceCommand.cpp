@@ -95,11 +95,19 @@ Expected<int> listCommand(const Snippet &S, Invocation &Call,
                           StringRef NamePrefix) {
   // Variants share their names.
   std::set<std::pair<std::string, unsigned>> Listed;
-  return forEachBenchmark(S, Call, [&](const Benchmark &Each, Launcher &) {
-    if (Listed.emplace(Each.Id.name(), Each.Id.Occurrence).second)
-      outs() << NamePrefix << Each.Id.name() << '\n';
-    return Measured;
-  });
+  std::optional<std::vector<std::string>> Others;
+  Expected<int> Status =
+      forEachBenchmark(S, Call, [&](const Benchmark &Each, Launcher &) {
+        if (S.Asked.Insight.Explain && !Others)
+          Others = explainOthers(*Each.From);
+        if (Listed.emplace(Each.Id.name(), Each.Id.Occurrence).second)
+          outs() << NamePrefix << Each.Id.name() << '\n';
+        return Measured;
+      });
+  if (Others)
+    for (const std::string &Line : *Others)
+      outs() << Line << '\n';
+  return Status;
 }
 
 } // namespace jitbench

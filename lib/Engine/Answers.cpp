@@ -132,6 +132,9 @@ void checkAnswers(ArrayRef<Benchmark> All, ArrayRef<Pairing> Pairings,
     TimedBenchmark &Own = Found.Times[P.Own];
     if (!P.Baseline) {
       Answers.Detail = "saved results hold no answers";
+    } else if (!P.SharesAnswer) {
+      Answers.Detail = "the two differ in a number; --check-results=warn "
+                       "compares them all the same";
     } else if (Ratio && Ratio->Outcome == Verdict::Identical) {
       Answers = {Agreement::Equal};
     } else if (const TimedBenchmark &Base = Found.Times[*P.Baseline];

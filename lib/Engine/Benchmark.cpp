@@ -65,4 +65,18 @@ std::optional<size_t> partnerOf(size_t Own, std::vector<size_t> Left,
   return Left.front();
 }
 
+std::optional<Assignment> baselineValue(StringRef Baseline) {
+  auto [Name, Value] = Baseline.split('=');
+  if (Value.empty() || Name.contains('/'))
+    return std::nullopt;
+  return Assignment{Name.trim().str(), Value.trim().str()};
+}
+
+BenchmarkId withValue(BenchmarkId Id, const Assignment &Set) {
+  for (Assignment &Own : Id.Point)
+    if (Own.Name == Set.Name)
+      Own.Value = Set.Value;
+  return Id;
+}
+
 } // namespace jitbench

@@ -1,4 +1,5 @@
 #include "jitbench/Engine/ComparisonPlan.h"
+#include "jitbench/Support/Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -17,6 +18,7 @@ namespace {
 struct Planner {
   Pairing &pair(size_t Own, size_t Baseline);
   Error pairWithBaseline();
+  Error pairWithValue(const Assignment &Base);
   Error pairVariants(const std::string &Own, const std::string &Baseline);
   Error addChecks(const Gate &Condition);
   Error plan();
@@ -36,8 +38,37 @@ Pairing &Planner::pair(size_t Own, size_t Baseline) {
              : Plan.Pairings.emplace_back(Pairing{Own, Baseline});
 }
 
+Error Planner::pairWithValue(const Assignment &Base) {
+  std::map<std::pair<std::string, unsigned>, size_t> ByTitle;
+  std::vector<std::string> Values;
+  for (auto [Index, S] : enumerate(All)) {
+    ByTitle[{S.Id.title(), S.Id.Occurrence}] = Index;
+    for (const Assignment &Set : S.Id.Point)
+      if (Set.Name == Base.Name && !is_contained(Values, Set.Value))
+        Values.push_back(Set.Value);
+  }
+  if (Values.size() < 2 || !is_contained(Values, Base.Value))
+    return createStringError(
+        "nothing to compare with --baseline " + Asked.Baseline + ": " +
+        (Values.empty()
+             ? "no benchmark has that name, and no sweep is over " + Base.Name
+             : "the values of " + Base.Name + " are " + listNames(Values)));
+  for (auto [Index, S] : enumerate(All))
+    if (auto Found =
+            ByTitle.find({withValue(S.Id, Base).title(), S.Id.Occurrence});
+        Found != ByTitle.end() && Found->second != Index && !S.isOtherVersion())
+      pair(Index, Found->second).SharesAnswer =
+          Asked.CheckResults || !sizeOf(Base.Value);
+  return Error::success();
+}
+
 Error Planner::pairWithBaseline() {
   Expected<std::vector<size_t>> Baselines = lookUp(Asked.Baseline, All);
+  if (std::optional<Assignment> Base = baselineValue(Asked.Baseline);
+      Base && !Baselines) {
+    consumeError(Baselines.takeError());
+    return pairWithValue(*Base);
+  }
   if (!Baselines)
     return createStringError("--baseline " + toString(Baselines.takeError()));
   std::vector<std::string> Alone;

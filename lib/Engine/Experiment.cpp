@@ -5,6 +5,7 @@
 #include "jitbench/Engine/Counting.h"
 #include "jitbench/Engine/Explain.h"
 #include "jitbench/Engine/GoogleBenchmark.h"
+#include "jitbench/Engine/Hints.h"
 #include "jitbench/Engine/Identical.h"
 #include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Engine/Profile.h"
@@ -141,37 +142,6 @@ bisectAll(ArrayRef<Benchmark> All, ArrayRef<Pairing> Pairings,
             ? "bisect: nothing is faster or slower, so there is no commit to "
               "find"
             : "bisect: the variant is not slower, so there is no pass to find");
-  return Notes;
-}
-
-static std::vector<std::string> noteOnSelection(ArrayRef<Benchmark> All,
-                                                ArrayRef<Pairing> Pairings,
-                                                const Selection &Asked) {
-  std::vector<std::string> Notes;
-  if (Asked.Functions.empty() && Asked.Filter.empty() &&
-      !All.back().Registered && All.back().Found.Symbol != "main" &&
-      any_of(All.back().From->Units, [](const Unit &U) {
-        return U.DisplacesMain ||
-               any_of(U.Benchmarks, [](const FoundBenchmark &F) {
-                 return F.Symbol == "main";
-               });
-      }))
-    Notes.push_back(
-        "main is not timed, since nothing uses '" + All.front().Id.Function +
-        "', which is timed instead; --function=main times the program");
-  if (any_of(All, [](const Benchmark &S) {
-        return !S.Registered && usesProfile(S.jobOf(S.Object).Flags) &&
-               !S.jobOf(S.Object).Compiler.empty();
-      }))
-    Notes.emplace_back(
-        "so that its profile applies, a variant with its own Clang calls each "
-        "benchmark and does not inline it, which adds a cycle or two");
-  for (const Pairing &P : Pairings)
-    if (!P.Baseline &&
-        !haveSameValues(describeInputs(All[P.Own].Found.Parameters),
-                        P.Saved.Inputs))
-      Notes.push_back("warning: the saved run gave '" + All[P.Own].Id.title() +
-                      "' other made-up inputs; --set fixes them");
   return Notes;
 }
 

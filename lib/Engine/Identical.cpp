@@ -1,4 +1,5 @@
 #include "jitbench/Engine/Identical.h"
+#include "jitbench/Engine/RunContext.h"
 #include "jitbench/Engine/Selecting.h"
 #include "jitbench/Engine/Timing.h"
 
@@ -61,6 +62,7 @@ std::optional<RunResults> resultsIfIdentical(const Programs &Built,
     return std::nullopt;
   RunResults Results{.Contexts = {Run},
                      .Comparisons = setIdenticalAside(*All, Asked, Run)};
+  Results.Contexts.front().StandardLibrary = describeLibraries(Built);
   return All->empty() ? std::optional(Results) : std::nullopt;
 }
 

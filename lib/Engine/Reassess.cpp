@@ -3,7 +3,6 @@
 #include "jitbench/Engine/Experiment.h"
 #include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Engine/Selecting.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -16,15 +15,19 @@ reassessRun(const RunResults &Own, const Context &Run, const Request &Asked,
   std::vector<Benchmark> All;
   std::vector<TimedBenchmark> Times;
   RunResults Results{.Contexts = {Run}};
-  Regex Filter(Asked.Choosing.Filter);
-  for (const BenchmarkResult &B : Own.Benchmarks) {
-    bool Matches = Filter.match(B.Name) || Filter.match(B.Id.family());
-    if (B.RunId != Run.RunId ||
-        (!Asked.Choosing.Filter.empty() &&
-         Matches == Asked.Choosing.FilterExcludes &&
-         !is_contained({B.Name, B.Id.family()}, Asked.Choosing.Baseline)))
+  std::vector<const BenchmarkResult *> Members;
+  std::vector<Benchmark> Candidates;
+  for (const BenchmarkResult &B : Own.Benchmarks)
+    if (B.RunId == Run.RunId) {
+      Members.push_back(&B);
+      Candidates.push_back(
+          {.Id = B.Id, .From = &Gone, .Found = {.Mode = B.Mode}});
+    }
+  for (auto [B, S, Passes] : zip(make_pointee_range(Members), Candidates,
+                                 passFilter(Candidates, Asked.Choosing))) {
+    if (!Passes)
       continue;
-    All.push_back({.Id = B.Id, .From = &Gone, .Found = {.Mode = B.Mode}});
+    All.push_back(S);
     Times.push_back({B, Plan()});
     Results.Benchmarks.push_back(B);
   }

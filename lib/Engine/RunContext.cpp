@@ -6,6 +6,7 @@
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Host.h"
+#include <gnu/libc-version.h>
 #include <random>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -27,6 +28,30 @@ static std::string describeCompilers(ArrayRef<Recipe> Recipes) {
       Versions.push_back(Version);
   }
   return join(Versions, ", ");
+}
+
+static std::vector<Assignment> describeVariants(ArrayRef<Variant> All) {
+  std::vector<Assignment> Described;
+  for (const Variant &V : All) {
+    Flags Words{V.Compiler};
+    append_range(Words, concat<const std::string>(V.Own, V.Sources));
+    Words.push_back(V.Passes.empty() ? "" : "--passes=" + V.Passes);
+    Described.push_back({V.Label, StringRef(join(Words, " ")).trim().str()});
+  }
+  return Described;
+}
+
+std::string describeLibraries(const Programs &Built) {
+  std::vector<std::string> Names;
+  for (const auto &B : Built)
+    for (auto [Job, U] : zip(B->Jobs, B->Units))
+      if (std::string Name = Job.Kind == Language::Cxx && !Job.Compiler.empty()
+                                 ? standardLibraryOf(Job)
+                                 : U.StandardLibrary;
+          !Name.empty() && !is_contained(Names, Name))
+        Names.push_back(Name);
+  return Names.empty() ? std::string("glibc ") + gnu_get_libc_version()
+                       : join(Names, ", ");
 }
 
 Context describeRun(const Request &Asked, ArrayRef<Recipe> Recipes) {
@@ -57,7 +82,8 @@ Context describeRun(const Request &Asked, ArrayRef<Recipe> Recipes) {
           .Cpus = static_cast<unsigned>(sysconf(_SC_NPROCESSORS_ONLN)),
           .Caches = listCaches<CacheLevel>(),
           .Revision = Asked.Writing.Shown.Revision,
-          .Regime = Asked.Choosing.Regime};
+          .Regime = Asked.Choosing.Regime,
+          .Variants = describeVariants(Asked.Building.Variants)};
 }
 
 } // namespace jitbench

@@ -1,9 +1,12 @@
 #include "jitbench/Engine/Selecting.h"
+#include "jitbench/Engine/Hints.h"
 #include "jitbench/Frontend/OneLiner.h"
 #include "jitbench/Support/Errors.h"
 #include "jitbench/Support/Names.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
+#include <set>
 
 using namespace llvm;
 
@@ -90,17 +93,38 @@ static Error checkOwnLoops(const RegimeOptions &Asked) {
   return Error::success();
 }
 
+std::vector<std::string> explainOthers(const BuiltProgram &B) {
+  std::vector<std::string> Lines;
+  auto Add = [&](const std::string &Name, const Location &Where,
+                 const std::string &Reason) {
+    Lines.push_back(Where.File +
+                    (Where.Line ? ":" + std::to_string(Where.Line) + ":" +
+                                      std::to_string(Where.Column)
+                                : "") +
+                    ": note: '" + Name + "' " + Reason);
+  };
+  for (auto [U, Job] : zip(B.Units, B.Jobs)) {
+    for (const PassedOver &F : U.Others)
+      Add(F.Name, F.Where, F.Reason);
+    for (const FoundBenchmark &F : U.Benchmarks)
+      if (B.Imports.contains(F.Symbol))
+        Add(F.Name, F.Where,
+            "is used in another source; time it all the same with --function=" +
+                F.Name);
+    if (U.DisplacesMain && any_of(harnessed(B, {}), [](const Benchmark &S) {
+          return S.Found.Symbol != "main";
+        }))
+      Add("main", {Job.Path},
+          "gives way to the other benchmarks; time it with --function=main");
+  }
+  return Lines;
+}
+
 static std::string passedOver(const BuiltProgram &B) {
   constexpr size_t MaxListed = 20;
-  std::string Text;
-  for (const Unit &U : B.Units)
-    for (const PassedOver &F : ArrayRef(U.Others).take_front(MaxListed))
-      Text += "\n" + F.Where.File +
-              (F.Where.Line ? ":" + std::to_string(F.Where.Line) + ":" +
-                                  std::to_string(F.Where.Column)
-                            : "") +
-              ": note: '" + F.Name + "' " + F.Reason;
-  return Text;
+  std::vector<std::string> Lines = explainOthers(B);
+  Lines.resize(std::min(Lines.size(), MaxListed));
+  return Lines.empty() ? "" : "\n" + join(Lines, "\n");
 }
 
 static Error checkFound(const BuiltProgram &B, ArrayRef<Benchmark> Found,
@@ -117,14 +141,40 @@ static Error checkFound(const BuiltProgram &B, ArrayRef<Benchmark> Found,
         "no benchmark in " + B.Jobs.front().Path + passedOver(B) +
         "\nnote: a benchmark is a function that can be called with no "
         "arguments and that nothing else uses, such as 'int square(int x = 42) "
-        "{ return x * x; }'");
+        "{ return x * x; }'" +
+        (frameworkOf(B.Jobs.front().Text).empty()
+             ? ""
+             : "\nnote: this file is written for " +
+                   frameworkOf(B.Jobs.front().Text) +
+                   "; give the body of each of its benchmarks a function of "
+                   "its own, or name one that they call with --function"));
   return Error::success();
+}
+
+std::vector<bool> passFilter(ArrayRef<Benchmark> All, const Selection &Asked) {
+  Regex Filter(Asked.Filter);
+  // Under --baseline NAME=VALUE, what a benchmark is compared with stays too.
+  std::optional<Assignment> Base = baselineValue(Asked.Baseline);
+  std::set<std::string> Needed;
+  std::vector<bool> Passes;
+  for (const Benchmark &S : All) {
+    std::string Name = S.Id.name(), Family = S.Id.family();
+    bool Matches =
+        Filter.match(Name) || (!S.Registered && Filter.match(Family));
+    Passes.push_back(Asked.Filter.empty() || Matches != Asked.FilterExcludes ||
+                     is_contained({Family, Name}, Asked.Baseline));
+    if (Passes.back() && Base)
+      Needed.insert(withValue(S.Id, *Base).name());
+  }
+  for (size_t Index = 0; Base && Index < All.size(); ++Index)
+    Passes[Index] = Passes[Index] || Needed.contains(All[Index].Id.name());
+  return Passes;
 }
 
 Expected<std::vector<Benchmark>>
 selectBenchmarks(const Programs &All, const Selection &Asked,
                  RegistrationLister Registered) {
-  Regex Filter(Asked.Filter);
+  std::vector<Benchmark> Candidates;
   using ByName =
       MapVector<std::string, std::vector<Benchmark>, StringMap<unsigned>>;
   using Key = std::pair<std::string, unsigned>;
@@ -143,23 +193,23 @@ selectBenchmarks(const Programs &All, const Selection &Asked,
     StringMap<unsigned> Uses;
     for (Benchmark &S : underRegime(*Found, Asked.Regime)) {
       S.Id.Variant = B->From->How.Label;
-      std::string Name = S.Id.name(), Family = S.Id.family();
-      S.Id.Occurrence = Uses[Name]++;
-      bool Matches =
-          Filter.match(Name) || (!S.Registered && Filter.match(Family));
-      if (!Asked.Filter.empty() && Matches == Asked.FilterExcludes &&
-          !is_contained({Family, Name}, Asked.Baseline)) {
-        LeftOut.push_back(Name);
-        continue;
-      }
-      // Registered benchmarks keep their order.
-      std::vector<Benchmark> &Namesakes =
-          Families[{S.Registered ? Name : Family, S.Id.Occurrence}][Name];
-      if (none_of(Namesakes, [&](const Benchmark &Other) {
-            return Other.From->From == S.From->From;
-          }))
-        Namesakes.push_back(std::move(S));
+      S.Id.Occurrence = Uses[S.Id.name()]++;
+      Candidates.push_back(std::move(S));
     }
+  }
+  for (auto [S, Passes] : zip(Candidates, passFilter(Candidates, Asked))) {
+    std::string Name = S.Id.name(), Family = S.Id.family();
+    if (!Passes) {
+      LeftOut.push_back(Name);
+      continue;
+    }
+    // Registered benchmarks keep their order.
+    std::vector<Benchmark> &Namesakes =
+        Families[{S.Registered ? Name : Family, S.Id.Occurrence}][Name];
+    if (none_of(Namesakes, [&](const Benchmark &Other) {
+          return Other.From->From == S.From->From;
+        }))
+      Namesakes.push_back(std::move(S));
   }
 
   std::vector<Benchmark> Chosen;

@@ -1,5 +1,6 @@
 #include "jitbench/Engine/Timing.h"
 #include "jitbench/Engine/BuildCosts.h"
+#include "jitbench/Engine/Hints.h"
 #include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Measure/Schedule.h"
 #include "llvm/ADT/DenseSet.h"
@@ -21,7 +22,7 @@ static BenchmarkResult blankResult(const Benchmark &S) {
     R.Inputs = describeInputs(S.Found.Parameters, S.SteadyInputs);
   R.Threads = std::max(S.Threads, 1U);
   R.Work = S.Work;
-  R.LacksInputs = S.Found.Harness.empty() && !S.Found.Unsuitable.empty();
+  R.LacksInputs = S.Found.LacksInputs;
   if (S.From->Code) {
     R.CodeBytes = codeBytesOf(S);
     R.CompileNs = S.From->Units[S.Source].CompileNs;
@@ -67,6 +68,8 @@ static void checkForWork(const Benchmark &S, BenchmarkResult &Result) {
          "does no work: the optimizer left nothing, or only a constant",
          "return what it computes, and take its inputs as default arguments or "
          "from non-const variables"}};
+  if (std::optional<Warning> Own = checkWholeProgram(S))
+    Result.Warnings.insert(Result.Warnings.begin(), *Own);
   if (!S.Found.LazyResult.empty())
     Result.Warnings.push_back(
         {WarningKind::LazyResult,

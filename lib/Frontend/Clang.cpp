@@ -7,6 +7,7 @@
 #include "Harness/LateInlining.h"
 #include "Harness/PassByAddress.h"
 #include "IRListing.h"
+#include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Support/Subprocess.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -39,7 +40,7 @@ bool applyLLVMOptions(const std::vector<std::string> &Options) {
 namespace {
 class Tool : public tooling::ToolAction {
 public:
-  explicit Tool(Body Run) : Run(Run) {}
+  Tool(const CompileJob &Job, Body Run) : Job(Job), Run(Run) {}
 
   bool runInvocation(std::shared_ptr<CompilerInvocation> Invocation,
                      FileManager *Files,
@@ -51,11 +52,15 @@ public:
     CompilerInstance Compiler(std::move(Invocation), std::move(Containers));
     Compiler.setVirtualFileSystem(Files->getVirtualFileSystemPtr());
     Compiler.createDiagnostics();
+    for (const auto &[Path, Text] : Job.Rewritten)
+      Compiler.getPreprocessorOpts().addRemappedFile(
+          Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
     return applyLLVMOptions(Compiler.getFrontendOpts().LLVMArgs) &&
            Run(Compiler);
   }
 
 private:
+  const CompileJob &Job;
   Body Run;
 };
 
@@ -102,7 +107,7 @@ static bool invoke(const CompileJob &Job,
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
   llvm::errs().enable_colors(Job.Color);
-  Tool Action(Run);
+  Tool Action(Job, Run);
   auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
                                                         std::move(Files));
   return tooling::ToolInvocation(builtinCommand(Job), &Action, Manager.get(),
@@ -215,6 +220,15 @@ static bool learnFromOwnIR(CompilerInstance &Compiler, const CompileJob &Job,
   return true;
 }
 
+static std::string standardLibraryOf(const CompilerInstance &Compiler) {
+  for (const HeaderSearchOptions::Entry &Folder :
+       Compiler.getHeaderSearchOpts().UserEntries)
+    for (const char *Name : {"/bits/c++config.h", "/__config"})
+      if (auto File = llvm::MemoryBuffer::getFile(Folder.Path + Name))
+        return describeLibrary((*File)->getBuffer());
+  return "";
+}
+
 Unit runClang(const CompileJob &Job, const Recorder &Files, StringRef Header,
               std::string &Harness) {
   Unit Result;
@@ -226,6 +240,8 @@ Unit runClang(const CompileJob &Job, const Recorder &Files, StringRef Header,
             return compileIR(Compiler, Job, Result, Harness);
           setSource(Compiler, Job.Path,
                     Job.Text + (Job.IsLibrary ? "" : HarnessTrigger));
+          if (Job.Kind == Language::Cxx)
+            Result.StandardLibrary = standardLibraryOf(Compiler);
           if (!Header.empty()) {
             // The manifest has vouched for the header's contents already.
             PreprocessorOptions &Options = Compiler.getPreprocessorOpts();

@@ -11,6 +11,7 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SourceMgr.h"
+#include <list>
 
 using namespace llvm;
 using namespace clang::options;
@@ -111,6 +112,12 @@ void compileExternal(const CompileJob &Job, const std::string &Harness,
   if (KeepsName)
     append_range(Command, Flags{"-Xclang", "-remap-file", "-Xclang",
                                 Job.Path + ";" + Source.path()});
+  std::list<MemoryFile> Headers;
+  for (const auto &[Path, Text] : Job.Rewritten) {
+    Headers.emplace_back().write(Text);
+    append_range(Command, Flags{"-Xclang", "-remap-file", "-Xclang",
+                                Path + ";" + Headers.back().path()});
+  }
   Flags Whole = Command;
   if (Job.Kind != Language::IR)
     append_range(Whole, Flags{"-MD", "-MF", Dependencies.path()});

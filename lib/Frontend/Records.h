@@ -22,26 +22,26 @@ inline auto fields(Shape &Record) {
   return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N);
 }
 inline auto fields(FoundBenchmark &Record) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O] = Record;
-  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O);
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P);
 }
 inline auto fields(PassedOver &Record) {
-  auto &[A, B, C] = Record;
-  return std::tie(A, B, C);
+  auto &[A, B, C, D] = Record;
+  return std::tie(A, B, C, D);
 }
 inline auto fields(Settable &Record) {
-  auto &[A, B, C, D, E, F, G, H] = Record;
-  return std::tie(A, B, C, D, E, F, G, H);
+  auto &[A, B, C, D, E, F, G, H, I, J] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J);
 }
 inline auto fields(Unit &Record) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L] = Record;
-  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L);
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M);
 }
 inline auto fields(CompileJob &Record) {
   auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X,
-         Y] = Record;
+         Y, Z, AA] = Record;
   return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U,
-                  V, W, X, Y);
+                  V, W, X, Y, Z, AA);
 }
 
 namespace values {

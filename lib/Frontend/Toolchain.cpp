@@ -51,6 +51,31 @@ unsigned clangMajorOf(const std::string &Compiler) {
   return Major;
 }
 
+std::string describeLibrary(StringRef Definitions) {
+  auto ValueOf = [&](const std::string &Name) {
+    return Definitions.split("define " + Name + " ")
+        .second.take_while(isDigit)
+        .str();
+  };
+  if (unsigned Version = 0; to_integer(ValueOf("_LIBCPP_VERSION"), Version))
+    return formatv("libc++ {0}.{1}.{2}", Version / 10000, Version / 100 % 100,
+                   Version % 100);
+  return ValueOf("__GLIBCXX__").empty()
+             ? ""
+             : "libstdc++ " + ValueOf("_GLIBCXX_RELEASE") + " (" +
+                   ValueOf("__GLIBCXX__") + ")";
+}
+
+std::string standardLibraryOf(const CompileJob &Job) {
+  Flags Command{Job.Compiler, "-E",        "-dM",      "-x",
+                "c++",        "/dev/null", "-include", "cstddef"};
+  copy_if(Job.Flags, std::back_inserter(Command), [](StringRef Flag) {
+    return Flag.contains("stdlib=") || Flag.starts_with("--gcc-") ||
+           Flag.starts_with("--sysroot=");
+  });
+  return describeLibrary(answerTo(Command));
+}
+
 static std::string pathOf(StringRef Program) {
   ErrorOr<std::string> Found = sys::findProgramByName(Program);
   return Found ? *Found : Program.str();

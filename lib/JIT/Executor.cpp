@@ -209,7 +209,10 @@ Error Loader::load(const ExecutorOptions &Options) {
                 .Exports = storeExports(),
                 .DebugObjects = storeDebugObjects(),
                 .Variables = {L.Data.Start, L.Whole.end() - L.Data.Start},
-                .ThreadLocalSize = L.ThreadLocals.Size};
+                .ThreadLocalSize = L.ThreadLocals.Size,
+                .Spare = {L.SpareData,
+                          {L.SpareZeros.Start,
+                           L.HasCommonSymbols ? 0 : L.SpareZeros.Size}}};
   Loaded.DataBytes = L.Constants.Size + L.Data.Size - L.SpareData.Size;
 
   if (Error E = relaxThreadLocals())

@@ -207,6 +207,7 @@ Layout Placer::place() {
   Cursor = alignTo(Cursor, CacheLine);
   placePart(Zeros);
   L.SpareZeros = leave(Common + Unplaced);
+  L.HasCommonSymbols = Common;
   placePart(LargeZeros);
   L.Whole = EndOfPages(0);
   return std::move(Result);

@@ -174,6 +174,7 @@ constexpr std::pair<ID, Command> Commands[] = {
     {OPT_print_lit_dir, Command::PrintLitDir},
     {OPT_print_features, Command::PrintFeatures},
     {OPT_help, Command::Help},
+    {OPT_help_format, Command::Help},
     {OPT_version, Command::Version}};
 
 Error Parser::apply(const GivenOption &Option) {
@@ -193,6 +194,7 @@ Error Parser::apply(const GivenOption &Option) {
       {OPT_histogram, O.Writing.Shown.Histogram},
       {OPT_time_report, O.Writing.TimeReport},
       {OPT_no_cache, NoCache},
+      {OPT_long_rows, O.Writing.Shown.Long},
       {OPT_cold, O.Choosing.Regime.Cold},
       {OPT_percentiles, O.Choosing.Regime.Percentiles},
       {OPT_time_identical, TimeIdentical},
@@ -272,6 +274,8 @@ Error Parser::apply(const GivenOption &Option) {
     return parseGate(Text).moveInto(O.Comparing.Gates.emplace_back());
   case OPT_check_results:
     return readWord<ResultCheck>(Text).moveInto(O.Comparing.CheckResults);
+  case OPT_help_format:
+    return readWord<HelpFormat>(Text).moveInto(O.Writing.Help);
   case OPT_exit_status:
     return readWord<StatusScheme>(Text).moveInto(O.Writing.Statuses);
   case OPT_fail_if_slower:

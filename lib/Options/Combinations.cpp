@@ -20,7 +20,7 @@ Error chooseFormats(ArrayRef<std::string> Saved, std::optional<Format> Named,
     if (!Implied && !Named)
       return createStringError("-o '" + Path +
                                "' needs --format, or an extension such as "
-                               ".json, .csv, .md, .html or .txt");
+                               ".json, .csv, .md, .html, .svg or .txt");
     bool Takes =
         Named && (!Implied || Implied == Named ||
                   (Implied == Format::Json &&

@@ -42,20 +42,6 @@ static std::vector<StringRef> splitValues(StringRef Text) {
   return Values;
 }
 
-std::optional<double> sizeOf(StringRef Value) {
-  std::string Digits = Value.trim().rtrim("uUlLzZ").str();
-  erase_if(Digits, [](char C) { return C == '\''; });
-  auto [Base, Shift] = StringRef(Digits).split("<<");
-  std::optional<double> Number = parseNumber(Base.trim());
-  if (uint64_t Whole = 0; !Base.trim().getAsInteger(0, Whole))
-    Number = Whole;
-  unsigned Bits = 0;
-  if (!Number || (Base.size() < Digits.size() &&
-                  (Shift.trim().getAsInteger(10, Bits) || Bits > 62)))
-    return std::nullopt;
-  return std::ldexp(*Number, static_cast<int>(Bits));
-}
-
 std::optional<int64_t> wholeNumber(StringRef Text) {
   constexpr double LargestExact = 0x1p53;
   Text = Text.trim();

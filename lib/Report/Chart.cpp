@@ -159,6 +159,9 @@ static std::pair<std::vector<double>, bool> timeTicks(const Chart &C) {
       Times = {std::min(Times.Low,
                         std::max({P.IntervalNs.Low, P.TimeNs / 2, LeastNs})),
                std::max(Times.High, std::min(P.IntervalNs.High, 2 * P.TimeNs))};
+  for (double Ns : C.AlsoCovers)
+    Times = {std::min(Times.Low, std::max(Ns, LeastNs)),
+             std::max(Times.High, Ns)};
   bool IsLogarithmic =
       Times.High > (C.IsLogarithmic ? 4 : WideRange) * Times.Low;
   return {

@@ -3,7 +3,7 @@
 #ifndef JITBENCH_LIB_REPORT_CHART_H
 #define JITBENCH_LIB_REPORT_CHART_H
 
-#include "jitbench/Core/Result.h"
+#include "jitbench/Core/Run.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -32,7 +32,12 @@ struct Chart {
   /// list of bars, one for the point of each curve.
   std::vector<Tick> XTicks;
   std::vector<Curve> Curves;
+  /// Times that its axis covers beside its own, so that neighbours share one.
+  std::vector<double> AlsoCovers;
 };
+
+/// Curves for each function that is swept over a size, and bars for the rest.
+std::vector<Chart> chartsOf(const RunResults &Results);
 
 constexpr double ChartWidth = 400;
 double heightOf(const Chart &C);

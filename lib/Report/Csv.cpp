@@ -3,6 +3,7 @@
 #include "Counters.h"
 #include "Text.h"
 #include "Writers.h"
+#include "jitbench/Core/Units.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,7 +32,8 @@ namespace {
 /// Those that only some results have.
 struct Columns {
   std::map<std::string, CounterId> Counters;
-  SetVector<std::string, std::vector<std::string>, std::set<std::string>> Times;
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>> Times,
+      Parameters;
 };
 
 } // namespace
@@ -72,6 +74,15 @@ static void writeRow(const BenchmarkResult &B, const Comparison *C,
   for (std::map<std::string, double> Own(Times.begin(), Times.end());
        const std::string &Title : Further.Times)
     Row.push_back(Own.contains(Title) ? figureCell(Own[Title]) : "");
+  for (const std::string &Name : Further.Parameters) {
+    auto Set = std::ranges::find(B.Id.Point, Name, &Assignment::Name);
+    // A negative number is no formula.
+    Row.push_back(
+        Set == B.Id.Point.end() ? ""
+        : parseNumber(StringRef(Set->Value).substr(Set->Value.starts_with('-')))
+            ? Set->Value
+            : textCell(Set->Value));
+  }
   Out << join(Row, ",") << '\n';
 }
 
@@ -84,8 +95,11 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
   auto Taken = to_vector(split(Heading, ','));
   append_range(Taken, split(Costs, ','));
   Columns Further;
-  for (const BenchmarkResult &B : Results.Benchmarks)
+  for (const BenchmarkResult &B : Results.Benchmarks) {
     Further.Times.insert_range(make_first_range(furtherTimes(B)));
+    Further.Parameters.insert_range(
+        map_range(B.Id.Point, std::mem_fn(&Assignment::Name)));
+  }
   append_range(Taken, Further.Times);
   Further.Counters = counterTitles(to_vector_of<const BenchmarkResult *>(
                                        make_pointer_range(Results.Benchmarks)),
@@ -102,6 +116,11 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
   Out << Costs;
   for (const std::string &Title : Further.Times)
     Out << ',' << Title;
+  for (const std::string &Name : Further.Parameters)
+    Out << ','
+        << textCell(is_contained(Taken, Name) || Further.Counters.contains(Name)
+                        ? "parameter:" + Name
+                        : Name);
   Out << '\n';
   for (const BenchmarkResult &B : Results.Benchmarks) {
     std::vector<const Comparison *> Own =

@@ -102,24 +102,11 @@ private:
 };
 } // namespace
 
-std::vector<Context> timedRuns(const RunResults &Results) {
-  std::set<StringRef> Untimed;
-  for (const Comparison &C : Results.Comparisons)
-    if (!C.Timed)
-      Untimed.insert(C.RunId);
-  for (const BenchmarkResult &B : Results.Benchmarks)
-    Untimed.erase(B.RunId);
-  std::vector<Context> Runs;
-  copy_if(Results.Contexts, std::back_inserter(Runs),
-          [&](const Context &Run) { return !Untimed.contains(Run.RunId); });
-  return Runs;
-}
-
-Grid summaryGrid(const RunResults &Results, const Context &Run,
-                 bool BuildCosts) {
+Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
+                 const std::set<const BenchmarkResult *> &Hidden) {
   auto Members =
       make_filter_range(Results.Benchmarks, [&](const BenchmarkResult &B) {
-        return B.RunId == Run.RunId;
+        return B.RunId == Run.RunId && !Hidden.contains(&B);
       });
   std::set<CallMode> Modes;
   bool Labelled = false;

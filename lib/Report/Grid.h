@@ -5,6 +5,7 @@
 
 #include "jitbench/Core/Run.h"
 #include "llvm/Support/raw_ostream.h"
+#include <set>
 
 namespace jitbench {
 
@@ -15,13 +16,10 @@ struct Grid {
   std::vector<bool> IsText;
 };
 
-/// All but those in which everything was identical, and nothing was timed.
-std::vector<Context> timedRuns(const RunResults &Results);
-
 /// The benchmarks of one run, one a row. Code size and compile time are there
 /// with \p BuildCosts, or if the run asked for them.
-Grid summaryGrid(const RunResults &Results, const Context &Run,
-                 bool BuildCosts = false);
+Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
+                 const std::set<const BenchmarkResult *> &Hidden);
 
 /// Their percentiles. It has only its heading if there are none.
 Grid percentileGrid(const RunResults &Results, const Context &Run);

@@ -1,6 +1,8 @@
 // One page that needs no network and runs no script.
 
+#include "Chart.h"
 #include "Grid.h"
+#include "Layout.h"
 #include "Plots.h"
 #include "Summary.h"
 #include "Text.h"
@@ -24,16 +26,16 @@ constexpr char Head[] = R"(<!doctype html>
 <style>
 :root { color-scheme: light dark; --ink: #1c2128; --paper: #fff;
   --faint: #59636e; --rule: #d8dee4; --panel: #f4f6f8; --blue: #0b62c4;
-  --orange: #b35900; --green: #187a35; --red: #c9252d; --purple: #7a45d1; }
+  --orange: #b35900; --green: #187a35; --red: #c9252d;  }
 @media (prefers-color-scheme: dark) { :root { --ink: #e3e9ef; --paper: #10141a;
   --faint: #9ba6b2; --rule: #333b45; --panel: #1a2029; --blue: #62aaff;
-  --orange: #f2a154; --green: #56c76c; --red: #ff7b75; --purple: #bd96ff; } }
+  --orange: #f2a154; --green: #56c76c; --red: #ff7b75;  } }
 body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink);
   background: var(--paper); max-width: 68rem; margin: 0 auto; padding: 1rem;
   overflow-wrap: anywhere; }
 h2 { border-top: 1px solid var(--rule); padding-top: 1rem; font-size: 1.2rem; }
 .wide { overflow-x: auto; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+table { border-collapse: collapse; margin-bottom: .8rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .7rem; text-align: right; white-space: nowrap;
   border-bottom: 1px solid var(--rule); }
 .text { text-align: left; }
@@ -53,9 +55,8 @@ circle { fill: currentColor; }
 .warmup { fill: none; stroke: currentColor; }
 .s0 { color: var(--blue); }
 .s1, .inconclusive, .undecided, .warning { color: var(--orange); }
-.s2, .faster, .held { color: var(--green); }
-.s3, .slower, .failed { color: var(--red); }
-.s4 { color: var(--purple); }
+.faster, .held { color: var(--green); }
+.slower, .failed { color: var(--red); }
 .frames { display: flex; }
 .frames p { margin: 0; font-size: 12px; white-space: nowrap; overflow: hidden;
   text-indent: 3px; outline: 1px solid var(--paper); }
@@ -105,13 +106,12 @@ static void writeComparisons(const RunResults &Results, raw_ostream &Out) {
     writeParagraph("overall", describe(Mean), Out);
 }
 
-static void writeSweeps(const RunResults &Results, raw_ostream &Out) {
-  plotSweeps(Results.Scalings, Out << "<h2>Sweeps</h2>\n<div class=\"pair\">");
-  Out << "<div>";
-  for (auto [Index, Sweep] : enumerate(Results.Scalings))
-    writeParagraph("s" + std::to_string(Index % SeriesColors),
-                   "● " + describe(Sweep), Out);
-  Out << "</div></div>\n";
+static void writeCharts(ArrayRef<Chart> Charts, bool OfBars, raw_ostream &Out) {
+  Out << "<div class=\"pair\">";
+  for (const Chart &Each : Charts)
+    if (Each.XTicks.empty() == OfBars)
+      drawChart(Each, Out);
+  Out << "</div>\n";
 }
 
 /// By their numbers if all are numbers, and otherwise by their first runs.
@@ -215,7 +215,8 @@ static void writeBenchmark(const BenchmarkResult &B, const RunResults &Results,
   Out << "</div>\n";
 }
 
-void writeHtml(const RunResults &Results, raw_ostream &Out) {
+void writeHtml(const RunResults &Results, const View &Options,
+               raw_ostream &Out) {
   std::string Title =
       escaped("jitbench: " + join(Results.Contexts.front().Inputs, " "));
   Out << Head << "<title>" << Title << "</title></head><body>\n<h1>" << Title
@@ -225,15 +226,23 @@ void writeHtml(const RunResults &Results, raw_ostream &Out) {
     writeHistory(Results, Revisions, Out);
   if (isSuite(Results))
     Out << "<pre>" << escaped(summarize(Results)) << "</pre>\n";
-  for (const Context &Run : timedRuns(Results)) {
+  std::vector<Chart> Charts;
+  if (Revisions.size() < 2 && Results.Benchmarks.size() > 1)
+    Charts = chartsOf(Results);
+  writeCharts(Charts, /*OfBars=*/false, Out);
+  View Whole = Options;
+  Whole.BuildCosts = true;
+  for (const auto &[Run, Blocks] : layOut(Results, Whole).Runs) {
     writeParagraph("context",
                    (Run.Revision.empty() ? "" : Run.Revision + " · ") +
                        headline(Results, Run) + " · " + Run.Host + " · " +
                        formatTimestamp(Run.Timestamp),
                    Out);
-    writeGrid(summaryGrid(Results, Run, /*BuildCosts=*/true), Out);
-    if (Grid Tails = percentileGrid(Results, Run); Tails.Rows.size() > 1)
-      writeGrid(Tails, Out);
+    for (const Block &Each : Blocks) {
+      writeGrid(Each.Cells, Out);
+      for (const std::string &Remark : Each.Remarks)
+        writeParagraph("context", Remark, Out);
+    }
   }
   for (const Comparison &C : Results.Comparisons)
     if (!describeAnswer(C).empty())
@@ -242,10 +251,12 @@ void writeHtml(const RunResults &Results, raw_ostream &Out) {
     writeParagraph(nameOf(Gate.Outcome), describe(Gate), Out);
   for (const std::string &Note : Results.Notes)
     writeParagraph("context", "Note: " + Note, Out);
+  for (const Scaling &Sweep : Results.Scalings)
+    writeParagraph("context", describe(Sweep), Out);
+  writeCharts(Charts, /*OfBars=*/true, Out);
   if (!Results.Comparisons.empty())
     writeComparisons(Results, Out);
-  if (!Results.Scalings.empty())
-    writeSweeps(Results, Out);
+
   // Of a history, the samples of the latest revision suffice.
   for (const BenchmarkResult &B : Results.Benchmarks)
     if (Revisions.size() < 2 ||

@@ -1,6 +1,7 @@
 // GitHub's Markdown, for a pull request.
 
 #include "Grid.h"
+#include "Layout.h"
 #include "Summary.h"
 #include "Text.h"
 #include "Writers.h"
@@ -60,23 +61,34 @@ static void writeFailures(const RunResults &Results, raw_ostream &Out) {
       writeItem("failed", displayName(B.Name, B.Variant) + " " + *B.Error, Out);
 }
 
-static void writeMeasurements(const RunResults &Results, raw_ostream &Out) {
-  for (const Context &Run : timedRuns(Results)) {
+static void writeBlock(const Block &Own, raw_ostream &Out) {
+  writeGrid(Own.Cells, Out);
+  Out << '\n';
+  for (const std::string &Remark : Own.Remarks)
+    writeItem("sweep", Remark, Out);
+  Out << (Own.Remarks.empty() ? "" : "\n");
+}
+
+static void writeMeasurements(const RunResults &Results, const View &Options,
+                              raw_ostream &Out) {
+  Layout Whole = layOut(Results, Options);
+  for (const auto &[Run, Blocks] : Whole.Runs) {
     Out << "**jitbench** " << escaped(headline(Results, Run)) << "\n\n";
-    writeGrid(summaryGrid(Results, Run), Out);
-    if (Grid Tails = percentileGrid(Results, Run); Tails.Rows.size() > 1)
-      writeGrid(Tails, Out << '\n');
-    Out << '\n';
+    // With comparisons, the grids have come first.
+    for (const Block &Each : Blocks)
+      if (!Each.IsSweep || Results.Comparisons.empty())
+        writeBlock(Each, Out);
   }
   for (const GateResult &Gate : Results.Gates)
     writeItem(nameOf(Gate.Outcome), describe(Gate), Out);
   for (const Comparison &C : Results.Comparisons)
-    if (C.Timed)
+    if (C.Timed && !Whole.InGrids.contains(&C))
       writeItem(nameOf(C.Outcome), describe(C), Out);
   for (const Scaling &Sweep : Results.Scalings)
     writeItem("scaling", describe(Sweep), Out);
-  for (const BenchmarkResult &B : Results.Benchmarks)
-    for (const Warning &W : B.Warnings)
+  for (auto [B, Warnings] :
+       zip(Results.Benchmarks, warningsToShow(Results, Options)))
+    for (const Warning &W : Warnings)
       writeItem(nameOf(W.Kind),
                 displayName(B.Name, B.Variant) + " " + W.Message + "; " +
                     W.Remedy + ".",
@@ -142,22 +154,27 @@ static void writeNotes(const RunResults &Results, raw_ostream &Out) {
     writeItem("note", Note, Out);
 }
 
-void writeMarkdown(const RunResults &Results, raw_ostream &Out) {
+void writeMarkdown(const RunResults &Results, const View &Options,
+                   raw_ostream &Out) {
   if (Results.Comparisons.empty()) {
-    writeMeasurements(Results, Out);
+    writeMeasurements(Results, Options, Out);
     writeFailures(Results, Out);
     writeNotes(Results, Out);
     return writeInputs(Results, Out);
   }
 
   Out << "### " << verdictOf(Results) << "\n\n";
+  Layout Whole = layOut(Results, Options);
+  for (const std::vector<Block> &Blocks : make_second_range(Whole.Runs))
+    for (const Block &Each : Blocks)
+      if (Each.IsSweep)
+        writeBlock(Each, Out);
   std::vector<const Comparison *> Changed, Unchanged;
   for (const Comparison &C : Results.Comparisons) {
-    if (!C.Timed)
-      continue;
-    (C.Outcome == Verdict::Same || C.Outcome == Verdict::Identical ? Unchanged
-                                                                   : Changed)
-        .push_back(&C);
+    if (C.Timed && !Whole.InGrids.contains(&C))
+      (C.Outcome == Verdict::Same || C.Outcome == Verdict::Identical ? Unchanged
+                                                                     : Changed)
+          .push_back(&C);
     if (!describeAnswer(C).empty())
       writeItem("different",
                 (isSuite(Results)
@@ -188,7 +205,8 @@ void writeMarkdown(const RunResults &Results, raw_ostream &Out) {
     Out << "\n</details>\n";
   }
   writeMeasurements(
-      Results, Out << "\n<details><summary>All measurements</summary>\n\n");
+      Results, Options,
+      Out << "\n<details><summary>All measurements</summary>\n\n");
   writeInputs(Results, Out);
   Out << "\n</details>\n";
 }

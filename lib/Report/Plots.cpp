@@ -143,27 +143,6 @@ void plotComparison(const Comparison &C, Interval Range, raw_ostream &Out) {
   Plot.dot(Class, C.Ratio, 0, 4);
 }
 
-void plotSweeps(const std::vector<Scaling> &Sweeps, raw_ostream &Out) {
-  Interval Sizes{HUGE_VAL, 0}, Times{HUGE_VAL, 0};
-  for (const Scaling &Sweep : Sweeps)
-    for (auto [Size, TimeNs] : Sweep.Points) {
-      Sizes = {std::min(Sizes.Low, Size), std::max(Sizes.High, Size)};
-      Times = {std::min(Times.Low, TimeNs), std::max(Times.High, TimeNs)};
-    }
-  Frame Plot("Time against size, both logarithmic", 240,
-             {Sizes, formatWhole, true}, {Times, formatDuration, true}, Out);
-  for (auto [Index, Sweep] : enumerate(Sweeps)) {
-    std::string Class = "s" + std::to_string(Index % SeriesColors);
-    Scaling::Point From = Sweep.Points.front();
-    for (Scaling::Point To : Sweep.Points) {
-      Plot.line(Class, Plot.x(From.Size), Plot.y(From.TimeNs), Plot.x(To.Size),
-                Plot.y(To.TimeNs));
-      Plot.dot(Class, To.Size, To.TimeNs, 3);
-      From = To;
-    }
-  }
-}
-
 void plotHistory(ArrayRef<const BenchmarkResult *> Results,
                  ArrayRef<std::string> Revisions, raw_ostream &Out) {
   double Highest = 0;

@@ -9,8 +9,6 @@
 
 namespace jitbench {
 
-constexpr unsigned SeriesColors = 6;
-
 void plotDistribution(const BenchmarkResult &B, llvm::raw_ostream &Out);
 void plotTimeline(const BenchmarkResult &B, llvm::raw_ostream &Out);
 void plotPercentiles(const CallTimes &Times, llvm::raw_ostream &Out);
@@ -18,8 +16,6 @@ void plotPercentiles(const CallTimes &Times, llvm::raw_ostream &Out);
 /// \p Range is the axis that all comparisons share.
 void plotComparison(const Comparison &C, Interval Range,
                     llvm::raw_ostream &Out);
-/// Line N has the class "s" + N % SeriesColors.
-void plotSweeps(const std::vector<Scaling> &Sweeps, llvm::raw_ostream &Out);
 /// One for each of \p Revisions, which are escaped; null where it has no time.
 void plotHistory(llvm::ArrayRef<const BenchmarkResult *> Results,
                  llvm::ArrayRef<std::string> Revisions, llvm::raw_ostream &Out);

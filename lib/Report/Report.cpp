@@ -12,9 +12,11 @@ void writeReport(Format Kind, const RunResults &Results, const View &Options,
   case Format::Csv:
     return writeCsv(Results, Out);
   case Format::Markdown:
-    return writeMarkdown(Results, Out);
+    return writeMarkdown(Results, Options, Out);
   case Format::Html:
-    return writeHtml(Results, Out);
+    return writeHtml(Results, Options, Out);
+  case Format::Svg:
+    return writeSvg(Results, Out);
   case Format::Gbench:
     return writeGbench(Results, Out);
   case Format::Folded:

@@ -92,6 +92,8 @@ template <typename IO> void members(IO &Io, Context &C) {
   Io.optional("custom", C.Custom, {});
   Io.optional("revision", C.Revision, {});
   Io.optional("regime", C.Regime, {});
+  Io.optional("variants", C.Variants, {});
+  Io.optional("standard_library", C.StandardLibrary, {});
 }
 
 template <typename IO> void members(IO &Io, Location &L) {

@@ -1,6 +1,7 @@
 // The report for a terminal, or for FileCheck.
 
 #include "Grid.h"
+#include "Layout.h"
 #include "Summary.h"
 #include "Text.h"
 #include "Writers.h"
@@ -75,16 +76,18 @@ static void writeHistograms(const RunResults &Results, raw_ostream &Out) {
   writeAligned(Cells, Out << '\n');
 }
 
-static void writeRemarks(const RunResults &Results, raw_ostream &Out) {
+static void writeRemarks(const RunResults &Results, const View &Options,
+                         raw_ostream &Out) {
   if (!Results.Notes.empty() ||
       any_of(Results.Benchmarks, [](const BenchmarkResult &B) {
         return B.Error || !B.Warnings.empty();
       }))
     Out << '\n';
   StringSet<> Advised;
-  for (const BenchmarkResult &B : Results.Benchmarks) {
+  for (auto [B, Warnings] :
+       zip(Results.Benchmarks, warningsToShow(Results, Options))) {
     writeFailure(B, Out);
-    for (const Warning &W : B.Warnings) {
+    for (const Warning &W : Warnings) {
       writeDiagnostic(B.Where, "warning", raw_ostream::MAGENTA,
                       "'" + displayName(B.Name, B.Variant) + "' " + W.Message +
                           " [" + std::string(nameOf(W.Kind)) + "]",
@@ -97,8 +100,10 @@ static void writeRemarks(const RunResults &Results, raw_ostream &Out) {
     writeDiagnostic({}, "note", raw_ostream::CYAN, Note, Out);
 }
 
-static void writeConclusions(const RunResults &Results, raw_ostream &Out) {
-  if (!Results.Scalings.empty() || !Results.Comparisons.empty() ||
+static void writeConclusions(const RunResults &Results, const Layout &Whole,
+                             raw_ostream &Out) {
+  if (!Results.Scalings.empty() ||
+      Results.Comparisons.size() > Whole.InGrids.size() ||
       !Results.Gates.empty())
     Out << '\n';
   for (const Scaling &Sweep : Results.Scalings)
@@ -115,7 +120,7 @@ static void writeConclusions(const RunResults &Results, raw_ostream &Out) {
     constexpr raw_ostream::Colors Colors[] = {
         raw_ostream::GREEN, raw_ostream::RED, raw_ostream::SAVEDCOLOR,
         raw_ostream::SAVEDCOLOR, raw_ostream::YELLOW};
-    if (C.Timed)
+    if (C.Timed && !Whole.InGrids.contains(&C))
       writeColored(C.Answers.Outcome == Agreement::Different
                        ? raw_ostream::YELLOW
                        : Colors[static_cast<int>(C.Outcome)],
@@ -132,11 +137,14 @@ static void writeConclusions(const RunResults &Results, raw_ostream &Out) {
 
 void writeTable(const RunResults &Results, const View &Options,
                 raw_ostream &Out) {
-  for (ListSeparator Gap("\n"); const Context &Run : timedRuns(Results)) {
-    Out << Gap << printable(headline(Results, Run)) << "\n\n";
-    writeAligned(summaryGrid(Results, Run, Options.BuildCosts), Out);
-    if (Grid Tails = percentileGrid(Results, Run); Tails.Rows.size() > 1)
-      writeAligned(Tails, Out << '\n');
+  Layout Whole = layOut(Results, Options);
+  for (ListSeparator Gap("\n"); const auto &[Run, Blocks] : Whole.Runs) {
+    Out << Gap << printable(headline(Results, Run)) << '\n';
+    for (const Block &Each : Blocks) {
+      writeAligned(Each.Cells, Out << '\n');
+      for (const std::string &Remark : Each.Remarks)
+        Out << printable(Remark) << '\n';
+    }
   }
   if (std::string Inputs = describeInputs(Results.Benchmarks); !Inputs.empty())
     Out << "\nMade-up inputs:\n" << printable(Inputs);
@@ -152,8 +160,8 @@ void writeTable(const RunResults &Results, const View &Options,
           << printable(displayName(B.Name, B.Variant) + ": " + L.Title);
       Out.resetColor() << '\n' << printable(L.Text);
     }
-  writeRemarks(Results, Out);
-  writeConclusions(Results, Out);
+  writeRemarks(Results, Options, Out);
+  writeConclusions(Results, Whole, Out);
 }
 
 void writeActivity(const RunResults &Results, raw_ostream &Out) {

@@ -69,8 +69,13 @@ std::string headline(const RunResults &Results, const Context &Run) {
       EmptyNs.push_back(B.Overhead.EmptyNs);
       Latency |= B.Mode == CallMode::Latency;
     }
-  std::string Text = join(Run.Inputs, " ") + " · " + Run.Compiler + " " +
-                     join(Run.Flags, " ") + " · " + Run.CPU;
+  std::string Text =
+      join(Run.Inputs, " ") + " · " + Run.Compiler + " " + join(Run.Flags, " ");
+  for (const auto &[Label, Own] : Run.Variants)
+    if (!Own.empty())
+      Text +=
+          " · " + (Own == Label ? "[" + Label + "]" : "[" + Label + "] " + Own);
+  Text += " · " + Run.CPU;
   if (EmptyNs.empty())
     return Text;
   return Text +

@@ -12,8 +12,11 @@ void writeTable(const RunResults &Results, const View &Options,
 void writeActivity(const RunResults &Results, llvm::raw_ostream &Out);
 void writeJson(const RunResults &Results, llvm::raw_ostream &Out);
 void writeCsv(const RunResults &Results, llvm::raw_ostream &Out);
-void writeMarkdown(const RunResults &Results, llvm::raw_ostream &Out);
-void writeHtml(const RunResults &Results, llvm::raw_ostream &Out);
+void writeMarkdown(const RunResults &Results, const View &Options,
+                   llvm::raw_ostream &Out);
+void writeHtml(const RunResults &Results, const View &Options,
+               llvm::raw_ostream &Out);
+void writeSvg(const RunResults &Results, llvm::raw_ostream &Out);
 void writeGbench(const RunResults &Results, llvm::raw_ostream &Out);
 void writeFolded(const RunResults &Results, llvm::raw_ostream &Out);
 /// Part of the HTML page. With a \p Baseline, colours show what has changed.

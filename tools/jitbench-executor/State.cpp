@@ -28,18 +28,24 @@ uint64_t hashOf(Range Memory, uint64_t Hash) {
 
 uint64_t hashState() {
   struct mallinfo2 Heap = mallinfo2();
-  if (Heap.hblkhd || Heap.arena + Program.Variables.Size + SharedInputs.Size +
-                             Program.ThreadLocalSize >
+  if (Heap.hblkhd || Heap.arena + Program.Variables.Size -
+                             Program.Spare[0].Size - Program.Spare[1].Size +
+                             SharedInputs.Size + Program.ThreadLocalSize >
                          MaxBytes)
     return 0;
   uint64_t ThreadLocals =
       Program.ThreadLocalSize
           ? addressOf(dlsym(RTLD_DEFAULT, ThreadLocalAnchor))
           : 0;
-  uint64_t Hash = 1;
-  for (Range Memory : {Program.Variables, SharedInputs,
-                       Range{addressOf(sbrk(0)) - Heap.arena, Heap.arena},
-                       Range{ThreadLocals, Program.ThreadLocalSize}})
+  uint64_t Hash = 1, From = Program.Variables.Start;
+  for (Range Gap : Program.Spare) {
+    Hash = hashOf({From, Gap.Start - From}, Hash);
+    From = Gap.end();
+  }
+  for (Range Memory :
+       {Range{From, Program.Variables.end() - From}, SharedInputs,
+        Range{addressOf(sbrk(0)) - Heap.arena, Heap.arena},
+        Range{ThreadLocals, Program.ThreadLocalSize}})
     Hash = hashOf(Memory, Hash);
   return Hash | 1;
 }

@@ -6,12 +6,10 @@ include(CMakePackageConfigHelpers)
 configure_file(../lit/jitbench_lit.py
   ${PROJECT_BINARY_DIR}/share/jitbench/lit/jitbench_lit.py COPYONLY)
 
-find_program(HELP2MAN help2man REQUIRED)
-add_custom_command(OUTPUT jitbench.1 DEPENDS jitbench VERBATIM
-  COMMAND ${HELP2MAN} --no-info --locale=C.UTF-8 --output=jitbench.1
-    "--name=time ordinary C++ functions" --version-string=${PROJECT_VERSION}
-    $<TARGET_FILE:jitbench>)
-add_custom_target(manual ALL DEPENDS jitbench.1)
+add_custom_command(OUTPUT jitbench.1 completion.bash DEPENDS jitbench
+  COMMAND jitbench --help-format=man > jitbench.1
+  COMMAND jitbench --help-format=bash > completion.bash)
+add_custom_target(manual ALL DEPENDS jitbench.1 completion.bash)
 
 set_target_properties(jitbenchTimeit PROPERTIES EXPORT_NAME timeit)
 install(TARGETS jitbench jitbenchTimeit jitbenchMeasure jitbenchStats jitbenchCore
@@ -27,8 +25,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/share/jitbench/include
   ${PROJECT_BINARY_DIR}/share/jitbench/gbench DESTINATION share/jitbench)
 install(FILES ../lit/jitbench_lit.py DESTINATION share/jitbench/lit)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/jitbench.1 DESTINATION share/man/man1)
-install(FILES completion.bash DESTINATION share/bash-completion/completions
-  RENAME jitbench)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/completion.bash
+  DESTINATION share/bash-completion/completions RENAME jitbench)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/jitbench)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/jitbench
   PATTERN Output EXCLUDE)

@@ -125,6 +125,8 @@ struct Startup {
   Range Variables;
   /// Of one thread's variables, with those that start as zeros.
   uint64_t ThreadLocalSize;
+  /// Parts of Variables, in order, that were left for the linker and hold none.
+  Range Spare[2];
 };
 
 /// The addresses of a benchmark's harness; see docs/architecture.md.

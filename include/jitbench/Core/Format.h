@@ -8,10 +8,20 @@
 
 namespace jitbench {
 
-enum class Format { Table, Json, Csv, Markdown, Html, Gbench, Lnt, Folded };
+enum class Format {
+  Table,
+  Json,
+  Csv,
+  Markdown,
+  Html,
+  Gbench,
+  Lnt,
+  Folded,
+  Svg
+};
 constexpr auto namesOf(Format) {
   return words("table", "json", "csv", "markdown", "html", "gbench", "lnt",
-               "folded");
+               "folded", "svg");
 }
 
 struct View {
@@ -26,6 +36,8 @@ struct View {
   /// For the table: code size and compile time, where they were not asked for
   /// in the run.
   bool BuildCosts = false;
+  /// A row, a verdict and a warning for each point of a sweep, and no grid.
+  bool Long = false;
 };
 
 } // namespace jitbench

@@ -30,12 +30,14 @@ enum class WarningKind {
   OneProcess,
   LazyResult,
   DifferentResult,
-  Oversubscribed
+  Oversubscribed,
+  WholeProgram
 };
 constexpr auto namesOf(WarningKind) {
   return words("no-work", "too-fast", "unconverged", "drift", "noisy", "layout",
                "first-call", "contended", "bimodal", "one-process",
-               "lazy-result", "different-result", "oversubscribed");
+               "lazy-result", "different-result", "oversubscribed",
+               "whole-program");
 }
 
 /// A reason to doubt a result. It applies at the benchmark's location.

@@ -45,6 +45,10 @@ struct Context {
   /// From --revision.
   std::string Revision;
   RegimeOptions Regime;
+  /// Each label, with its own compiler, flags and sources.
+  std::vector<Assignment> Variants;
+  /// Such as "libstdc++ 12 (20220819)"; for variants, each that is used.
+  std::string StandardLibrary;
 };
 
 enum class Verdict { Faster, Slower, Same, Identical, Inconclusive };

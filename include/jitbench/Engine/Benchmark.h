@@ -91,6 +91,11 @@ llvm::Expected<std::vector<size_t>> lookUp(llvm::StringRef Name,
 std::optional<size_t> partnerOf(size_t Own, std::vector<size_t> Candidates,
                                 llvm::ArrayRef<Benchmark> All);
 
+/// What --baseline says, if it has the form NAME=VALUE.
+std::optional<Assignment> baselineValue(llvm::StringRef Baseline);
+/// \p Id at another point of the sweep, if it has that parameter.
+BenchmarkId withValue(BenchmarkId Id, const Assignment &Set);
+
 } // namespace jitbench
 
 #endif

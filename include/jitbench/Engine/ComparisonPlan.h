@@ -18,6 +18,8 @@ struct Pairing {
   std::vector<double> Thresholds;
   /// A different answer fails the gates on its speed.
   bool MustAgree = false;
+  /// Two sizes of one problem have no answer in common.
+  bool SharesAnswer = true;
 };
 
 /// A gate on one benchmark, or on two.

@@ -24,6 +24,14 @@ llvm::Expected<std::vector<Benchmark>>
 selectBenchmarks(const Programs &All, const Selection &Asked,
                  RegistrationLister Registered);
 
+/// For each of \p All.
+std::vector<bool> passFilter(llvm::ArrayRef<Benchmark> All,
+                             const Selection &Asked);
+
+/// A note on each function that is no benchmark: why, and what would make it
+/// one.
+std::vector<std::string> explainOthers(const BuiltProgram &B);
+
 } // namespace jitbench
 
 #endif

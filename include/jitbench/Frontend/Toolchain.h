@@ -18,6 +18,10 @@ std::string versionOf(const std::string &Compiler);
 /// Zero unless it is a Clang.
 unsigned clangMajorOf(const std::string &Compiler);
 
+/// The C++ library whose macros \p Definitions has, with its version.
+std::string describeLibrary(llvm::StringRef Definitions);
+std::string standardLibraryOf(const CompileJob &Job);
+
 /// The opt that was built with it.
 llvm::Expected<std::string> optOf(const std::string &Compiler);
 

@@ -56,6 +56,10 @@ struct CompileJob {
   std::string Identity;
   /// Expressions for the work in a call, where they are asked for.
   std::string Bytes, Items;
+  /// The values of --set, some of which may be names.
+  std::vector<std::string> SetValues;
+  /// Headers that --set has rewritten: the path and the text of each.
+  std::vector<Assignment> Rewritten;
 
   bool operator==(const CompileJob &) const = default;
 };
@@ -87,6 +91,8 @@ struct FoundBenchmark {
   /// Why no made-up input suits it. This continues a sentence that starts with
   /// its name.
   std::string Unsuitable;
+  /// The reason is a type, and not a value from --set.
+  bool LacksInputs = false;
 
   bool hasMadeUpInputs() const {
     return std::ranges::any_of(Parameters,
@@ -100,6 +106,7 @@ struct PassedOver {
   Location Where;
   /// Continues a sentence that starts with the name.
   std::string Reason;
+  bool UsedByMain = false;
 };
 
 /// Text that --set can replace with Before + value + After.
@@ -115,6 +122,10 @@ struct Settable {
   unsigned Bits = 0;
   /// A parameter without a default, for which there is no text.
   bool MadeUp = false;
+  /// The header that has the text; empty for the source itself.
+  std::string File;
+  /// For a string, the values that are bare words, and need quotes.
+  std::vector<std::string> BareWords;
 };
 
 struct Unit {
@@ -138,6 +149,8 @@ struct Unit {
   bool DisplacesMain = false;
   /// The processor time of the compiler that made Object.
   double CompileNs = 0;
+  /// The built-in compiler's, for C++.
+  std::string StandardLibrary;
 };
 
 } // namespace jitbench

@@ -25,6 +25,7 @@ struct Layout {
 
   /// Left for what JITLink adds: stubs; tables; and common symbols.
   Range SpareCode, SpareData, SpareZeros;
+  bool HasCommonSymbols = false;
 
   Range InitArray, FiniArray;
   /// One thread's variables, and the part of them that is not zero.

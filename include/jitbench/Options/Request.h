@@ -138,6 +138,11 @@ constexpr auto namesOf(StatusScheme) {
   return words("plain", "detailed", "git-bisect", "reduce");
 }
 
+enum class HelpFormat { Text, Markdown, Man, Bash };
+constexpr auto namesOf(HelpFormat) {
+  return words("text", "markdown", "man", "bash");
+}
+
 struct OutputOptions {
   /// For standard output.
   Format Printed = Format::Table;
@@ -147,6 +152,7 @@ struct OutputOptions {
   StatusScheme Statuses = StatusScheme::Plain;
   /// For a bisection or a reduction, what is sought is a different answer.
   bool SeeksAnswers = false;
+  HelpFormat Help = HelpFormat::Text;
 };
 
 struct Request {
@@ -191,7 +197,7 @@ std::vector<ArgumentList> googleVariables();
 /// Splits as a shell would, but expands nothing.
 llvm::Expected<std::vector<std::string>> splitWords(llvm::StringRef Line);
 
-void printHelp(llvm::raw_ostream &Out);
+void printHelp(HelpFormat Kind, llvm::raw_ostream &Out);
 
 } // namespace jitbench
 

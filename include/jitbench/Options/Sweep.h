@@ -4,6 +4,7 @@
 #define JITBENCH_OPTIONS_SWEEP_H
 
 #include "jitbench/Core/BenchmarkId.h"
+#include "jitbench/Support/Sizes.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -26,9 +27,6 @@ expandSweeps(llvm::ArrayRef<Sweep> Sweeps);
 
 /// Nothing for a value that is no whole number, or too large to be exact.
 std::optional<int64_t> wholeNumber(llvm::StringRef Value);
-/// The size that a value such as "1'000", "1e6" or "1<<20" stands for.
-std::optional<double> sizeOf(llvm::StringRef Value);
-
 } // namespace jitbench
 
 #endif

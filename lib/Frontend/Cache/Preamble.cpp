@@ -37,7 +37,7 @@ std::optional<Preamble> splitPreamble(const CompileJob &Job) {
            Flag.ltrim('-').starts_with("imacros");
   });
   if ((Job.Kind != Language::Cxx && Job.Kind != Language::C) || ForcedHeader ||
-      Job.IsLibrary)
+      Job.IsLibrary || !Job.Rewritten.empty())
     return std::nullopt;
 
   Preamble Parts{

@@ -317,6 +317,7 @@ void Describer::addParameter(const ParmVarDecl &Declared) {
   } else if (!Set.empty() && AST.getLangOpts().CPlusPlus) {
     addDefault(Declared, Set);
   } else if (Found.Unsuitable.empty()) {
+    Found.LacksInputs = Set.empty();
     Found.Unsuitable = "takes '" + declarationOf(Named.getType(), Name, AST) +
                        "', which cannot be " +
                        (Set.empty() ? "made up" : "set to " + Set);
@@ -342,10 +343,12 @@ Signature Describer::run() {
   if (S.OnObject) {
     const auto &Method = cast<CXXMethodDecl>(F);
     if (!addMadeUp(Method.getFunctionObjectParameterReferenceType(), "self",
-                   ""))
+                   "")) {
+      Found.LacksInputs = true;
       Found.Unsuitable = "needs an object of '" +
                          benchmarkName(*Method.getParent()) +
                          "', which cannot be made up";
+    }
   }
   if (F.isMain())
     S.MainArguments = std::min(F.getNumParams(), 3U);

@@ -52,6 +52,9 @@ std::vector<Decl *> mainFileDeclarations(ASTContext &AST) {
 
 /// Not even with made-up inputs.
 static std::string whyNotCallable(const FunctionDecl &F) {
+  if (F.getDeclContext()->isDependentContext())
+    return "is a member of a template; call it on an instance from an ordinary "
+           "function";
   if (F.isTemplated() || F.getTemplatedKind() != FunctionDecl::TK_NonTemplate)
     return "is a template; name an instance, as in --function='" +
            benchmarkName(F) + "<int>'";
@@ -124,8 +127,11 @@ static std::string whyUsed(const FunctionDecl &F, const UseFinder &Uses) {
     return "";
   const auto *Named = dyn_cast<NamedDecl>(User);
   return "is used " +
-         (Named ? "by '" + benchmarkName(*Named) + "'"
-                : "on line " + std::to_string(locationOf(*User).Line)) +
+         (Named
+              ? "by '" + benchmarkName(*Named) + "'"
+              : std::string(isa<StaticAssertDecl>(User) ? "by a static_assert "
+                                                        : "") +
+                    "on line " + std::to_string(locationOf(*User).Line)) +
          "; time it all the same with --function=" + benchmarkName(F);
 }
 
@@ -183,6 +189,8 @@ definedFunctions(ArrayRef<Decl *> Declarations) {
         (!F->isMultiVersion() ||
          Multiversioned.insert(benchmarkName(*F)).second))
       Functions.push_back(F);
+    if (const auto *Template = dyn_cast<ClassTemplateDecl>(D))
+      D = Template->getTemplatedDecl();
     if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
       for (CXXMethodDecl *Method : Class->methods())
         if (Method->getIdentifier() && Method->doesThisDeclarationHaveABody())
@@ -252,14 +260,21 @@ Discovery discover(ASTContext &AST, const std::vector<std::string> &Requested,
       Reason = whyUsed(*F, Uses);
     if (Reason.empty() && !(Reason = whyPosted(*F)).empty())
       Posted.push_back({F, Name, true});
+    const auto *User = dyn_cast_if_present<FunctionDecl>(
+        Uses.Users.lookup(F->getCanonicalDecl()));
     if (!Reason.empty())
-      Found.Others.push_back({Name, locationOf(*F), Reason});
+      Found.Others.push_back(
+          {Name, locationOf(*F), Reason,
+           User && User->isMain() && whyNotCallable(*F).empty()});
     else
       (F->isMain() ? Main : Found.Benchmarks).push_back({F, Name});
   }
   Found.DisplacesMain = !Main.empty() && !Found.Benchmarks.empty();
   if (Found.Benchmarks.empty())
     Found.Benchmarks = Main.empty() && MayMakeUp ? Posted : Main;
+  // Another source may turn out to use all the others.
+  else if (!MayMakeUp)
+    llvm::append_range(Found.Benchmarks, Main);
   return Found;
 }
 

@@ -167,7 +167,7 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
       !Text.empty())
     return parseNext("#line 1 \"<--function>\"\n" + Text + HarnessTrigger,
                      Last.getLocation());
-  Result.Settables = findSettables(AST, PP, Job.SetNames);
+  Result.Settables = findSettables(AST, PP, Job);
   // A file that registers Google Benchmark benchmarks has exactly those.
   if (PP.isMacroDefined("JITBENCH_GOOGLE_BENCHMARK") &&
       (Tokens.mentions("RegisterBenchmarkInternal") ||
@@ -200,7 +200,9 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
                          ? AST.getIntWidth(P->getType()) -
                                P->getType()->isSignedIntegerType()
                          : 0,
-             .MadeUp = true});
+             .MadeUp = true,
+             .BareWords = isString(P->getType()) ? bareWords(AST, PP, Job)
+                                                 : std::vector<std::string>()});
   if (Compiles)
     parseNext(Harness, Last.getLocation());
 }

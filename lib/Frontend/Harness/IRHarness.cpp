@@ -54,7 +54,7 @@ static std::vector<Function *> findBenchmarks(Module &M, const CompileJob &Job,
                   "its inputs up with --function=") +
                nameOf(F)});
   }
-  if (Found.size() > 1 && Job.Functions.empty()) {
+  if (Found.size() > 1 && Job.Functions.empty() && Job.MayMakeUp) {
     Result.DisplacesMain = is_contained(Found, M.getFunction("main"));
     erase(Found, M.getFunction("main"));
   }
@@ -116,8 +116,10 @@ static FoundBenchmark describe(Function &F, const CompileJob &Job,
     if (!Own.Form.Size || Own.is(values::Kind::Opaque) ||
         A.hasSwiftErrorAttr() || A.hasInAllocaAttr() ||
         A.hasPreallocatedAttr() ||
-        (A.getType()->isPointerTy() && A.getType()->getPointerAddressSpace()))
+        (A.getType()->isPointerTy() && A.getType()->getPointerAddressSpace())) {
+      B.LacksInputs = true;
       B.Unsuitable = "takes '" + Own.Declaration + "', which cannot be made up";
+    }
   }
   if (F.getCallingConv() == CallingConv::X86_INTR ||
       !isCallableCC(F.getCallingConv()))

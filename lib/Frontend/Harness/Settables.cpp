@@ -1,8 +1,10 @@
 #include "Settables.h"
+#include "jitbench/Support/Files.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace clang;
 
@@ -11,10 +13,13 @@ namespace jitbench {
 namespace {
 class Finder {
 public:
-  Finder(ASTContext &AST, const std::string &Name, std::vector<Settable> &Found)
-      : AST(AST), Sources(AST.getSourceManager()), Name(Name), Found(Found) {}
+  Finder(ASTContext &AST, const std::string &Name,
+         std::vector<std::string> Words, std::vector<Settable> &Found)
+      : AST(AST), Sources(AST.getSourceManager()), Name(Name),
+        Words(std::move(Words)), Found(Found) {}
   void visit(const Decl &D);
   void visitMacro(const MacroInfo &Macro);
+  void visitHeaders(const DeclContext &Scope);
 
 private:
   bool matches(const NamedDecl &D) const {
@@ -29,6 +34,7 @@ private:
   ASTContext &AST;
   SourceManager &Sources;
   const std::string &Name;
+  std::vector<std::string> Words;
   std::vector<Settable> &Found;
 };
 } // namespace
@@ -43,6 +49,8 @@ void Finder::add(unsigned Begin, SourceLocation Last, std::string Before,
                  std::string After, std::string Owner) {
   Found.push_back({Name, std::move(Owner), Begin, offsetAfter(Last) - Begin,
                    std::move(Before), std::move(After)});
+  if (Last = Sources.getExpansionLoc(Last); !Sources.isWrittenInMainFile(Last))
+    Found.back().File = realPath(Sources.getFilename(Last));
 }
 
 /// Replaces all after the declarator, be it "= 1", "{1}" or "(1)".
@@ -64,6 +72,8 @@ void Finder::addInitializer(const VarDecl &V, std::string Owner) {
                : ")",
       std::move(Owner));
   QualType Type = V.getType().getNonReferenceType().getUnqualifiedType();
+  if (isString(Type))
+    Found.back().BareWords = Words;
   if (Type->isIntegerType())
     Found.back().Bits = AST.getIntWidth(Type) - Type->isSignedIntegerType();
   // "auto" would otherwise follow the new value's type.
@@ -99,22 +109,72 @@ void Finder::visit(const Decl &D) {
   }
 }
 
+static bool isUsers(SourceLocation Where, const SourceManager &Sources) {
+  Where = Sources.getExpansionLoc(Where);
+  return Sources.isWrittenInMainFile(Where) ||
+         (Where.isValid() && !Sources.isInSystemHeader(Where) &&
+          llvm::sys::fs::is_regular_file(Sources.getFilename(Where)));
+}
+
 void Finder::visitMacro(const MacroInfo &Macro) {
-  if (Macro.isObjectLike() &&
-      Sources.isWrittenInMainFile(Macro.getDefinitionLoc()))
-    add(offsetAfter(Macro.getDefinitionLoc()), Macro.getDefinitionEndLoc(),
-        " ");
+  if (!Macro.isObjectLike() || !isUsers(Macro.getDefinitionLoc(), Sources))
+    return;
+  add(offsetAfter(Macro.getDefinitionLoc()), Macro.getDefinitionEndLoc(), " ");
+  if (Macro.getNumTokens() == 1 &&
+      Macro.getReplacementToken(0).is(tok::string_literal))
+    Found.back().BareWords = Words;
+}
+
+void Finder::visitHeaders(const DeclContext &Scope) {
+  for (const Decl *D : Scope.decls()) {
+    if (D->isImplicit() || D->getAsFunction() ||
+        !isUsers(D->getLocation(), Sources))
+      continue;
+    if (isa<NamespaceDecl, LinkageSpecDecl>(D))
+      visitHeaders(*cast<DeclContext>(D));
+    else
+      visit(*D);
+  }
+}
+
+bool isString(QualType Type) {
+  Type = Type.getNonReferenceType();
+  if (Type->isPointerType() || Type->isArrayType())
+    return Type->getPointeeOrArrayElementType()->isCharType();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->isInStdNamespace() && Class->getIdentifier() &&
+         Class->getName().starts_with("basic_string");
+}
+
+std::vector<std::string> bareWords(ASTContext &AST, Preprocessor &PP,
+                                   const CompileJob &Job) {
+  std::vector<std::string> Words;
+  for (const std::string &Value : Job.SetValues)
+    if (Value.find_first_of("\"({") == std::string::npos &&
+        !StringRef(Value).contains("::") && Value != "nullptr" &&
+        !PP.isMacroDefined(Value) &&
+        !AST.getTranslationUnitDecl()
+             ->lookup(&AST.Idents.get(Value))
+             .find_first<VarDecl>())
+      Words.push_back(Value);
+  return Words;
 }
 
 std::vector<Settable> findSettables(ASTContext &AST, Preprocessor &PP,
-                                    const std::vector<std::string> &Names) {
+                                    const CompileJob &Job) {
   std::vector<Settable> Found;
-  for (const std::string &Name : Names) {
-    Finder F(AST, Name, Found);
+  for (const std::string &Name : Job.SetNames) {
+    size_t Before = Found.size();
+    Finder F(AST, Name, bareWords(AST, PP, Job), Found);
     for (const Decl *D : mainFileDeclarations(AST))
       F.visit(*D);
-    if (const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Name)))
+    const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Name));
+    if (Macro &&
+        (Found.size() == Before ||
+         AST.getSourceManager().isWrittenInMainFile(Macro->getDefinitionLoc())))
       F.visitMacro(*Macro);
+    if (Found.size() == Before)
+      F.visitHeaders(*AST.getTranslationUnitDecl());
   }
   return Found;
 }

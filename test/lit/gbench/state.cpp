@@ -16,7 +16,7 @@
 // RUN:   'len(top["benchmarks"]) == 1' 'b["sleeps"]["time_unit"] == "ms"' '1 <= b["sleeps"]["real_time"] < 500'
 // RUN: %quick %s --benchmark_filter=batched --benchmark_repetitions=9 --benchmark_out=%t.a
 // RUN: %quick %s --benchmark_filter=batched --benchmark_repetitions=9 --benchmark_out=%t.b --benchmark_out_format=json
-// RUN: /usr/bin/python3 /usr/share/benchmark/compare.py --no-color benchmarks %t.a %t.b | grep 'batched_pvalue .* U Test, Repetitions: 9 vs 9'
+// RUN: %if compare-py %{ /usr/bin/python3 /usr/share/benchmark/compare.py --no-color benchmarks %t.a %t.b | grep 'batched_pvalue .* U Test, Repetitions: 9 vs 9' %}
 
 // RUN: %exits 1 jitbench %s --filter='^sized/1/|^sized/9/' --baseline=sized/1/manual_time --fail-if-slower=5% | grep 'is slower than sized/1/manual_time: 9.000'
 #include <benchmark/benchmark.h>

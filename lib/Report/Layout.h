@@ -1,0 +1,36 @@
+// The tables and warnings that the terminal, Markdown and HTML all show.
+
+#ifndef JITBENCH_LIB_REPORT_LAYOUT_H
+#define JITBENCH_LIB_REPORT_LAYOUT_H
+
+#include "Grid.h"
+#include "jitbench/Core/Format.h"
+#include <set>
+
+namespace jitbench {
+
+struct Block {
+  Grid Cells;
+  /// Sentences that follow it.
+  std::vector<std::string> Remarks;
+  /// Whether it is a sweep's grid, which has its verdicts in it.
+  bool IsSweep = false;
+};
+
+struct Layout {
+  /// For each run in which anything was timed.
+  std::vector<std::pair<Context, std::vector<Block>>> Runs;
+  /// Those that a grid shows, and that need no sentence.
+  std::set<const Comparison *> InGrids;
+};
+
+Layout layOut(const RunResults &Results, const View &Options);
+
+/// Those to show with each benchmark. One that many points of a sweep share is
+/// given at the first of them, and names the others.
+std::vector<std::vector<Warning>> warningsToShow(const RunResults &Results,
+                                                 const View &Options);
+
+} // namespace jitbench
+
+#endif
