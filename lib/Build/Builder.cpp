@@ -43,6 +43,8 @@ Expected<CompileJob> jobFor(const Recipe &R, const Source &File,
     return createStringError(
         "-flto across sources needs the built-in compiler, since " +
         R.How.Compiler + " would not be what makes the code; pass -fno-lto");
+  if (R.UsesClangProgram && Job.Compiler.empty() && !Job.LinkTime)
+    Job.Compiler = builtinCompilerProgram();
   return Job;
 }
 
@@ -171,7 +173,7 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
   Linking();
   for (auto [B, Own] : zip(All, Advice)) {
     if (Error E = Link.finish(*B))
-      return E;
+      return failAs<NotBuilt>(toString(std::move(E)));
     B->Linked.Advice = Own;
   }
   return All;

@@ -1,4 +1,5 @@
 #include "jitbench/Build/Recipe.h"
+#include "jitbench/Frontend/Compile.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -107,6 +108,11 @@ Expected<std::vector<Recipe>> recipesFor(const Snippet &S,
       return createStringError("--variant: " + How.Compiler +
                                " is no Clang, and cannot compile LLVM IR");
   }
+  bool UsesProgram = any_of(Recipes, [](const Recipe &R) {
+    return R.How.Compiler.empty() && needClangProgram(R.flags(0));
+  });
+  for (Recipe &R : Recipes)
+    R.UsesClangProgram = UsesProgram;
   return Recipes;
 }
 
@@ -202,6 +208,12 @@ recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
     return Recipes;
   auto Redirect = [&](Flags &Own) { Own = redirectFlags(Own, *Tree); };
   for (Recipe &R : *Recipes) {
+    for (Source &File : R.Sources)
+      if (std::string Input = File.Input; is_contained(R.How.Sources, Input)) {
+        if (Error E = readSource(Map(Input)).moveInto(File))
+          return E;
+        File.Input = Input;
+      }
     for_each(R.Common, Redirect);
     Redirect(R.Linking);
     Redirect(R.Added);

@@ -67,14 +67,27 @@ static Expected<int> dispatch(const Request &Typed, Invocation &Call) {
   return suiteCommand(Typed, Call);
 }
 
+/// For a command line that cannot be read as a whole. Git would take the plain
+/// status for a verdict on the commit.
+static int refuse(Error Problem, ArrayRef<std::string> Words) {
+  OutputOptions Asked;
+  for (auto [Index, Word] : enumerate(Words))
+    if (Word == "--exit-status=git-bisect" ||
+        (Word == "git-bisect" && Index && Words[Index - 1] == "--exit-status"))
+      Asked.Statuses = StatusScheme::GitBisect;
+  int Failure = exitStatusOf(Problem, Asked);
+  printError(std::move(Problem));
+  return Failure;
+}
+
 Expected<int> run(ArrayRef<std::string> Arguments, const Surroundings &Around) {
   errs().enable_colors(wantsColor(STDERR_FILENO));
   ArgumentList CommandLine{Arguments.vec()};
   if (Error E = expandResponseFiles(CommandLine))
-    return E;
+    return refuse(std::move(E), Arguments);
   Expected<Request> Typed = parseArguments(CommandLine);
   if (!Typed)
-    return Typed.takeError();
+    return refuse(Typed.takeError(), CommandLine.Words);
   Invocation Call{Around, CommandLine};
   Expected<int> Status = dispatch(*Typed, Call);
   if (Status || Around.Interrupted())

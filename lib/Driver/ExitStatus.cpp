@@ -36,7 +36,7 @@ static int plainStatus(const RunResults &Results) {
                                                                : Measured;
 }
 
-static int detailedStatus(const RunResults &Results) {
+static int detailedStatus(const RunResults &Results, bool SeeksAnswers) {
   auto Warned = [&](WarningKind Kind) {
     return any_of(Results.Benchmarks,
                   [&](const BenchmarkResult &B) { return B.warned(Kind); });
@@ -50,9 +50,11 @@ static int detailedStatus(const RunResults &Results) {
     return DidNotBuild;
   if (anyFailed(Results))
     return allLackInputs(Results) ? int(ComputesNothing) : BenchmarkFailed;
-  if (Warned(WarningKind::NoWork))
+  bool Differs = Warned(WarningKind::DifferentResult);
+  // A wrong constant is both.
+  if (Warned(WarningKind::NoWork) && !(Differs && SeeksAnswers))
     return ComputesNothing;
-  if (Warned(WarningKind::DifferentResult))
+  if (Differs)
     return DifferentAnswer;
   if (!Results.Gates.empty())
     return plainStatus(Results);
@@ -80,7 +82,7 @@ int exitStatusOf(const RunResults &Results, const OutputOptions &Asked) {
     return WasInterrupted;
   return Asked.Statuses == StatusScheme::Plain
              ? plainStatus(Results)
-             : translate(detailedStatus(Results), Asked);
+             : translate(detailedStatus(Results, Asked.SeeksAnswers), Asked);
 }
 
 int exitStatusOf(const Error &Problem, const OutputOptions &Asked) {

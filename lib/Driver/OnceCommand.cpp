@@ -104,9 +104,10 @@ Expected<int> listCommand(const Snippet &S, Invocation &Call,
           outs() << NamePrefix << Each.Id.name() << '\n';
         return Measured;
       });
+  outs().flush();
   if (Others)
     for (const std::string &Line : *Others)
-      outs() << Line << '\n';
+      errs() << Line << '\n';
   return Status;
 }
 

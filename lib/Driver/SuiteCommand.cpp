@@ -1,6 +1,7 @@
 // Measures each snippet of a folder.
 
 #include "Commands.h"
+#include "ExitStatus.h"
 #include "Output.h"
 #include "jitbench/Engine/Identical.h"
 #include "jitbench/Engine/RunContext.h"
@@ -70,6 +71,11 @@ static Expected<int> addToSuite(const std::string &Path, Invocation &Call,
   return Measured;
 }
 
+/// Of the snippets that fail, the gravest sets the status.
+static int gravityOf(const Error &Problem) {
+  return Problem.isA<NoBenchmark>() ? 0 : Problem.isA<NotBuilt>() ? 1 : 2;
+}
+
 /// One broken snippet does not keep the others from being measured.
 Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
   if (Typed.Action == Command::Watch)
@@ -88,6 +94,7 @@ Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
   RunResults All;
   int Worst = Measured;
   size_t FilteredOut = 0;
+  std::map<int, int> StatusByGravity;
   size_t AtOnce = 32 * hardware_concurrency().compute_thread_count();
   for (auto [Index, Path] : enumerate(Paths)) {
     if (Index % AtOnce == 0) {
@@ -111,17 +118,22 @@ Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
                ++FilteredOut < Paths.size())
       consumeError(Status.takeError());
     else {
-      printError(Status.takeError());
+      Error Problem = Status.takeError();
+      StatusByGravity[gravityOf(Problem)] =
+          exitStatusOf(Problem, Typed.Writing);
+      printError(std::move(Problem));
       All.Notes.push_back(Path + " could not be measured");
       All.Unmeasured.push_back(Path);
-      Worst = BadInput;
     }
   }
-  if (All.Contexts.empty() && !All.Unmeasured.empty())
-    return failAs<NotBuilt>("");
-  if (All.Contexts.empty())
-    return Call.Around.Interrupted() ? WasInterrupted : Worst;
-  return conclude(std::move(All), Typed.Writing, Call);
+  Expected<int> Status = All.Contexts.empty()
+                             ? Worst
+                             : conclude(std::move(All), Typed.Writing, Call);
+  if (!Status)
+    return Status;
+  return Call.Around.Interrupted() ? WasInterrupted
+         : StatusByGravity.empty() ? *Status
+                                   : StatusByGravity.rbegin()->second;
 }
 
 } // namespace jitbench

@@ -41,6 +41,8 @@ static Error runRound(ArrayRef<std::string> Inputs, Invocation &Call,
     return S.takeError();
   for (const Source &File : S->Sources)
     Call.FilesRead.push_back(File.Path);
+  for (const Variant &V : S->Asked.Building.Variants)
+    append_range(Call.FilesRead, V.Sources);
   Expected<RunResults> Results = measureSnippet(*S, Call, &Latest);
   Call.Display.clear();
   return Results ? writeOutputs(*Results, S->Asked.Writing)

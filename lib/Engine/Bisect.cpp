@@ -12,6 +12,7 @@
 #include "jitbench/Engine/Timing.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Frontend/Toolchain.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 #include <cmath>
@@ -230,6 +231,20 @@ std::optional<std::string> PassBisection::blameRequiredPasses() {
                     : ratio(link(Own, compile(Plain, {}, false)), &Own);
   if (!Ratio || !isSlower(*Ratio))
     return std::nullopt;
+  // The plugin may have optional passes too, which went with it.
+  auto NameOf = [](StringRef Step) { return Step.split(" on ").first.str(); };
+  auto OptionalOf = [&](const Benchmark &Side) {
+    std::set<std::string> Found;
+    for (StringRef Step : readPasses(irAfter(Side, NoLimit).Diagnostics))
+      Found.insert(NameOf(Step));
+    return Found;
+  };
+  std::set<std::string> Added =
+      set_difference(OptionalOf(Own), OptionalOf(Plain));
+  if (std::optional<Culprit> Found = Added.empty() ? std::nullopt : search(Own);
+      Found && Found->Step &&
+      Added.contains(NameOf(Found->Passes[Found->Step - 1])))
+    return confirm(*Found);
   Listings.push_back(listChange("the final IR, without the plugin and with it",
                                 compile(Plain, {}, true),
                                 compile(Own, {}, true)));

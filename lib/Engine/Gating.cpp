@@ -30,6 +30,16 @@ static std::optional<GateResult> disqualify(const std::string &Condition,
   return std::nullopt;
 }
 
+static std::optional<GateResult> disagreement(const std::string &Condition,
+                                              const Pairing &P, size_t Which,
+                                              const Compared &Found) {
+  if (!P.MustAgree || Found.Answers[Which].Outcome != Agreement::Different)
+    return std::nullopt;
+  return GateResult{Condition, GateOutcome::Failed,
+                    Found.Times[P.Own].Result.Id.title() + " " +
+                        Found.Answers[Which].Detail};
+}
+
 static GateResult decideRatio(const std::string &Condition, const Pairing &P,
                               size_t Which, const Compared &Found, Relation How,
                               double Limit) {
@@ -38,13 +48,11 @@ static GateResult decideRatio(const std::string &Condition, const Pairing &P,
   for (std::optional<GateResult> Problem :
        {disqualify(Condition, Times[P.Own]),
         disqualify(Condition, P.Baseline ? Times[*P.Baseline]
-                                         : TimedBenchmark{P.Saved, Plan()})})
+                                         : TimedBenchmark{P.Saved, Plan()}),
+        disagreement(Condition, P, Which, Found)})
     if (Problem)
       return *Problem;
   std::string Title = Times[P.Own].Result.Id.title();
-  if (P.MustAgree && Found.Answers[Which].Outcome == Agreement::Different)
-    return {Condition, GateOutcome::Failed,
-            Title + " " + Found.Answers[Which].Detail};
   if (!C)
     return {Condition, GateOutcome::Undecided,
             "'" + Title + "' could not be compared"};
@@ -204,9 +212,16 @@ static GateResult decideCheck(const Check &C, ArrayRef<Pairing> Pairings,
     if (std::optional<GateResult> Problem =
             disqualify(G.Text, Found.Times[Index]))
       return *Problem;
-  for (auto [Which, P] : enumerate(Pairings))
-    if (G.isTimed() && C.Other && P.Own == C.Own && P.Baseline == C.Other)
+  for (auto [Which, P] : enumerate(Pairings)) {
+    if (!C.Other || P.Own != C.Own || P.Baseline != C.Other)
+      continue;
+    if (G.isTimed())
       return decideRatio(G.Text, P, Which, Found, G.How, G.Limit);
+    if (std::optional<GateResult> Problem =
+            disagreement(G.Text, P, Which, Found);
+        Problem && (G.What <= Quantity::Cycles || G.isRate()))
+      return *Problem;
+  }
   return decideFigures(C, Found.Times);
 }
 

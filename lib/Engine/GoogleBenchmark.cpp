@@ -1,4 +1,5 @@
 #include "jitbench/Engine/GoogleBenchmark.h"
+#include "jitbench/Support/Errors.h"
 #include <cmath>
 
 using namespace llvm;
@@ -70,7 +71,7 @@ Expected<std::vector<Benchmark>> listRegistered(const BuiltProgram &B,
                                                 Launcher &Launch) {
   auto Parent = Launch.executorFor(B);
   if (!Parent)
-    return Parent.takeError();
+    return failAs<NotBuilt>(toString(Parent.takeError()));
   bool BoundLoops = mayReadLoopLength(B);
   Benchmark Blank{.From = &B, .Registered = Registration()};
   Worker Lister(*Parent, Launch.optionsFor(Blank, **Parent));

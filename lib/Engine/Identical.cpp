@@ -7,13 +7,26 @@ using namespace llvm;
 
 namespace jitbench {
 
+/// A history would have gaps.
+static bool feedsHistory(const OutputOptions &Asked) {
+  auto Feeds = [](Format Kind) {
+    return Kind == Format::Lnt || Kind == Format::Gbench;
+  };
+  return Feeds(Asked.Printed) ||
+         any_of(map_range(Asked.Files, std::mem_fn(&Output::Kind)), Feeds);
+}
+
 bool maySkipIdentical(const Request &Asked) {
   const ComparisonOptions &C = Asked.Comparing;
   const InsightOptions &I = Asked.Insight;
+  const RegimeOptions &R = Asked.Choosing.Regime;
+  const View &Shown = Asked.Writing.Shown;
   return Asked.Action == Command::Measure && !C.TimesIdentical &&
          C.Variants.size() > 1 && C.Baseline.empty() && C.Against.empty() &&
          C.Gates.empty() && !I.Explain && !I.Profile && !I.Assembly && !I.IR &&
-         !I.BuildCosts && I.Events.empty();
+         !I.BuildCosts && I.Events.empty() && !R.Cold && !R.Percentiles &&
+         R.Threads.empty() && R.Bytes.empty() && R.Items.empty() &&
+         !Shown.Activity && !Shown.Histogram && !feedsHistory(Asked.Writing);
 }
 
 std::vector<Comparison> setIdenticalAside(std::vector<Benchmark> &All,

@@ -60,12 +60,20 @@ reassessRun(const RunResults &Own, const Context &Run, const Request &Asked,
   return Results;
 }
 
+static bool passesUntimed(const Comparison &C, const Selection &Asked) {
+  return !C.Timed && passFilter(Benchmark{.Id = {C.Name}}, Asked).front();
+}
+
 Expected<RunResults> reassess(const RunResults &Own, const Request &Asked,
                               const std::optional<RunResults> &Saved) {
   RunResults All{.Unmeasured = Own.Unmeasured,
                  .Interrupted = Own.Interrupted,
                  .NotReached = Own.NotReached};
   std::string First;
+  std::set<StringRef> WithUntimed;
+  for (const Comparison &C : Own.Comparisons)
+    if (!Asked.Comparing.compares() && passesUntimed(C, Asked.Choosing))
+      WithUntimed.insert(C.RunId);
   for (const Context &Run : Own.Contexts) {
     Expected<RunResults> One = reassessRun(Own, Run, Asked, Saved);
     if (One) {
@@ -75,6 +83,8 @@ Expected<RunResults> reassess(const RunResults &Own, const Request &Asked,
     // In a suite, one snippet may be new, or lack the benchmark that is named.
     bool Filtered = One.errorIsA<NothingMatches>();
     std::string Problem = toString(One.takeError());
+    if (Filtered && WithUntimed.contains(Run.RunId))
+      All.Contexts.push_back(Run);
     if (First.empty())
       First = Problem;
     if (!Filtered && !Run.Inputs.empty())
@@ -86,10 +96,11 @@ Expected<RunResults> reassess(const RunResults &Own, const Request &Asked,
   if (All.Comparisons.empty() && !Asked.Comparing.compares())
     copy_if(Own.Comparisons, std::back_inserter(All.Comparisons),
             [&](const Comparison &C) {
-              return any_of(All.Benchmarks, [&](const BenchmarkResult &B) {
-                return std::tie(B.RunId, B.Name, B.Variant) ==
-                       std::tie(C.RunId, C.Name, C.Variant);
-              });
+              return passesUntimed(C, Asked.Choosing) ||
+                     any_of(All.Benchmarks, [&](const BenchmarkResult &B) {
+                       return std::tie(B.RunId, B.Name, B.Variant) ==
+                              std::tie(C.RunId, C.Name, C.Variant);
+                     });
             });
   return All;
 }

@@ -100,19 +100,19 @@ Expected<ComparisonPlan> pairWithSaved(ArrayRef<Benchmark> All,
 Expected<ComparisonPlan>
 planComparisons(ArrayRef<Benchmark> All, const ComparisonOptions &Asked,
                 const Context &Run, const std::optional<RunResults> &Saved) {
+  Expected<ComparisonPlan> Start =
+      Saved ? pairWithSaved(All, Run, *Saved, Asked.Against) : ComparisonPlan();
+  if (!Start)
+    return Start;
   if (Saved && (Asked.FailIfSlower || !Asked.Gates.empty()) &&
-      none_of(Saved->Contexts, [&](const Context &Then) {
-        return Then.Regime.Cold == Run.Regime.Cold;
-      }))
+      Saved->contextOf(Start->Pairings.back().Saved.RunId).Regime.Cold !=
+          Run.Regime.Cold)
     return createStringError(Asked.Against +
                              (Run.Regime.Cold
                                   ? " is a hot run and this one is cold"
                                   : " is a cold run and this one is hot") +
                              ", so no gate can compare them");
-  Expected<ComparisonPlan> Start =
-      Saved ? pairWithSaved(All, Run, *Saved, Asked.Against) : ComparisonPlan();
-  return Start ? planComparisons(All, Asked, std::move(*Start))
-               : Start.takeError();
+  return planComparisons(All, Asked, std::move(*Start));
 }
 
 } // namespace jitbench

@@ -1,6 +1,7 @@
 #include "CommandLine.h"
 #include "Cache/Manifest.h"
 #include "ParsedFlags.h"
+#include "jitbench/Frontend/Compile.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "llvm/Support/Path.h"
 
@@ -100,12 +101,14 @@ bool needsOpaquePointers(const CompileJob &Job) {
          clangMajorOf(Job.Compiler) == LastWithTypedPointers;
 }
 
+bool needClangProgram(const Flags &Given) {
+  return any_of(parseFlags(Given), [](const ParsedFlag &F) {
+    return F.is(OPT_fpass_plugin_EQ, OPT_fplugin_EQ, OPT_fno_integrated_as);
+  });
+}
+
 bool needsClangProgram(const CompileJob &Job) {
-  return Job.Kind == Language::Assembly ||
-         any_of(parseFlags(Job.Flags), [](const ParsedFlag &F) {
-           return F.is(OPT_fpass_plugin_EQ, OPT_fplugin_EQ,
-                       OPT_fno_integrated_as);
-         });
+  return Job.Kind == Language::Assembly || needClangProgram(Job.Flags);
 }
 
 bool flagsDefeatCaching(const Flags &Given) {

@@ -231,6 +231,14 @@ void Resolver::listUndefined() {
   }
 }
 
+/// These work only with the libc that they came with, which is the machine's.
+static bool isPartOfGlibc(StringRef Name) {
+  return is_contained(
+      {"libanl", "libdl", "libm", "libmvec", "libpthread", "libresolv", "librt",
+       "libutil"},
+      Name.take_until([](char C) { return C == '.' || C == '-'; }));
+}
+
 void Resolver::listSharedLibraries() {
   Result.LibraryFolders = Inputs.RunPaths;
   for (auto [Index, Input] : enumerate(Inputs.Files)) {
@@ -246,7 +254,8 @@ void Resolver::listSharedLibraries() {
     if (Undefined.empty() && Name.starts_with("libstdc++"))
       continue;
     Result.HasUserLibraries |= isUsers(Index);
-    if (!Inputs.Sysroot.empty() && Path.starts_with(Inputs.Sysroot))
+    if (!Inputs.Sysroot.empty() && Path.starts_with(Inputs.Sysroot) &&
+        isPartOfGlibc(Name))
       Result.SharedLibraries.emplace_back(sys::path::filename(
           Name.ends_with(".so") ? realPath(Path) : Path.str().str()));
     else if (!sys::fs::make_absolute(Path))

@@ -211,9 +211,7 @@ Error Parser::apply(const GivenOption &Option) {
     return createStringError("needs a value");
 
   switch (Option.Id) {
-  case OPT_e:
-    O.Choosing.Expressions.push_back(Text);
-    break;
+
   case OPT_setup:
     O.Choosing.Setup.push_back(Text);
     break;
@@ -271,7 +269,8 @@ Error Parser::apply(const GivenOption &Option) {
   case OPT_counters:
     return addCounters(Text);
   case OPT_expect:
-    return parseGate(Text).moveInto(O.Comparing.Gates.emplace_back());
+    return parseGate(Text, O.Choosing.Expressions)
+        .moveInto(O.Comparing.Gates.emplace_back());
   case OPT_check_results:
     return readWord<ResultCheck>(Text).moveInto(O.Comparing.CheckResults);
   case OPT_help_format:
@@ -325,6 +324,10 @@ Expected<Request> Parser::parse() {
     if (any_of(Given, From(true)))
       erase_if(Given, From(false));
   }
+  // Gates may name these before they are given.
+  for (const GivenOption &Option : Given)
+    if (Option.Id == OPT_e)
+      O.Choosing.Expressions.push_back(Option.Value);
   for (const GivenOption &Option : Given)
     if (Error E = blame(Option, apply(Option)))
       return E;

@@ -45,6 +45,9 @@ void derive(Request &O) {
   O.Choosing.Regime.Percentiles |= any_of(
       O.Comparing.Gates, [](const Gate &G) { return G.Rank || G.OtherRank; });
   O.Running.Untimed = O.Action == Command::Once;
+  // The file's own directives may have asked for one.
+  if (O.Running.Untimed)
+    O.Choosing.Regime = {};
   O.Comparing.MayBeEmpty = O.Action == Command::Watch;
   for (const Variant &V : O.Building.Variants)
     O.Comparing.Variants.push_back(V.Label);

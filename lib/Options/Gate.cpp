@@ -45,7 +45,7 @@ static double parseRank(StringRef Word, StringRef Inner) {
   return Word.consume_front("p") ? parseNumber(Word).value_or(0) : 0;
 }
 
-static Term parseTerm(StringRef Text) {
+static Term parseTerm(StringRef Text, ArrayRef<std::string> Expressions) {
   Text = Text.trim();
   if (std::optional<double> Number = parseFactor(Text))
     return {*Number};
@@ -71,8 +71,9 @@ static Term parseTerm(StringRef Text) {
                parseFactor(Text.rsplit(" / ").second))
     T = {1 / *Divisor, {}, Text.rsplit(" / ").first.trim()};
   if (auto [Word, Inner] = T.Name.split('(');
-      Inner.consume_back(")") && ((T.What = fromName<Quantity>(Word.trim())) ||
-                                  (T.Rank = parseRank(Word.trim(), Inner))))
+      !is_contained(Expressions, T.Name) && Inner.consume_back(")") &&
+      ((T.What = fromName<Quantity>(Word.trim())) ||
+       (T.Rank = parseRank(Word.trim(), Inner))))
     T.Name = Inner.trim();
   return T;
 }
@@ -111,7 +112,7 @@ static Relation mirrored(Relation How) {
   return Mirrors[static_cast<int>(How)];
 }
 
-Expected<Gate> parseGate(StringRef Text) {
+Expected<Gate> parseGate(StringRef Text, ArrayRef<std::string> Expressions) {
   auto Parts = splitAtRelation(Text.trim());
   if (!Parts)
     return Parts.takeError();
@@ -119,7 +120,8 @@ Expected<Gate> parseGate(StringRef Text) {
   for (StringRef Side : {LeftText.trim(), RightText.trim()})
     if (Side.empty() || Side.ends_with("*"))
       return createStringError("lacks a name or a figure on one side");
-  Term Left = parseTerm(LeftText), Right = parseTerm(RightText);
+  Term Left = parseTerm(LeftText, Expressions),
+       Right = parseTerm(RightText, Expressions);
   if (Left.Name.empty()) {
     std::swap(Left, Right);
     How = mirrored(How);

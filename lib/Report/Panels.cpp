@@ -42,15 +42,34 @@ static bool areNumbers(ArrayRef<std::string> Values) {
   });
 }
 
-static Panel panelOf(const std::string &Function, const Members &Family) {
+/// The parameter whose values --baseline has compared, if any.
+static std::string
+comparedParameter(const Members &Family,
+                  const std::multimap<StringRef, StringRef> &Baselines) {
+  StringMap<const BenchmarkResult *> ByName;
+  for (const BenchmarkResult *B : Family)
+    ByName[B->Name] = B;
+  for (const BenchmarkResult *B : Family)
+    for (StringRef Name :
+         make_second_range(make_range(Baselines.equal_range(B->Name))))
+      if (const BenchmarkResult *Base = ByName.lookup(Name))
+        for (auto [Own, Other] : zip(B->Id.Point, Base->Id.Point))
+          if (Own != Other)
+            return Own.Name;
+  return "";
+}
+
+static Panel panelOf(const std::string &Function, const Members &Family,
+                     const std::string &Compared) {
   ValuesByName Varying = whatVaries(Family);
   Panel P{.Function = Function,
           .Values = {""},
           .HasSeveralParameters =
               Varying.size() > 1 && Family.front()->Id.Arguments.empty()};
-  std::tuple<bool, bool, size_t> Best;
+  std::tuple<bool, bool, bool, size_t> Best;
   for (const auto &[Name, Values] : Varying)
-    if (std::tuple Own(areNumbers(Values), Name != "threads", Values.size());
+    if (std::tuple Own(areNumbers(Values), Name != Compared, Name != "threads",
+                       Values.size());
         Own >= Best) {
       Best = Own;
       P.Parameter = Name;
@@ -58,24 +77,36 @@ static Panel panelOf(const std::string &Function, const Members &Family) {
       P.IsNumeric = areNumbers(Values);
     }
   P.AreAlternatives = P.Parameter == "threads" || !Varying.contains("threads");
+  // Where nothing else is to be chosen, a second number may be a block size.
+  auto IsSize = [&](const std::string &Name) {
+    return Name != Compared && areNumbers(Varying[Name]);
+  };
+  bool HasChoice =
+      !Family.front()->Variant.empty() ||
+      any_of(make_first_range(Varying), [&](const std::string &Name) {
+        return Name != P.Parameter && !IsSize(Name);
+      });
 
   StringMap<size_t> Places;
   for (const BenchmarkResult *B : Family) {
     std::vector<std::string> Parts;
+    std::string Sizes;
     size_t Row = 0;
     for (const auto &[Name, Value] : parametersOf(B->Id))
       if (Name == P.Parameter)
         Row = find(P.Values, Value) - P.Values.begin();
-      else if (Varying.contains(Name))
+      else if (Varying.contains(Name)) {
         Parts.push_back(
             Varying.size() == 2 && !sizeOf(Value) ? Value : Name + "=" + Value);
+        Sizes += HasChoice && IsSize(Name) ? Value + " " : "";
+      }
     if (B->Id.Occurrence)
       Parts.push_back("#" + std::to_string(B->Id.Occurrence + 1));
     std::string Name =
         Parts.empty() ? B->Variant : displayName(join(Parts, ", "), B->Variant);
     auto [Place, IsNew] = Places.try_emplace(Name, P.All.size());
     if (IsNew)
-      P.All.push_back({Name, Members(P.Values.size())});
+      P.All.push_back({Name, Members(P.Values.size()), Sizes});
     P.All[Place->second].Results[Row] = B;
   }
   return P;
@@ -86,9 +117,14 @@ std::vector<Panel> panelsOf(const RunResults &Results, const Context &Run) {
   for (const BenchmarkResult &B : Results.Benchmarks)
     if (B.RunId == Run.RunId)
       Families[B.Id.family()].push_back(&B);
+  std::multimap<StringRef, StringRef> Baselines;
+  for (const Comparison &C : Results.Comparisons)
+    if (C.RunId == Run.RunId && C.Name != C.BaselineName)
+      Baselines.emplace(C.Name, C.BaselineName);
   std::vector<Panel> All;
   for (const auto &[Function, Family] : Families)
-    All.push_back(panelOf(Function, Family));
+    All.push_back(
+        panelOf(Function, Family, comparedParameter(Family, Baselines)));
   return All;
 }
 

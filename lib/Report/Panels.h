@@ -13,6 +13,8 @@ struct Panel {
     std::string Name;
     /// For each of Values; null where there is none.
     std::vector<const BenchmarkResult *> Results;
+    /// Its values of further sizes. Series compete only where these agree.
+    std::string Sizes;
   };
 
   std::string Function;

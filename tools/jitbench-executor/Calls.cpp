@@ -14,8 +14,7 @@ static thread_local bool Records;
 
 /// Brings back what a caller would have at hand: the timer, and the arguments
 /// that the harness has to load into registers.
-static void warmHarness(Mailbox &Box, void **Shared, char *Slot,
-                        size_t Stride) {
+static void warmHarness(Mailbox &Box, void **Shared, char *Slot) {
   bool Times = Box.Observe == Observation::None;
   for (int Round = 0; Round < 2; ++Round) {
     if (Times)
@@ -24,11 +23,8 @@ static void warmHarness(Mailbox &Box, void **Shared, char *Slot,
     if (Times)
       endSection();
   }
-  // Made-up scalars and pointers lie in the slot, and default arguments' values
-  // too.
-  for (size_t At = 0; Slot && !Box.Harness.Make && At <= Stride;
-       At += sizeof(uint64_t))
-    (void)*static_cast<volatile char *>(Slot + At);
+  if (Slot)
+    warmArguments(Slot);
 }
 
 void timeOnThisThread(Mailbox &Box, const Calls &Work, Timing &Taken) {
@@ -40,7 +36,7 @@ void timeOnThisThread(Mailbox &Box, const Calls &Work, Timing &Taken) {
        Done += AtOnce, Slot += Work.Stride) {
     if (Cold) {
       evictData();
-      warmHarness(Box, Work.Shared, Slot, Work.Stride);
+      warmHarness(Box, Work.Shared, Slot);
     }
     beginSection();
     Run(Work.Shared, Slot, AtOnce);

@@ -129,6 +129,8 @@ size_t heapInUse();
 std::optional<size_t> prepareMadeUp(Mailbox &Box, char *Slot);
 /// For the next \p Calls, in slots that lie \p Stride apart.
 void makeUpInputs(char *Slots, size_t Stride, size_t Calls);
+/// Reads those of one call that fit two registers.
+void warmArguments(const char *Slot);
 /// Destroys all that is not shared.
 void dropMadeUp();
 

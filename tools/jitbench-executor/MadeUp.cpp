@@ -243,6 +243,14 @@ void makeUpInputs(char *Slots, size_t Stride, size_t Calls) {
   NextCall += Calls;
 }
 
+void warmArguments(const char *Slot) {
+  const Node *Each = Nodes;
+  for (uint32_t P = 0; P < Plan.Parameters; ++P, Each = nextAfter(Each))
+    if (Each->MadeUp && Each->Size && Each->Size <= 2 * sizeof(uint64_t))
+      for (uint64_t At : {Each->Offset, Each->Offset + Each->Size - 1})
+        (void)*static_cast<const volatile char *>(Slot + At);
+}
+
 static size_t dropAll() {
   for (; ObjectCount; --ObjectCount)
     Objects[ObjectCount - 1].Drop(Objects[ObjectCount - 1].Object);

@@ -25,6 +25,9 @@ struct Recipe {
   std::optional<std::string> VersionOf;
   /// Where that version's files are, if they are in a tree of their own.
   std::shared_ptr<const SourceTree> Tree;
+  /// Some variant needs the built-in compiler as a program. That gets another
+  /// harness and takes longer to start, so the others use it as well.
+  bool UsesClangProgram = false;
 
   /// For source \p Index, as a user would recognize them.
   Flags flags(size_t Index) const;

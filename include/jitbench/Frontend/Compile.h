@@ -20,6 +20,8 @@ std::vector<Unit> compileAll(llvm::ArrayRef<CompileJob> Jobs,
 std::string builtinCompilerVersion();
 /// The same compiler as a program, in which plugins run.
 std::string builtinCompilerProgram();
+/// Whether \p Given ask for something that only that program can do.
+bool needClangProgram(const std::vector<std::string> &Given);
 
 /// Those that this processor has, by LLVM's names, in order.
 std::vector<std::string> hostFeatures();

@@ -4,6 +4,7 @@
 #define JITBENCH_OPTIONS_GATE_H
 
 #include "jitbench/Core/Run.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace jitbench {
@@ -56,7 +57,9 @@ struct Gate {
   }
 };
 
-llvm::Expected<Gate> parseGate(llvm::StringRef Text);
+/// Each of \p Expressions names a benchmark, even if it looks like "max(v)".
+llvm::Expected<Gate> parseGate(llvm::StringRef Text,
+                               llvm::ArrayRef<std::string> Expressions = {});
 
 /// Held if all of \p Bounds satisfies the relation, and failed if none does.
 GateOutcome decide(Interval Bounds, Relation How, double Limit);

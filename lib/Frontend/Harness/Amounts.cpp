@@ -9,15 +9,16 @@ using namespace llvm;
 namespace jitbench {
 
 /// The harness has set the snippet's macros aside, and these have to see them.
-static std::string evaluate(const std::string &Expression,
+static std::string evaluate(const Signature &S, const std::string &Expression,
                             const std::string &Option,
                             const std::string &Into) {
   if (Expression.empty())
     return "";
   std::string Before, After;
-  for (StringRef Word : macroWords(Expression)) {
-    Before += "#pragma pop_macro(\"" + Word.str() + "\")\n";
-    After += "#undef " + Word.str() + "\n";
+  for (const std::string &Name : S.Macros) {
+    Before += "#pragma pop_macro(\"" + Name + "\")\n";
+    After += "#pragma push_macro(\"" + Name + "\")\n";
+    After += "#undef " + Name + "\n";
   }
   return Into + " = (double)(\n" + Before + "#line 1 \"<" + Option + ">\"\n" +
          Expression + "\n);\n" + After + "#line 1 \"" + HarnessFileName +
@@ -43,8 +44,8 @@ std::string writeAmounts(const Signature &S, Language Kind) {
                                             : " = *(" + Type + " *)") +
               Place + ";\n";
   }
-  return Text + evaluate(S.Bytes, "--bytes", "__amounts[0]") +
-         evaluate(S.Items, "--items", "__amounts[1]") + "}\n";
+  return Text + evaluate(S, S.Bytes, "--bytes", "__amounts[0]") +
+         evaluate(S, S.Items, "--items", "__amounts[1]") + "}\n";
 }
 
 } // namespace jitbench

@@ -125,9 +125,8 @@ std::string writeHarness(ArrayRef<Signature> Benchmarks,
 
   std::string Start = "#pragma clang diagnostic ignored \"-Weverything\"\n";
   for (const Signature &S : Benchmarks)
-    for (const std::string *Expression : {&S.Bytes, &S.Items})
-      for (StringRef Word : macroWords(*Expression))
-        Start += "#pragma push_macro(\"" + Word.str() + "\")\n";
+    for (const std::string &Name : S.Macros)
+      Start += "#pragma push_macro(\"" + Name + "\")\n";
   for (StringRef Word : macroWords(Text))
     Start += "#undef " + Word.str() + "\n";
   return Start + Text;

@@ -90,6 +90,8 @@ struct Signature {
   bool Brief = false;
   /// Those of CompileJob's that apply to it.
   std::string Bytes, Items;
+  /// The macros that those use, directly or through others.
+  std::set<std::string> Macros;
 };
 
 struct Variable {

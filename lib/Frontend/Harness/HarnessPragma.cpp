@@ -82,6 +82,16 @@ static std::string ifItApplies(const std::string &Expression,
   return Expression;
 }
 
+static void addMacros(StringRef Text, Preprocessor &PP,
+                      std::set<std::string> &Found) {
+  for (StringRef Word : macroWords(Text))
+    if (const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Word));
+        Macro && Found.insert(Word.str()).second)
+      for (const Token &Each : Macro->tokens())
+        if (const IdentifierInfo *Inner = Each.getIdentifierInfo())
+          addMacros(Inner->getName(), PP, Found);
+}
+
 std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
                                                          ShapeBuilder &Shapes) {
   constexpr unsigned MaxNesting = 4;
@@ -120,6 +130,7 @@ std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
     B.LazyResult = describeLazyResult(F);
     S.Bytes = ifItApplies(Job.Bytes, F, Found.Benchmarks);
     S.Items = ifItApplies(Job.Items, F, Found.Benchmarks);
+    addMacros(S.Bytes + " " + S.Items, Compiler.getPreprocessor(), S.Macros);
     Signatures.push_back(std::move(S));
   }
   return Signatures;

@@ -4,6 +4,7 @@
 #include "clang/AST/Decl.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace clang;
@@ -146,16 +147,31 @@ bool isString(QualType Type) {
          Class->getName().starts_with("basic_string");
 }
 
+/// Whether it is a variable or a macro, or goes on from one as "names[0]" does.
+static bool startsWithName(StringRef Value, ASTContext &AST, Preprocessor &PP) {
+  Value = Value.ltrim("&*");
+  StringRef Head = Value.take_while(
+                [](char C) { return llvm::isAlnum(C) || C == '_'; }),
+            Rest = Value.drop_front(Head.size()).ltrim();
+  if (Head.empty() || (!Rest.empty() && !StringRef("[.+-?").contains(Rest[0])))
+    return false;
+  return PP.isMacroDefined(Head) ||
+         AST.getTranslationUnitDecl()
+             ->lookup(&AST.Idents.get(Head))
+             .find_first<VarDecl>() ||
+         llvm::any_of(mainFileDeclarations(AST), [&](const Decl *D) {
+           const auto *V = dyn_cast<VarDecl>(D);
+           return V && V->getIdentifier() && V->getName() == Head;
+         });
+}
+
 std::vector<std::string> bareWords(ASTContext &AST, Preprocessor &PP,
                                    const CompileJob &Job) {
   std::vector<std::string> Words;
   for (const std::string &Value : Job.SetValues)
     if (Value.find_first_of("\"({") == std::string::npos &&
         !StringRef(Value).contains("::") && Value != "nullptr" &&
-        !PP.isMacroDefined(Value) &&
-        !AST.getTranslationUnitDecl()
-             ->lookup(&AST.Idents.get(Value))
-             .find_first<VarDecl>())
+        !startsWithName(Value, AST, PP))
       Words.push_back(Value);
   return Words;
 }
