@@ -3,6 +3,7 @@
 #include "jitbench/Engine/Experiment.h"
 #include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Engine/Selecting.h"
+#include <set>
 
 using namespace llvm;
 
