@@ -3,6 +3,7 @@
 #include "Harness/HarnessPragma.h"
 #include "Harness/HideVariables.h"
 #include "Harness/IRHarness.h"
+#include "Harness/IdleClobbers.h"
 #include "Harness/InputUses.h"
 #include "Harness/LateInlining.h"
 #include "Harness/PassByAddress.h"
@@ -18,6 +19,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/Timer.h"
 
 using namespace clang;
 
@@ -56,10 +58,22 @@ public:
       Compiler.getPreprocessorOpts().addRemappedFile(
           Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
     return applyLLVMOptions(Compiler.getFrontendOpts().LLVMArgs) &&
-           Run(Compiler);
+           (Compiler.getCodeGenOpts().TimePasses ? runTimed(Compiler)
+                                                 : Run(Compiler));
   }
 
 private:
+  /// For -ftime-report, whose timer Clang's own main makes and prints.
+  bool runTimed(CompilerInstance &Compiler) {
+    Compiler.createFrontendTimer();
+    Compiler.getFrontendTimer().startTimer();
+    bool Done = Run(Compiler);
+    Compiler.getFrontendTimer().stopTimer();
+    llvm::TimerGroup::printAll(llvm::errs());
+    llvm::TimerGroup::clearAll();
+    return Done;
+  }
+
   const CompileJob &Job;
   Body Run;
 };
@@ -156,6 +170,10 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
       registerHideVariables);
   Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
       registerLateInlining);
+  // Whoever reads the IR should find it as Clang makes it.
+  if (!Job.KeepIR && !Job.EmitIR)
+    Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+        registerDropIdleClobbers);
   if (Job.Kind != Language::IR)
     Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [&](llvm::PassBuilder &Passes) {

@@ -50,6 +50,9 @@ public:
                              const llvm::StringMap<bool> &Features) const = 0;
   /// A statement that takes so many cycles, and waits for its own last run.
   virtual std::string dependentChain(unsigned Cycles) const = 0;
+  /// That part of the constraints which Clang adds to an asm statement, in IR,
+  /// which makes no difference to an empty one.
+  virtual llvm::StringRef idleClobbers() const = 0;
 
   // Linking
 

@@ -11,6 +11,9 @@ class X86Target final : public Target {
   char constraintFor(ValueKind Kind, uint64_t Bytes,
                      const llvm::StringMap<bool> &Features) const override;
   std::string dependentChain(unsigned Cycles) const override;
+  llvm::StringRef idleClobbers() const override {
+    return "~{dirflag},~{fpsr},";
+  }
   Reach reachOf(uint32_t RelocationType) const override;
   bool isLarge(const ElfObject::Section &S) const override;
   llvm::Error relaxThreadLocals(ElfObject &Object,
