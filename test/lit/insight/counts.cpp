@@ -1,8 +1,8 @@
 // Counts are exact at any length, in libraries and in threads.
 // RUN: %quick %s -pthread --expect 'spin > 29999990 instructions' --expect 'spin < 30000010 instructions' \
 // RUN:   --expect 'threaded > 9000000 instructions' --expect 'threaded < 9100000 instructions' \
-// RUN:   --expect 'thrown > 1000 instructions' --expect 'printed > 200 instructions' --expect 'flags == 9 instructions' \
-// RUN:   --expect 'pooled > 3000000 instructions'
+// RUN:   --expect 'thrown > 1000 instructions' --expect 'printed > 200 instructions' --expect 'flags == 9 instructions'
+// RUN: %quick %s -pthread -DPOOL --filter=pooled --expect 'pooled > 3000000 instructions'
 // RUN: %quick %s --filter='spin|mix' --explain | FileCheck %s
 #include <cstdio>
 #include <semaphore>
@@ -29,10 +29,12 @@ void threaded() {
   std::jthread one(count_down, 1'000'000), other(count_down, 2'000'000);
 }
 
-// This thread is older than the first call.
+// This thread is older than the first call. It spins before it sleeps, which would count for the others.
+#ifdef POOL
 std::binary_semaphore go{0}, done{0};
 const bool started = (std::thread([] { for (;; done.release()) go.acquire(), count_down(1'000'000); }).detach(), true);
 void pooled() { go.release(), done.acquire(); }
+#endif
 
 int thrown() {
   try {
