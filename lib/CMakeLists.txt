@@ -68,8 +68,9 @@ jitbench_library(Report USES jitbenchStats jitbenchSupport)
 jitbench_library(Options USES jitbenchFrontend LLVMOption)
 set(option_table ${CMAKE_CURRENT_BINARY_DIR}/generated/Options.inc)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
+list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE llvm_includes)
 add_custom_command(OUTPUT ${option_table} DEPENDS Options/Options.td
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen -gen-opt-parser-defs -I ${LLVM_MAIN_INCLUDE_DIR}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen -gen-opt-parser-defs ${llvm_includes}
     ${CMAKE_CURRENT_SOURCE_DIR}/Options/Options.td -o ${option_table})
 target_sources(jitbenchOptions PRIVATE ${option_table})
 target_include_directories(jitbenchOptions SYSTEM PRIVATE

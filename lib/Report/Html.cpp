@@ -1,8 +1,8 @@
 // One page that needs no network and runs no script.
 
 #include "Chart.h"
+#include "Contents.h"
 #include "Grid.h"
-#include "Layout.h"
 #include "Plots.h"
 #include "Summary.h"
 #include "Text.h"
@@ -232,13 +232,13 @@ void writeHtml(const RunResults &Results, const View &Options,
   writeCharts(Charts, /*OfBars=*/false, Out);
   View Whole = Options;
   Whole.BuildCosts = true;
-  for (const auto &[Run, Blocks] : layOut(Results, Whole).Runs) {
+  for (const auto &[Run, Blocks] : contentsOf(Results, Whole).Runs) {
     writeParagraph("context",
                    (Run.Revision.empty() ? "" : Run.Revision + " · ") +
                        headline(Results, Run) + " · " + Run.Host + " · " +
                        formatTimestamp(Run.Timestamp),
                    Out);
-    for (const Block &Each : Blocks) {
+    for (const TableBlock &Each : Blocks) {
       writeGrid(Each.Cells, Out);
       for (const std::string &Remark : Each.Remarks)
         writeParagraph("context", Remark, Out);

@@ -1,7 +1,7 @@
 // GitHub's Markdown, for a pull request.
 
+#include "Contents.h"
 #include "Grid.h"
-#include "Layout.h"
 #include "Summary.h"
 #include "Text.h"
 #include "Writers.h"
@@ -61,7 +61,7 @@ static void writeFailures(const RunResults &Results, raw_ostream &Out) {
       writeItem("failed", displayName(B.Name, B.Variant) + " " + *B.Error, Out);
 }
 
-static void writeBlock(const Block &Own, raw_ostream &Out) {
+static void writeBlock(const TableBlock &Own, raw_ostream &Out) {
   writeGrid(Own.Cells, Out);
   Out << '\n';
   for (const std::string &Remark : Own.Remarks)
@@ -71,11 +71,11 @@ static void writeBlock(const Block &Own, raw_ostream &Out) {
 
 static void writeMeasurements(const RunResults &Results, const View &Options,
                               raw_ostream &Out) {
-  Layout Whole = layOut(Results, Options);
+  Contents Whole = contentsOf(Results, Options);
   for (const auto &[Run, Blocks] : Whole.Runs) {
     Out << "**jitbench** " << escaped(headline(Results, Run)) << "\n\n";
     // With comparisons, the grids have come first.
-    for (const Block &Each : Blocks)
+    for (const TableBlock &Each : Blocks)
       if (!Each.IsSweep || Results.Comparisons.empty())
         writeBlock(Each, Out);
   }
@@ -164,9 +164,9 @@ void writeMarkdown(const RunResults &Results, const View &Options,
   }
 
   Out << "### " << verdictOf(Results) << "\n\n";
-  Layout Whole = layOut(Results, Options);
-  for (const std::vector<Block> &Blocks : make_second_range(Whole.Runs))
-    for (const Block &Each : Blocks)
+  Contents Whole = contentsOf(Results, Options);
+  for (const std::vector<TableBlock> &Blocks : make_second_range(Whole.Runs))
+    for (const TableBlock &Each : Blocks)
       if (Each.IsSweep)
         writeBlock(Each, Out);
   std::vector<const Comparison *> Changed, Unchanged;

@@ -38,7 +38,7 @@ struct SweepWriter {
   std::vector<size_t> bestAt(size_t Row) const;
   std::string cellFor(const BenchmarkResult *B, bool IsBest);
   std::vector<std::string> describeCrossings(const std::string &Sizes) const;
-  std::vector<Block> write();
+  std::vector<TableBlock> write();
 
   const Panel &P;
   const RunIndex &Run;
@@ -147,12 +147,12 @@ SweepWriter::describeCrossings(const std::string &Sizes) const {
   return Sentences;
 }
 
-std::vector<Block> SweepWriter::write() {
+std::vector<TableBlock> SweepWriter::write() {
   constexpr size_t MaxColumns = 4;
   chooseBaseline();
   for (size_t Row = 0; Row < P.Values.size(); ++Row)
     Best.push_back(bestAt(Row));
-  std::vector<Block> Blocks;
+  std::vector<TableBlock> Blocks;
   for (size_t First = 0; First < P.All.size(); First += MaxColumns) {
     ArrayRef<Panel::Series> Columns =
         ArrayRef(P.All).drop_front(First).take_front(MaxColumns);
@@ -178,8 +178,8 @@ std::vector<Block> SweepWriter::write() {
   return Blocks;
 }
 
-std::vector<Block> sweepGrids(const Panel &P, const RunIndex &Run,
-                              std::set<const Comparison *> &Shown) {
+std::vector<TableBlock> sweepGrids(const Panel &P, const RunIndex &Run,
+                                   std::set<const Comparison *> &Shown) {
   return SweepWriter{P, Run, Shown}.write();
 }
 

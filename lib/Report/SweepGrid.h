@@ -3,7 +3,7 @@
 #ifndef JITBENCH_LIB_REPORT_SWEEPGRID_H
 #define JITBENCH_LIB_REPORT_SWEEPGRID_H
 
-#include "Layout.h"
+#include "Contents.h"
 #include "Panels.h"
 
 namespace jitbench {
@@ -17,8 +17,8 @@ struct RunIndex {
 };
 
 /// Adds to \p Shown the comparisons that its cells give.
-std::vector<Block> sweepGrids(const Panel &P, const RunIndex &Run,
-                              std::set<const Comparison *> &Shown);
+std::vector<TableBlock> sweepGrids(const Panel &P, const RunIndex &Run,
+                                   std::set<const Comparison *> &Shown);
 
 } // namespace jitbench
 

@@ -1,7 +1,7 @@
 // The report for a terminal, or for FileCheck.
 
+#include "Contents.h"
 #include "Grid.h"
-#include "Layout.h"
 #include "Summary.h"
 #include "Text.h"
 #include "Writers.h"
@@ -100,7 +100,7 @@ static void writeRemarks(const RunResults &Results, const View &Options,
     writeDiagnostic({}, "note", raw_ostream::CYAN, Note, Out);
 }
 
-static void writeConclusions(const RunResults &Results, const Layout &Whole,
+static void writeConclusions(const RunResults &Results, const Contents &Whole,
                              raw_ostream &Out) {
   if (!Results.Scalings.empty() ||
       Results.Comparisons.size() > Whole.InGrids.size() ||
@@ -137,10 +137,10 @@ static void writeConclusions(const RunResults &Results, const Layout &Whole,
 
 void writeTable(const RunResults &Results, const View &Options,
                 raw_ostream &Out) {
-  Layout Whole = layOut(Results, Options);
+  Contents Whole = contentsOf(Results, Options);
   for (ListSeparator Gap("\n"); const auto &[Run, Blocks] : Whole.Runs) {
     Out << Gap << printable(headline(Results, Run)) << '\n';
-    for (const Block &Each : Blocks) {
+    for (const TableBlock &Each : Blocks) {
       writeAligned(Each.Cells, Out << '\n');
       for (const std::string &Remark : Each.Remarks)
         Out << printable(Remark) << '\n';

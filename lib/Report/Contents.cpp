@@ -1,4 +1,4 @@
-#include "Layout.h"
+#include "Contents.h"
 #include "SweepGrid.h"
 #include "Text.h"
 #include "jitbench/Support/Names.h"
@@ -22,11 +22,11 @@ static std::vector<Context> timedRuns(const RunResults &Results) {
   return Runs;
 }
 
-static std::vector<Block> blocksOf(const RunResults &Results,
-                                   const Context &Run, const View &Options,
-                                   std::set<const Comparison *> &InGrids) {
+static std::vector<TableBlock> blocksOf(const RunResults &Results,
+                                        const Context &Run, const View &Options,
+                                        std::set<const Comparison *> &InGrids) {
   RunIndex Index(Results, Run);
-  std::vector<Block> Blocks;
+  std::vector<TableBlock> Blocks;
   std::set<const BenchmarkResult *> Hidden;
   bool Marks = false, BySize = false;
   for (const Panel &P : panelsOf(Results, Run)) {
@@ -54,8 +54,8 @@ static std::vector<Block> blocksOf(const RunResults &Results,
   return Blocks;
 }
 
-Layout layOut(const RunResults &Results, const View &Options) {
-  Layout Whole;
+Contents contentsOf(const RunResults &Results, const View &Options) {
+  Contents Whole;
   for (const Context &Run : timedRuns(Results))
     Whole.Runs.emplace_back(Run,
                             blocksOf(Results, Run, Options, Whole.InGrids));

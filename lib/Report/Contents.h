@@ -1,7 +1,7 @@
 // The tables and warnings that the terminal, Markdown and HTML all show.
 
-#ifndef JITBENCH_LIB_REPORT_LAYOUT_H
-#define JITBENCH_LIB_REPORT_LAYOUT_H
+#ifndef JITBENCH_LIB_REPORT_CONTENTS_H
+#define JITBENCH_LIB_REPORT_CONTENTS_H
 
 #include "Grid.h"
 #include "jitbench/Core/Format.h"
@@ -9,7 +9,7 @@
 
 namespace jitbench {
 
-struct Block {
+struct TableBlock {
   Grid Cells;
   /// Sentences that follow it.
   std::vector<std::string> Remarks;
@@ -17,14 +17,14 @@ struct Block {
   bool IsSweep = false;
 };
 
-struct Layout {
+struct Contents {
   /// For each run in which anything was timed.
-  std::vector<std::pair<Context, std::vector<Block>>> Runs;
+  std::vector<std::pair<Context, std::vector<TableBlock>>> Runs;
   /// Those that a grid shows, and that need no sentence.
   std::set<const Comparison *> InGrids;
 };
 
-Layout layOut(const RunResults &Results, const View &Options);
+Contents contentsOf(const RunResults &Results, const View &Options);
 
 /// Those to show with each benchmark. One that many points of a sweep share is
 /// given at the first of them, and names the others.
