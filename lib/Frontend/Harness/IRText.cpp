@@ -19,7 +19,7 @@ void keepInText(std::string &Module, ArrayRef<GlobalValue *> Values) {
                   [&](const GlobalValue *V) { V->printAsOperand(Out); });
 
   constexpr StringLiteral Start = "\n@llvm.compiler.used = appending global [";
-  size_t At = Module.find(Start.data()), Count = 0;
+  size_t At = StringRef(Module).find(Start), Count = 0;
   StringRef Old =
       StringRef(Module).substr(At).substr(Start.size()).split('\n').first;
   size_t Length = Start.size() + Old.size();

@@ -36,7 +36,7 @@ void flushFromCaches(uint64_t Start, uint64_t Size) {
   if (Overlaps < 0)
     Overlaps = canOverlapFlushes();
   for (uint64_t At = Start & -Line; At < Start + Size; At += Line)
-    if (Overlaps)
+    if (Overlaps) // NOLINT(bugprone-branch-clone): it ignores an asm's text.
       asm volatile("clflushopt (%0)" : : "r"(At) : "memory");
     else
       asm volatile("clflush (%0)" : : "r"(At) : "memory");
