@@ -11,7 +11,8 @@ Drift endsOf(Samples Series) {
   return {median(Series.first(Count)), median(Series.last(Count))};
 }
 
-std::optional<Drift> findDrift(Samples Series) {
+/// Goes by that quantile of each part.
+static std::optional<Drift> driftOf(Samples Series, double Rank) {
   constexpr double MinStep = 1.015, MinTotal = 1.25;
   if (Series.size() < Parts)
     return std::nullopt;
@@ -20,7 +21,7 @@ std::optional<Drift> findDrift(Samples Series) {
   for (size_t I = 0; I < Parts; ++I) {
     size_t Begin = I * Series.size() / Parts;
     size_t End = (I + 1) * Series.size() / Parts;
-    Levels.push_back(median(Series.subspan(Begin, End - Begin)));
+    Levels.push_back(quantile(Series.subspan(Begin, End - Begin), Rank));
   }
   Drift Found{Levels.front(), Levels.back()};
   if (Found.To < Found.From)
@@ -37,6 +38,13 @@ std::optional<Drift> findDrift(Samples Series) {
   if (Rises + Large < Parts - 1)
     return std::nullopt;
   return Found;
+}
+
+std::optional<Drift> findDrift(Samples Series) {
+  // Contention only ever slows, and can hide a trend from the medians.
+  constexpr double Quickest = 0.1;
+  std::optional<Drift> Found = driftOf(Series, 0.5);
+  return Found ? Found : driftOf(Series, Quickest);
 }
 
 bool hasRecurringSpikes(Samples Series) {

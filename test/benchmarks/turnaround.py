@@ -10,7 +10,7 @@ from statistics import median
 
 from common import COMPILE, JITBENCH, row, run, seconds, wrap_for_google
 
-ROUNDS = 7
+ROUNDS = 21
 PLAIN = "long factor = 5;\nlong work() { return factor * factor - %d; }\n"
 LIBRARY = """#include <algorithm>
 #include <numeric>

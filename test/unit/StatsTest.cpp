@@ -104,6 +104,20 @@ TEST(Series, NoiseAndStepsAreNotDrift) {
   }
 }
 
+TEST(Series, ContentionNeitherHidesNorMakesDrift) {
+  std::mt19937 Random(7);
+  for (int Run = 0; Run < 100; ++Run) {
+    std::vector<double> Values = draw(Random, 180, 0.02);
+    // Two stretches in which most readings take twice as long.
+    for (size_t I = 0; I < Values.size(); ++I)
+      Values[I] *= (I / 30 == 1 || I / 30 == 4) && I % 4 ? 2 : 1;
+    EXPECT_FALSE(findDrift(Values));
+    for (size_t I = 0; I < Values.size(); ++I)
+      Values[I] *= 1 + I * 0.01;
+    EXPECT_TRUE(findDrift(Values));
+  }
+}
+
 TEST(Series, SkewAndOutliersAreNotModes) {
   std::mt19937 Random(6);
   int Mistaken = 0;
