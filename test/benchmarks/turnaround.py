@@ -46,7 +46,11 @@ def turnaround(folder: Path, name: str, text: str, edit: bool, cold: bool) -> No
         theirs = seconds(*wrap_for_google(snippet, ["work"], peer)) + seconds(peer)
         pairs.append((seconds(JITBENCH, snippet), theirs))
     ratio = median(theirs / ours for ours, theirs in pairs)
-    row(name, *(f"{median(side):.3f} s" for side in zip(*pairs)), f"{ratio:.1f}")
+    own, peers = zip(*pairs)
+    row(
+        name, f"{median(own):.2f} s", f"{ratio:.1f}",
+        f"{min(own):.2f} s", f"{min(peers) / min(own):.1f}",
+    )
 
 
 def resident_kib(pid: str) -> int:
@@ -78,7 +82,7 @@ def scale(folder: Path, count: int) -> None:
 with tempfile.TemporaryDirectory() as made:
     place = Path(made)
     os.environ["XDG_CACHE_HOME"] = made
-    row("Situation", "jitbench", "Google Benchmark", "Times faster")
+    row("Situation", "Median", "Times faster", "Quickest", "Times faster")
     turnaround(place, "No includes, empty cache", PLAIN, True, True)
     turnaround(place, "Standard library, empty cache", LIBRARY, True, True)
     turnaround(place, "After an edit to its body", LIBRARY, True, False)
@@ -88,7 +92,7 @@ with tempfile.TemporaryDirectory() as made:
     source.write_text(HEAVY)
     real = seconds(*COMPILE, source, "-lbenchmark", "-o", program) + seconds(program)
     own = seconds(JITBENCH, source)
-    row("Heavy set-up", f"{own:.1f} s", f"{real:.1f} s", f"{real / own:.1f}")
+    row("Heavy set-up", f"{own:.1f} s", f"{real / own:.1f}", "", "")
 
     row("Benchmarks", "Time", "Peak memory")
     for size in 1, 100, 1000:
