@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Whole-process time beside Google Benchmark, and growth with a file's size."""
 
+import itertools
 import os
 import subprocess
 import tempfile
@@ -11,6 +12,8 @@ from statistics import median
 from common import COMPILE, JITBENCH, row, run, seconds, wrap_for_google
 
 ROUNDS = 21
+# Never repeated, or the cache would know the edited source.
+EDITS = itertools.count(1)
 PLAIN = "long factor = 5;\nlong work() { return factor * factor - %d; }\n"
 LIBRARY = """#include <algorithm>
 #include <numeric>
@@ -39,8 +42,8 @@ def turnaround(folder: Path, name: str, text: str, edit: bool, cold: bool) -> No
     snippet.write_text(text % 0)
     run(JITBENCH, snippet)
     pairs = []
-    for turn in range(1, ROUNDS + 1):
-        snippet.write_text(text % (turn if edit else 0))
+    for _ in range(ROUNDS):
+        snippet.write_text(text % (next(EDITS) if edit else 0))
         if cold:
             run(JITBENCH, "--clear-cache")
         theirs = seconds(*wrap_for_google(snippet, ["work"], peer)) + seconds(peer)
