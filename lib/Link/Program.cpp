@@ -148,6 +148,7 @@ Error Resolver::indexShared(size_t Input) {
     auto Names = File->getStringTableForSymtab(Table);
     if (!Names)
       return Names.takeError();
+    Providers.reserve(Providers.size() + Symbols->size());
     for (const auto &[Index, S] : enumerate(*Symbols)) {
       if (S.st_name >= Names->size() || IsRetired(Index))
         continue;

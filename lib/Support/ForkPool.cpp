@@ -1,11 +1,14 @@
 #include "jitbench/Support/ForkPool.h"
 #include "jitbench/Support/Subprocess.h"
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Threading.h"
 #include <csignal>
 #include <cstring>
 #include <list>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -32,6 +35,20 @@ std::string takeOwnOutput() {
   return Text;
 }
 
+/// A compiler fills its heap once, and a fault for each small page takes about
+/// a twentieth of its time. The room is only addresses until it is written.
+static void growHeapInHugePages() {
+  constexpr size_t Room = 256 << 20;
+  constexpr Align HugePage = Align::Constant<2 << 20>();
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  if (void *Start = malloc(Room + HugePage.value())) {
+    madvise(reinterpret_cast<void *>(alignAddr(Start, HugePage)), Room,
+            MADV_HUGEPAGE);
+    free(Start);
+  }
+}
+
 static void start(Child &C, const std::function<std::string()> &Task) {
   int Pipe[2] = {-1, -1};
   if (pipe(Pipe))
@@ -47,6 +64,7 @@ static void start(Child &C, const std::function<std::string()> &Task) {
   signal(SIGTERM, SIG_DFL);
   dup2(C.Output.descriptor(), STDOUT_FILENO);
   dup2(C.Output.descriptor(), STDERR_FILENO);
+  growHeapInHugePages();
   C.Value.write(Task());
   _exit(0);
 }
