@@ -81,6 +81,11 @@ Expected<RunResults> reassess(const RunResults &Own, const Request &Asked,
       All.merge(std::move(*One));
       continue;
     }
+    // Left out, it would let a gate hold that has checked nothing.
+    if (One.errorIsA<RegimesDiffer>())
+      return Run.Inputs.empty()
+                 ? One.takeError()
+                 : createFileError(Run.Inputs.front(), One.takeError());
     // In a suite, one snippet may be new, or lack the benchmark that is named.
     bool Filtered = One.errorIsA<NothingMatches>();
     std::string Problem = toString(One.takeError());

@@ -107,11 +107,12 @@ planComparisons(ArrayRef<Benchmark> All, const ComparisonOptions &Asked,
   if (Saved && (Asked.FailIfSlower || !Asked.Gates.empty()) &&
       Saved->contextOf(Start->Pairings.back().Saved.RunId).Regime.Cold !=
           Run.Regime.Cold)
-    return createStringError(Asked.Against +
-                             (Run.Regime.Cold
-                                  ? " is a hot run and this one is cold"
-                                  : " is a cold run and this one is hot") +
-                             ", so no gate can compare them");
+    return make_error<RegimesDiffer>(
+        Asked.Against +
+            (Run.Regime.Cold ? " is a hot run and this one is cold"
+                             : " is a cold run and this one is hot") +
+            ", so no gate can compare them",
+        inconvertibleErrorCode());
   return planComparisons(All, Asked, std::move(*Start));
 }
 

@@ -39,6 +39,12 @@ struct ComparisonPlan {
   void noteOneSided(const std::string &Side, llvm::ArrayRef<std::string> Names);
 };
 
+/// A gate would set a cold run against a hot one.
+struct RegimesDiffer : llvm::ErrorInfo<RegimesDiffer, llvm::StringError> {
+  using ErrorInfo::ErrorInfo;
+  static inline char ID;
+};
+
 /// Pairs \p All with the results in the file \p Name. \p Run is this run.
 llvm::Expected<ComparisonPlan> pairWithSaved(llvm::ArrayRef<Benchmark> All,
                                              const Context &Run,
