@@ -9,13 +9,23 @@ using namespace llvm;
 
 namespace jitbench {
 
-static Expected<RunResults>
-reassessRun(const RunResults &Own, const Context &Run, const Request &Asked,
-            const std::optional<RunResults> &Saved) {
-  BuiltProgram Gone{std::make_shared<Recipe>()};
+namespace {
+/// What the filter leaves of one file's run.
+struct SavedRun {
+  Context Run;
   std::vector<Benchmark> All;
-  std::vector<TimedBenchmark> Times;
-  RunResults Results{.Contexts = {Run}};
+  std::vector<BenchmarkResult> Results;
+
+  bool hasNamesOf(const Gate &G) const {
+    return expectedToOptional(lookUp(G.Name, All)) &&
+           (G.Other.empty() || expectedToOptional(lookUp(G.Other, All)));
+  }
+};
+} // namespace
+
+static SavedRun choose(const RunResults &Own, const Context &Run,
+                       const Selection &Asked) {
+  static const BuiltProgram Gone{std::make_shared<Recipe>()};
   std::vector<const BenchmarkResult *> Members;
   std::vector<Benchmark> Candidates;
   for (const BenchmarkResult &B : Own.Benchmarks)
@@ -24,28 +34,34 @@ reassessRun(const RunResults &Own, const Context &Run, const Request &Asked,
       Candidates.push_back(
           {.Id = B.Id, .From = &Gone, .Found = {.Mode = B.Mode}});
     }
-  for (auto [B, S, Passes] : zip(make_pointee_range(Members), Candidates,
-                                 passFilter(Candidates, Asked.Choosing))) {
-    if (!Passes)
-      continue;
-    All.push_back(S);
+  SavedRun Chosen{Run};
+  for (auto [B, S, Passes] :
+       zip(Members, Candidates, passFilter(Candidates, Asked)))
+    if (Passes) {
+      Chosen.All.push_back(S);
+      Chosen.Results.push_back(*B);
+    }
+  return Chosen;
+}
+
+static Expected<RunResults>
+reassessRun(const SavedRun &Own, const ComparisonOptions &Asked,
+            const Settings &Experiment,
+            const std::optional<RunResults> &Saved) {
+  RunResults Results{.Contexts = {Own.Run}, .Benchmarks = Own.Results};
+  std::vector<TimedBenchmark> Times;
+  Times.reserve(Own.Results.size());
+  for (const BenchmarkResult &B : Own.Results)
     Times.push_back({B, Plan()});
-    Results.Benchmarks.push_back(B);
-  }
-  if (All.empty())
-    return make_error<NothingMatches>(
-        "the filter '" + Asked.Choosing.Filter +
-            "' leaves none of the saved benchmarks",
-        inconvertibleErrorCode());
 
   ComparisonPlan Planned;
   if (Error E =
-          planComparisons(All, Asked.Comparing, Run, Saved).moveInto(Planned))
+          planComparisons(Own.All, Asked, Own.Run, Saved).moveInto(Planned))
     return E;
 
   TimingContext None{.Core = {{}, 0}};
-  Compared Found = compareAll(All, std::move(Times), Planned.Pairings,
-                              Asked.Sampling.Experiment, None);
+  Compared Found =
+      compareAll(Own.All, std::move(Times), Planned.Pairings, Experiment, None);
   for (const std::optional<Comparison> &C : Found.Ratios)
     if (C)
       Results.Comparisons.emplace_back(*C).Answers.Detail =
@@ -65,39 +81,86 @@ static bool passesUntimed(const Comparison &C, const Selection &Asked) {
   return !C.Timed && passFilter(Benchmark{.Id = {C.Name}}, Asked).front();
 }
 
+static Error about(const Context &Run, Error Problem) {
+  return Run.Inputs.empty()
+             ? std::move(Problem)
+             : createFileError(Run.Inputs.front(), std::move(Problem));
+}
+
+/// In a suite, one snippet may be new, or lack the benchmark that is named. It
+/// is then left out, but never of a gate that applies to it.
+static Expected<RunResults>
+reassessSuite(ArrayRef<SavedRun> Runs, const Request &Asked,
+              const std::optional<RunResults> &Saved,
+              const std::set<StringRef> &WithUntimed) {
+  const Settings &Experiment = Asked.Sampling.Experiment;
+  auto IsKnown = [&](const Gate &G) {
+    return any_of(Runs, [&](const SavedRun &R) { return R.hasNamesOf(G); });
+  };
+  RunResults All;
+  std::string First;
+  bool Answered = false;
+  for (const SavedRun &Own : Runs) {
+    if (Own.All.empty()) {
+      if (WithUntimed.contains(Own.Run.RunId)) {
+        All.Contexts.push_back(Own.Run);
+        Answered |= Asked.Comparing.Gates.empty();
+      }
+      continue;
+    }
+    // A gate that applies to no file stays, and is refused.
+    ComparisonOptions Comparing = Asked.Comparing;
+    erase_if(Comparing.Gates,
+             [&](const Gate &G) { return !Own.hasNamesOf(G) && IsKnown(G); });
+    Expected<RunResults> One = reassessRun(Own, Comparing, Experiment, Saved);
+    if (One) {
+      All.merge(std::move(*One));
+      Answered = true;
+      continue;
+    }
+    if (One.errorIsA<UnfitBaseline>() &&
+        (Comparing.FailIfSlower || !Comparing.Gates.empty()))
+      return about(Own.Run, One.takeError());
+    std::string Problem = toString(One.takeError());
+    First = First.empty() ? Problem : First;
+    if (!Own.Run.Inputs.empty())
+      All.Notes.push_back(
+          Own.Run.Inputs.front() +
+          (Comparing.Gates.empty() ? " is left out: " : " is not compared: ") +
+          Problem);
+    if (Comparing.Gates.empty())
+      continue;
+    Expected<RunResults> Gated =
+        reassessRun(Own, {.Gates = Comparing.Gates}, Experiment, std::nullopt);
+    if (!Gated)
+      return Runs.size() == 1 ? Gated.takeError()
+                              : about(Own.Run, Gated.takeError());
+    All.merge(std::move(*Gated));
+  }
+  if (Answered)
+    return All;
+  return createStringError(First.empty()
+                               ? "the filter '" + Asked.Choosing.Filter +
+                                     "' leaves none of the saved benchmarks"
+                               : First);
+}
+
 Expected<RunResults> reassess(const RunResults &Own, const Request &Asked,
                               const std::optional<RunResults> &Saved) {
-  RunResults All{.Unmeasured = Own.Unmeasured,
-                 .Interrupted = Own.Interrupted,
-                 .NotReached = Own.NotReached};
-  std::string First;
   std::set<StringRef> WithUntimed;
   for (const Comparison &C : Own.Comparisons)
     if (!Asked.Comparing.compares() && passesUntimed(C, Asked.Choosing))
       WithUntimed.insert(C.RunId);
-  for (const Context &Run : Own.Contexts) {
-    Expected<RunResults> One = reassessRun(Own, Run, Asked, Saved);
-    if (One) {
-      All.merge(std::move(*One));
-      continue;
-    }
-    // Left out, it would let a gate hold that has checked nothing.
-    if (One.errorIsA<RegimesDiffer>())
-      return Run.Inputs.empty()
-                 ? One.takeError()
-                 : createFileError(Run.Inputs.front(), One.takeError());
-    // In a suite, one snippet may be new, or lack the benchmark that is named.
-    bool Filtered = One.errorIsA<NothingMatches>();
-    std::string Problem = toString(One.takeError());
-    if (Filtered && WithUntimed.contains(Run.RunId))
-      All.Contexts.push_back(Run);
-    if (First.empty())
-      First = Problem;
-    if (!Filtered && !Run.Inputs.empty())
-      All.Notes.push_back(Run.Inputs.front() + " is left out: " + Problem);
-  }
-  if (All.Contexts.empty())
-    return createStringError(First);
+  std::vector<SavedRun> Runs;
+  Runs.reserve(Own.Contexts.size());
+  for (const Context &Run : Own.Contexts)
+    Runs.push_back(choose(Own, Run, Asked.Choosing));
+  RunResults All;
+  if (Error E = reassessSuite(Runs, Asked, Saved, WithUntimed).moveInto(All))
+    return E;
+  All.Unmeasured = Own.Unmeasured;
+  All.Interrupted = Own.Interrupted;
+  All.NotReached = Own.NotReached;
   // What the runs compared among themselves stands, unless it is asked anew.
   if (All.Comparisons.empty() && !Asked.Comparing.compares())
     copy_if(Own.Comparisons, std::back_inserter(All.Comparisons),

@@ -1,6 +1,7 @@
 // Pairs benchmarks with saved results.
 
 #include "jitbench/Engine/ComparisonPlan.h"
+#include "jitbench/Support/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -50,9 +51,9 @@ static Error keepOwnFile(RunResults &Saved, const Context &Run) {
         "nothing to compare: the saved results have no run of " + Own);
   for (const Context &Other : Saved.Contexts)
     if (&Other != &Best && Likeness(Other) == Likeness(Best))
-      return createStringError("--against: several saved runs could be of " +
-                               Own + ", such as " + Best.Inputs.front() +
-                               " and " + Other.Inputs.front());
+      return failAs<UnfitBaseline>(
+          "--against: several saved runs could be of " + Own + ", such as " +
+          Best.Inputs.front() + " and " + Other.Inputs.front());
   erase_if(Saved.Benchmarks,
            [&](const BenchmarkResult &B) { return B.RunId != Best.RunId; });
   return Error::success();
@@ -107,12 +108,11 @@ planComparisons(ArrayRef<Benchmark> All, const ComparisonOptions &Asked,
   if (Saved && (Asked.FailIfSlower || !Asked.Gates.empty()) &&
       Saved->contextOf(Start->Pairings.back().Saved.RunId).Regime.Cold !=
           Run.Regime.Cold)
-    return make_error<RegimesDiffer>(
-        Asked.Against +
-            (Run.Regime.Cold ? " is a hot run and this one is cold"
-                             : " is a cold run and this one is hot") +
-            ", so no gate can compare them",
-        inconvertibleErrorCode());
+    return failAs<UnfitBaseline>(Asked.Against +
+                                 (Run.Regime.Cold
+                                      ? " is a hot run and this one is cold"
+                                      : " is a cold run and this one is hot") +
+                                 ", so no gate can compare them");
   return planComparisons(All, Asked, std::move(*Start));
 }
 

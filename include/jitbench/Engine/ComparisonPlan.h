@@ -39,8 +39,9 @@ struct ComparisonPlan {
   void noteOneSided(const std::string &Side, llvm::ArrayRef<std::string> Names);
 };
 
-/// A gate would set a cold run against a hot one.
-struct RegimesDiffer : llvm::ErrorInfo<RegimesDiffer, llvm::StringError> {
+/// The saved results may hold a run's baseline, but no gate can rest on it: it
+/// is one of several, or cold where the run is hot.
+struct UnfitBaseline : llvm::ErrorInfo<UnfitBaseline, llvm::StringError> {
   using ErrorInfo::ErrorInfo;
   static inline char ID;
 };

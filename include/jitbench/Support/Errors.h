@@ -19,7 +19,7 @@ struct NoBenchmark : llvm::ErrorInfo<NoBenchmark, llvm::StringError> {
   static inline char ID;
 };
 
-template <typename Kind> llvm::Error failAs(const std::string &Message) {
+template <typename Kind> llvm::Error failAs(const llvm::Twine &Message) {
   return llvm::make_error<Kind>(Message, llvm::inconvertibleErrorCode());
 }
 
