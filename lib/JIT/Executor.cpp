@@ -175,8 +175,9 @@ Range Loader::storeDebugObjects() {
     for (ElfObject::Section &Each : Object.Sections)
       if (Each.Name == ".debug_aranges")
         Each.Header->sh_size = 0;
-    Stored.push_back(Loaded.Process->store(
-        Loaded.Placed.emplace_back(Object.buffer().getBuffer())));
+    StringRef Bytes = Loaded.Placed.emplace_back(Object.buffer().getBuffer());
+    Stored.push_back(
+        {Loaded.Process->request(Operation::Share, {}, Bytes), Bytes.size()});
   }
   return Loaded.Process->store(Stored);
 }

@@ -72,6 +72,15 @@ static bool answerLookup(size_t Size) {
   return sendAll(SocketFD, Addresses, Count * sizeof(uint64_t));
 }
 
+static uint64_t share(size_t Size) {
+  void *Pages = mmap(nullptr, Size, PROT_READ | PROT_WRITE,
+                     MAP_SHARED | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  return Pages != MAP_FAILED && receiveAll(SocketFD, Pages, Size) &&
+                 !mprotect(Pages, Size, PROT_READ)
+             ? addressOf(Pages)
+             : 0;
+}
+
 bool answerRequest() {
   Request R;
   if (!receiveAll(SocketFD, &R, sizeof(R)))
@@ -85,6 +94,11 @@ bool answerRequest() {
   case Operation::Write:
     Answer = First ? First : addressOf(mapPages(R.PayloadSize));
     if (!receiveAll(SocketFD, pointerTo<void>(Answer), R.PayloadSize))
+      return false;
+    break;
+  case Operation::Share:
+    Answer = share(R.PayloadSize);
+    if (!Answer)
       return false;
     break;
   case Operation::Protect:

@@ -66,6 +66,9 @@ enum class Operation : uint64_t {
   Reserve,
   /// Address, and the bytes as payload; no address picks one. Gives it.
   Write,
+  /// Bytes as payload, for pages that are only read and that a fork need not
+  /// copy. Gives their address.
+  Share,
   /// Address, size, mprotect flags.
   Protect,
   /// Names, each ending in a NUL, as payload. Gives a word for each.
