@@ -5,9 +5,9 @@
 
 namespace jitbench {
 
-constexpr Batch TimerBatch{Loop::Timer, 32};
-constexpr Batch ClockBatch{Loop::Clock, 80};
-constexpr Batch EmptyBatch{Loop::Empty, 2000};
+constexpr Batch TimerBatch{Loop::Timer, 32, /*Accounted=*/false};
+constexpr Batch ClockBatch{Loop::Clock, 80, /*Accounted=*/false};
+constexpr Batch EmptyBatch{Loop::Empty, 2000, /*Accounted=*/false};
 /// Above this the loop around one copy costs about 1% at most, and further
 /// copies only crowd the instruction cache and the branch predictor.
 constexpr double MaxCyclesForCopies = 100;
@@ -146,8 +146,8 @@ std::optional<Reading> BatchTimer::read(bool Cold) {
     if (Cold && Current.CallWallNs < MaxLeadInNs)
       LeadIn = 1 + 2 * LeadIn;
     if (LeadIn && !Current.Fixed)
-      Batches.push_back({Kind, LeadIn});
-    Batches.push_back({Kind, Iterations});
+      Batches.push_back({Kind, LeadIn, /*Accounted=*/false});
+    Batches.push_back({Kind, Iterations, /*Accounted=*/Kind == Loop::Single});
     return Batches.size() - 1;
   };
   // Copies that keep disagreeing would only disturb the predictors.

@@ -28,7 +28,7 @@ struct ScriptedRunner : Runner {
         Batches, [](Batch B) { return B.Kind < Loop::Empty; });
     double Ns = Calls ? CallNs() * (FeelsLoad ? Load() : 1) : 0;
     std::vector<Timing> Timings;
-    for (auto [Kind, Iterations] : Batches) {
+    for (auto [Kind, Iterations, Accounted] : Batches) {
       Timing T{.Sections = Kind == Loop::Timer ? Iterations : 1.0};
       double Work = Kind == Loop::Empty ? 0
                     : Kind == Loop::Single
@@ -44,9 +44,10 @@ struct ScriptedRunner : Runner {
       if (Extra && Kind < Loop::Empty) {
         double ExtraNs = Extra(T.Ns);
         T.Ns += ExtraNs;
-        T.Preempted = ExtraIsPreemption && ExtraNs > 0;
+        T.Preempted = Accounted && ExtraIsPreemption && ExtraNs > 0;
       }
-      T.CpuNs = T.WallNs = T.Ns;
+      T.WallNs = T.Ns;
+      T.CpuNs = Accounted ? T.Ns : 0;
       if (Clock)
         *Clock += T.Ns;
       Timings.push_back(T);

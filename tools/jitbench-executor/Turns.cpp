@@ -108,8 +108,10 @@ bool nextBatch(Batch *Next) {
       continue;
     }
     *Next = Box->Batches[BatchIndex];
-    getrusage(RUSAGE_THREAD, &UsageBefore);
-    BatchStartCpuNs = cpuNs();
+    if (Next->Accounted) {
+      getrusage(RUSAGE_THREAD, &UsageBefore);
+      BatchStartCpuNs = cpuNs();
+    }
     BatchStartNs = nowNs();
     // A hosted program starts and stops the timer in its own way.
     if (Next->Kind < Loop::Timer ||
@@ -126,13 +128,17 @@ bool nextBatch(Batch *Next) {
 }
 
 void finishBatch(const Timing *Result, double SetUpNs) {
-  double EndNs = nowNs(), EndCpuNs = cpuNs();
+  double EndNs = nowNs();
+  bool Accounted = Box->Batches[BatchIndex].Accounted;
+  double EndCpuNs = Accounted ? cpuNs() : 0;
   leaveIfForked();
   Timing &T = Box->Timings[BatchIndex];
   T = *Result;
   T.WallNs = EndNs - BatchStartNs - SetUpNs;
-  T.CpuNs = EndCpuNs - BatchStartCpuNs;
-  noteSwitches(T, T.CpuNs / (EndNs - BatchStartNs));
+  if (Accounted) {
+    T.CpuNs = EndCpuNs - BatchStartCpuNs;
+    noteSwitches(T, T.CpuNs / (EndNs - BatchStartNs));
+  }
   collectCounts(Box->Counts[BatchIndex++]);
   ++Box->Progress;
 }

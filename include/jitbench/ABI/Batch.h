@@ -36,6 +36,8 @@ constexpr unsigned callsPerIteration(Loop Kind) {
 struct Batch {
   Loop Kind = Loop::Single;
   uint64_t Iterations = 0;
+  /// Whether its CpuNs, Preempted and Slept are wanted. They take system calls.
+  bool Accounted = true;
 };
 
 struct Timing {
