@@ -12,6 +12,8 @@ namespace jitbench {
 /// For the shares of a time limit, where there is none.
 constexpr double DefaultLimitNs = 1e9;
 constexpr double WarmUpShare = 0.15, WatchShare = 0.1;
+/// A set of processes then has enough samples to show two modes.
+constexpr size_t LeastToAgree = 4;
 
 namespace {
 /// Each step gives false once the benchmark has failed or is interrupted.
@@ -24,6 +26,10 @@ public:
 
 private:
   bool isAuto() const { return S.Preset == Experiment::Auto; }
+  bool replicates() const {
+    return isAuto() && S.Margin && !Work.OnlyLayout &&
+           S.MaxSamples >= Settings().TrustedSamples;
+  }
   double limitNs() const { return S.TimeLimitNs.value_or(DefaultLimitNs); }
   double usedNs() const { return EarlierNs + Timer->spentNs() - LeftOutNs; }
   double readingNs() const;
@@ -36,6 +42,7 @@ private:
   bool takeSample();
   bool takeSamples(size_t Count);
   size_t samplesPerProcess() const;
+  bool sampleThisProcess();
   bool growBatchOverSpikes();
   bool findSteadyState();
   bool sampleInOneProcess();
@@ -186,6 +193,23 @@ size_t Sampler::samplesPerProcess() const {
   return std::clamp(std::round(WantedNs / readingNs()), 1.0, Most);
 }
 
+/// Further samples cannot move a median that most of them already agree on. The
+/// level is that of all processes, so one that differs keeps its full weight.
+bool Sampler::sampleThisProcess() {
+  size_t Wanted = samplesPerProcess(), First = Log.samples().size();
+  if (Found.MayChange || S.MinTimeNs || !replicates() ||
+      S.Reported != Statistic::Median)
+    return takeSamples(Wanted);
+  size_t Majority = std::min(Wanted, std::max(Wanted / 2 + 1, LeastToAgree));
+  if (!takeSamples(Majority))
+    return false;
+  for (size_t Left = Wanted - Majority;
+       Left && Rule.countAgreeing(First) < Majority; --Left)
+    if (!takeSamples(1))
+      return false;
+  return true;
+}
+
 /// A cost that recurs less often than once a batch would slip past the median,
 /// so sampling starts again with batches long enough to hold it.
 bool Sampler::growBatchOverSpikes() {
@@ -233,7 +257,7 @@ bool Sampler::findSteadyState() {
     for (bool Grown = true; Grown;) {
       bool MaySpike = Found.MayChange && readingNs() < 2 * S.BatchNs &&
                       S.TrustedSamples * readingNs() < WarmUpShare * limitNs();
-      if (!takeSamples(MaySpike ? S.TrustedSamples : samplesPerProcess()))
+      if (!(MaySpike ? takeSamples(S.TrustedSamples) : sampleThisProcess()))
         return false;
       if ((Grown = !Stop && growBatchOverSpikes()))
         Comparable = Log.entries().size();
@@ -269,8 +293,7 @@ bool Sampler::sampleInManyProcesses() {
     double BeforeNs = usedNs();
     ++Process;
     if (!startProcess(&Known) ||
-        !(S.Warmups ? warmUpFor(0, 0) : warmUpAgain()) ||
-        !takeSamples(samplesPerProcess()))
+        !(S.Warmups ? warmUpFor(0, 0) : warmUpAgain()) || !sampleThisProcess())
       return false;
     ProcessNs = usedNs() - BeforeNs;
   }
@@ -306,8 +329,7 @@ bool Sampler::takeAllSamples() {
   if (S.Preset == Experiment::Timeit)
     EarlierNs = -Timer->spentNs();
   Rule.beginSampling(usedNs());
-  Found.Replicated = isAuto() && S.Margin && !Work.OnlyLayout &&
-                     S.MaxSamples >= Settings().TrustedSamples && !Stop;
+  Found.Replicated = replicates() && !Stop;
   // New processes would only start a drift again, but it may prove to be none.
   if (Found.Replicated && findDrift(Log, Found)) {
     if (!sampleInOneProcess())

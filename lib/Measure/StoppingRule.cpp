@@ -1,6 +1,7 @@
 #include "StoppingRule.h"
 #include "Readings.h"
 #include "jitbench/Stats/Compare.h"
+#include <cmath>
 
 namespace jitbench {
 
@@ -20,6 +21,19 @@ bool StoppingRule::marginMet(double UsedNs) const {
   return S.LoosestMargin && Time.relativeMargin() <= *S.LoosestMargin &&
          Log.estimate(cyclesOf, S.Reported, S.Confidence).relativeMargin() <=
              Margin;
+}
+
+size_t StoppingRule::countAgreeing(size_t First) const {
+  constexpr double ShareOfMargin = 0.25;
+  std::vector<double> Times = column(Log.samples(), timeOf);
+  if (Times.empty())
+    return 0;
+  double Level = median(Times),
+         Tolerance = ShareOfMargin *
+                     std::max(S.Margin.value_or(0) * Level, S.MarginFloorNs);
+  return std::ranges::count_if(std::span(Times).subspan(First), [&](double Ns) {
+    return std::abs(Ns - Level) <= Tolerance;
+  });
 }
 
 bool StoppingRule::outOfTime(double UsedNs, double NextNs) const {

@@ -22,6 +22,9 @@ public:
   /// than \p MinProcesses would not make the result any better.
   std::optional<StopReason> afterProcess(double UsedNs, double ProcessNs,
                                          size_t MinProcesses, bool Hopeless);
+  /// Of the samples from index \p First on, those that lie well within the
+  /// margin of the median of all.
+  size_t countAgreeing(size_t First) const;
   /// Where sampling cannot go on.
   StopReason reasonToEnd(double UsedNs) const;
 

@@ -37,9 +37,9 @@ TEST(Rerun, AGateKeepsItsErrorRateAtItsThreshold) {
   auto Decided = [](const BenchmarkResult &R) {
     return R.IntervalNs.High < 100 || R.IntervalNs.Low > 100;
   };
-  ScriptedMachine Machine;
+  ScriptedMachine Machine, Other;
   Script OneProcess = [&](const ProcessLayout &) {
-    return ScriptedRunner([&] { return 100 * Machine.noise(0.02); });
+    return ScriptedRunner([&] { return 100 * Other.noise(0.02); });
   };
   int AmongProcesses = 0, WithinOne = 0;
   for (int Run = 0; Run < Runs; ++Run) {
@@ -47,7 +47,7 @@ TEST(Rerun, AGateKeepsItsErrorRateAtItsThreshold) {
     AmongProcesses +=
         Decided(Machine.sample(varying(Machine, 0.01), S, Decided));
     WithinOne += Decided(
-        Machine.sampleAll({{Machine.startable(OneProcess), S, Decided, 0}})[0]);
+        Other.sampleAll({{Other.startable(OneProcess), S, Decided, 0}})[0]);
   }
   EXPECT_LE(AmongProcesses, 0.05 * Runs);
   EXPECT_LE(WithinOne, 0.05 * Runs);
@@ -58,6 +58,52 @@ TEST(Rerun, AGateIsSampledUntilItIsDecided) {
   auto Holds = [](const BenchmarkResult &R) { return R.IntervalNs.High < 101; };
   EXPECT_FALSE(Holds(Machine.sample(varying(Machine, 0.02))));
   EXPECT_TRUE(Holds(Machine.sample(varying(Machine, 0.02), {}, Holds)));
+}
+
+TEST(Rerun, AProcessEndsOnceMostOfItsSamplesAgree) {
+  EXPECT_EQ(sample(ScriptedRunner(100)).samples().size(), 4 * Offsets);
+
+  // A mean, and a minimum, could still move.
+  for (Statistic Other : {Statistic::Mean, Statistic::Min})
+    EXPECT_EQ(sample(ScriptedRunner(100), {.Reported = Other}).samples().size(),
+              7 * Offsets);
+  ScriptedRunner Changing(100);
+  Changing.Stateful = true;
+  EXPECT_GE(sample(Changing).samples().size(), 14 * Offsets);
+}
+
+TEST(Rerun, EndingEarlyLeavesTheTimeAsNearTheTruth) {
+  constexpr int Runs = 100;
+  ScriptedMachine Machine;
+  Script Interrupted = [&](const ProcessLayout &) {
+    return ScriptedRunner([&, Own = 100 * Machine.noise(0.003)] {
+      return Own * Machine.noise(0.001) * (Machine.Random() % 10 ? 1 : 1.3);
+    });
+  };
+  auto Measure = [&](const Settings &S) {
+    double Error = 0, Samples = 0;
+    for (int Run = 0; Run < Runs; ++Run) {
+      BenchmarkResult R = Machine.sample(Interrupted, S);
+      Error += std::abs(R.TimeNs - 100);
+      Samples += R.samples().size();
+    }
+    return std::pair(Error, Samples);
+  };
+  auto [Error, Samples] = Measure({});
+  auto [FullError, FullSamples] = Measure({.MinTimeNs = 1});
+  EXPECT_LT(Samples, 0.85 * FullSamples);
+  EXPECT_LT(Error, 1.25 * FullError);
+}
+
+TEST(Rerun, OneSlowPositionStillShowsAsAMode) {
+  for (unsigned Slow = 0; Slow < Offsets; ++Slow)
+    EXPECT_TRUE(ScriptedMachine()
+                    .sample([&](const ProcessLayout &Where) {
+                      return ScriptedRunner(Where.CodeShift / 16 == Slow ? 150
+                                                                         : 100);
+                    })
+                    .warned(WarningKind::Layout))
+        << Slow;
 }
 
 TEST(Rerun, TwoModesAreReportedAsTwo) {
