@@ -16,7 +16,10 @@ class BenchmarkWriter {
 public:
   BenchmarkWriter(const Signature &S, Language Kind, std::string &Out)
       : S(S), IsC(Kind == Language::C), Out(Out) {}
-  void write();
+  /// Unless \p Model is empty, that harness has what writeCommon() gives.
+  void write(const std::string &Model);
+  /// What does not name the benchmark.
+  void writeCommon();
 
 private:
   std::string expand(StringRef Pattern, size_t Number = 0) const;
@@ -41,7 +44,9 @@ private:
               StringRef Attributes = "");
   void writeTypes();
   std::string initializer(const Parameter &P, size_t Number) const;
-  void writeInputs();
+  void writeSlot();
+  void writeEnter();
+  void writeTwin();
   std::string declareInputs(bool Twin) const;
   std::string loadArguments() const;
   std::string hideArguments(bool Twin) const;
@@ -66,6 +71,13 @@ static bool isFresh(const Parameter &P) { return liesInSlot(P) && !P.Offset; }
 
 static bool isMadeOnce(const Parameter &P) {
   return P.How == Parameter::Local || P.How == Parameter::Shared;
+}
+
+static std::string declareAlias(const std::string &Prefix,
+                                const std::string &Model, const char *Suffix) {
+  std::string Name = Prefix + Suffix, Target = Model + Suffix;
+  return "static __typeof__(" + Target + ") " + Name + " __asm__(\"" + Name +
+         "\") __attribute__((used, alias(\"" + Target + "\")));\n";
 }
 
 bool BenchmarkWriter::anyFresh() const { return any_of(S.Parameters, isFresh); }
@@ -137,7 +149,7 @@ std::string BenchmarkWriter::initializer(const Parameter &P,
   return P.Default.starts_with("{") ? P.Default : "(" + P.Default + ")";
 }
 
-void BenchmarkWriter::writeInputs() {
+void BenchmarkWriter::writeSlot() {
   if (usesSlots())
     Out += "typedef struct {\n" +
            (S.MadeUpSize ? "char M[" + std::to_string(S.MadeUpSize) +
@@ -167,9 +179,11 @@ void BenchmarkWriter::writeInputs() {
            }) +
            "}\n";
   }
+}
 
-  // Measuring happens inside this call, so that the temporaries of default
-  // arguments live as long as they would in a call of the benchmark.
+/// Measuring happens inside this call, so that the temporaries of default
+/// arguments live as long as they would in a call of the benchmark.
+void BenchmarkWriter::writeEnter() {
   Out += S.Attributes + expand("static void $_with(__jitbench_Serve __serve");
   for (auto [Number, P] : enumerate(S.Parameters))
     if (isMadeOnce(P))
@@ -329,9 +343,7 @@ void BenchmarkWriter::writeCall() {
   Out += "__report(__where);\n}\n";
 }
 
-void BenchmarkWriter::write() {
-  writeTypes();
-  writeInputs();
+void BenchmarkWriter::writeTwin() {
   std::string TwinParameters = each(
       [](const Parameter &P) {
         return P.Offset ? "" : isFresh(P) ? "$_V# &&" : "$_T#";
@@ -339,11 +351,33 @@ void BenchmarkWriter::write() {
       ", ");
   Out += S.Attributes + expand("static void $_twin(") +
          (TwinParameters.empty() ? "void" : TwinParameters) + ") {}\n";
+  writeLoop(Loop::Empty);
+}
+
+void BenchmarkWriter::writeCommon() {
+  writeTypes();
+  writeSlot();
+  writeEnter();
+  writeTwin();
+}
+
+void BenchmarkWriter::write(const std::string &Model) {
+  writeTypes();
+  writeSlot();
+  if (Model.empty())
+    writeEnter();
+  else
+    Out += declareAlias(S.Prefix, Model, harness::Enter);
   writeLoop(Loop::Single);
   if (S.Brief)
     return;
-  for (Loop Kind : {Loop::Few, Loop::Many, Loop::Empty})
-    writeLoop(Kind);
+  writeLoop(Loop::Few);
+  writeLoop(Loop::Many);
+  if (Model.empty())
+    writeTwin();
+  else
+    Out += declareAlias(S.Prefix, Model,
+                        harness::Loops[static_cast<int>(Loop::Empty)]);
   Steady = S.MadeUpSize && all_of(S.Parameters, [](const Parameter &P) {
              return P.Offset
                         ? P.How == Parameter::Loaded && !P.Registers.empty()
@@ -359,9 +393,14 @@ void BenchmarkWriter::write() {
         .writeCall();
 }
 
-std::string writeBenchmark(const Signature &S, Language Kind) {
-  std::string Text;
-  BenchmarkWriter(S, Kind, Text).write();
+std::string writeBenchmark(const Signature &S, Language Kind,
+                           StringMap<std::string> &Models) {
+  Signature Nameless = S;
+  Nameless.Prefix.clear();
+  std::string Common = join(S.Enclosing, ""), Text;
+  BenchmarkWriter(Nameless, Kind, Common).writeCommon();
+  auto [Model, IsFirst] = Models.try_emplace(Common, S.Prefix);
+  BenchmarkWriter(S, Kind, Text).write(IsFirst ? "" : Model->second);
   return Text;
 }
 

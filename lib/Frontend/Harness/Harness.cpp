@@ -120,8 +120,10 @@ std::string writeHarness(ArrayRef<Signature> Benchmarks,
                ");\n}\n");
   for (const ClassFunctions &C : Classes)
     Text += writeClass(C);
+  StringMap<std::string> Models;
   for (const Signature &S : Benchmarks)
-    Within(S.Enclosing, writeBenchmark(S, Kind) + writeAmounts(S, Kind));
+    Within(S.Enclosing,
+           writeBenchmark(S, Kind, Models) + writeAmounts(S, Kind));
 
   std::string Start = "#pragma clang diagnostic ignored \"-Weverything\"\n";
   for (const Signature &S : Benchmarks)

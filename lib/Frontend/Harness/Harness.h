@@ -5,7 +5,7 @@
 
 #include "jitbench/Frontend/Unit.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringMap.h"
 #include <set>
 
 namespace jitbench {
@@ -131,7 +131,10 @@ std::set<llvm::StringRef> macroWords(llvm::StringRef Text);
 /// The function that evaluates Bytes and Items; empty if there are none.
 std::string writeAmounts(const Signature &S, Language Kind);
 
-std::string writeBenchmark(const Signature &S, Language Kind);
+/// Benchmarks with the same parameters share the functions that do not call
+/// them. \p Models has the prefix of the first with each such text.
+std::string writeBenchmark(const Signature &S, Language Kind,
+                           llvm::StringMap<std::string> &Models);
 
 std::string writeHarness(llvm::ArrayRef<Signature> Benchmarks,
                          llvm::ArrayRef<Variable> Variables,
