@@ -73,6 +73,7 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
     Job.Bytes = Asked.Regime.Bytes;
     Job.Items = Asked.Regime.Items;
     Job.MayMakeUp = R.Sources.size() == 1;
+    Job.AllowsParts = R.Sources.size() == 1 && !R.Within;
     Job.SurveyOnly = !Asked.Sweeps.empty();
     Job.KeepIR = R.KeepIR;
     for (const Sweep &S : Asked.Sweeps) {
@@ -172,7 +173,7 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
       return E;
   Linking();
   for (auto [B, Own] : zip(All, Advice)) {
-    if (Error E = Link.finish(*B))
+    if (Error E = Link.finishParts(*B))
       return failAs<NotBuilt>(toString(std::move(E)));
     B->Linked.Advice = Own;
   }
@@ -213,8 +214,11 @@ void addPrevious(Programs &All, const Programs &Previous) {
     if (!R->VersionOf)
       R->markAsVersion("previous");
   }
-  for (const auto &B : Previous)
+  for (const auto &B : Previous) {
     B->From = Renamed[B->From.get()];
+    for (const auto &Part : B->OtherParts)
+      Part->From = B->From;
+  }
   All.insert(All.begin(), Previous.begin(), Previous.end());
 }
 

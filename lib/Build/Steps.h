@@ -24,7 +24,9 @@ public:
   /// From the units so far, and with \p More on the link line.
   llvm::Expected<Program> resolve(BuiltProgram &B, const Flags &More = {});
   /// Fills in all that follows from the compiled units.
-  llvm::Error finish(BuiltProgram &B);
+  llvm::Error finish(BuiltProgram &B, const Flags &More = {});
+  /// The same, where the first unit may have other parts.
+  llvm::Error finishParts(BuiltProgram &B);
 
 private:
   llvm::Expected<const Flags &> lineFor(BuiltProgram &B, const Flags &More);

@@ -198,8 +198,10 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
     return Results;
   // A link error is the user's to fix, and no result.
   for (const auto &B : reverse(Built))
-    if (Error E = Launch.executorFor(*B).takeError())
-      return failAs<NotBuilt>(toString(std::move(E)));
+    for (const auto &Part :
+         concat<const Programs::value_type>(B->OtherParts, ArrayRef(B)))
+      if (Error E = Launch.executorFor(*Part).takeError())
+        return failAs<NotBuilt>(toString(std::move(E)));
   ComparisonPlan Planned;
   if (Error E =
           planComparisons(All, Asked.Comparing, Run, Saved).moveInto(Planned))

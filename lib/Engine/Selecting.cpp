@@ -24,7 +24,7 @@ static std::vector<Benchmark> harnessed(const BuiltProgram &B,
       if (Repeated || (Asked.Functions.empty() && B.Imports.contains(F.Symbol)))
         continue;
       Found.push_back({{F.Name},
-                       &B,
+                       &B.partFor(F),
                        static_cast<unsigned>(Index),
                        B.objectOf(Index, F.Harness + harness::Enter),
                        F});

@@ -8,6 +8,7 @@
 #include "Harness/LateInlining.h"
 #include "Harness/PassByAddress.h"
 #include "IRListing.h"
+#include "Parts.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Support/Subprocess.h"
 #include "clang/CodeGen/CodeGenAction.h"
@@ -80,7 +81,7 @@ private:
 
 template <typename Action> class WithHarness : public Action {
 public:
-  WithHarness(const CompileJob &Job, Unit &Result, std::string &Harness)
+  WithHarness(const CompileJob &Job, Unit &Result, const HarnessOutput &Harness)
       : Job(Job), Result(Result), Harness(Harness) {}
 
   void ExecuteAction() override {
@@ -93,7 +94,7 @@ public:
 private:
   const CompileJob &Job;
   Unit &Result;
-  std::string &Harness;
+  const HarnessOutput &Harness;
 };
 
 /// GeneratePCHAction can only write to a file.
@@ -159,10 +160,13 @@ withHeader(const Recorder &Files, StringRef Header) {
 }
 
 static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
-                       Unit &Result, std::string &Harness) {
-  // For IR input, Clang ignores setOutputStream.
-  MemoryFile Object;
-  Compiler.getFrontendOpts().OutputFile = Object.path();
+                       Unit &Result, const HarnessOutput &Harness) {
+  // Parts would share a file, and for IR input Clang ignores a stream.
+  SmallString<0> InMemory;
+  MemoryFile InFile;
+  Compiler.setOutputStream(
+      std::make_unique<llvm::raw_svector_ostream>(InMemory));
+  Compiler.getFrontendOpts().OutputFile = InFile.path();
   Compiler.getFrontendOpts().UseTemporary = false;
   Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
       registerPassByAddress);
@@ -193,7 +197,7 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
                                          : Native;
   if (!Compiler.ExecuteAction(Action))
     return false;
-  Result.Object = Object.read();
+  Result.Object = Job.Kind == Language::IR ? InFile.read() : InMemory.str();
   Result.Remarks = Remarks.read();
   if (std::unique_ptr<llvm::Module> M =
           Job.KeepIR ? Action.takeModule() : nullptr)
@@ -204,7 +208,8 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
 }
 
 static bool compileIR(CompilerInstance &Compiler, const CompileJob &Job,
-                      Unit &Result, std::string &Bitcode) {
+                      Unit &Result, const HarnessOutput &Harness) {
+  std::string &Bitcode = Harness.Text;
   if (llvm::Error E =
           addHarnessToIR(Job, Compiler.getTargetOpts().CPU,
                          Compiler.getTargetOpts().FeaturesAsWritten, Result)
@@ -218,18 +223,18 @@ static bool compileIR(CompilerInstance &Compiler, const CompileJob &Job,
   Input = FrontendInputFile(llvm::MemoryBufferRef(Bitcode, Job.Path),
                             Input.getKind());
   Compiler.getCodeGenOpts().DisableLLVMPasses |= !Job.Passes.empty();
-  return emitObject(Compiler, Job, Result, Bitcode);
+  return emitObject(Compiler, Job, Result, Harness);
 }
 
 static bool survey(CompilerInstance &Compiler, const CompileJob &Job,
-                   Unit &Result, std::string &Harness) {
+                   Unit &Result, const HarnessOutput &Harness) {
   WithHarness<SyntaxOnlyAction> Action(Job, Result, Harness);
   return Compiler.ExecuteAction(Action);
 }
 
 /// Another compiler's IR is out of reach, so this one's stands in.
 static bool learnFromOwnIR(CompilerInstance &Compiler, const CompileJob &Job,
-                           Unit &Result, std::string &Harness) {
+                           Unit &Result, const HarnessOutput &Harness) {
   Compiler.getCodeGenOpts().DisableLLVMPasses = true;
   WithHarness<EmitLLVMOnlyAction> Action(Job, Result, Harness);
   if (!Compiler.ExecuteAction(Action))
@@ -248,8 +253,12 @@ static std::string standardLibraryOf(const CompilerInstance &Compiler) {
 }
 
 Unit runClang(const CompileJob &Job, const Recorder &Files, StringRef Header,
-              std::string &Harness) {
+              std::string &HarnessText, unsigned Cores) {
   Unit Result;
+  Parts Divided(mayBeDivided(Job) && !Job.SurveyOnly ? Cores : 1);
+  HarnessOutput Harness{HarnessText, [&](std::vector<FoundBenchmark> &All) {
+                          return Divided.divide(All);
+                        }};
   auto Run = [&](auto Step) {
     Result = {};
     Result.Failed = !invoke(
@@ -271,6 +280,10 @@ Unit runClang(const CompileJob &Job, const Recorder &Files, StringRef Header,
         });
   };
   Run(!Job.SurveyOnly && Job.Compiler.empty() ? emitObject : survey);
+  if (!Divided.join(Result)) {
+    takeOwnOutput();
+    return runClang(Job, Files, Header, HarnessText, 1);
+  }
   if (!Result.Failed && !Job.SurveyOnly && !Job.Compiler.empty() &&
       Job.Kind != Language::IR &&
       llvm::any_of(Result.Benchmarks,

@@ -14,9 +14,9 @@ using Recorder = llvm::IntrusiveRefCntPtr<RecordingFileSystem>;
 bool applyLLVMOptions(const std::vector<std::string> &Options);
 
 /// Compiles or surveys \p Job as if it began with the precompiled \p Header,
-/// if any. \p Harness gets the harness's text.
+/// if any. \p HarnessText gets the harness. It may use so many \p Cores.
 Unit runClang(const CompileJob &Job, const Recorder &Files,
-              llvm::StringRef Header, std::string &Harness);
+              llvm::StringRef Header, std::string &HarnessText, unsigned Cores);
 
 /// Only parses the source, exactly as it stands.
 void diagnose(const CompileJob &Job);

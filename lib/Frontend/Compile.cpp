@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
@@ -84,10 +85,9 @@ static void ensureHeader(const CompileJob &Header, const Cache &Store) {
 
 /// Gives nothing unless the outcome is just what a plain compilation's would
 /// be.
-static std::optional<Unit> compileWithHeader(const CompileJob &Job,
-                                             const Cache &Store,
-                                             const Recorder &Files,
-                                             std::string &Harness) {
+static std::optional<Unit>
+compileWithHeader(const CompileJob &Job, const Cache &Store,
+                  const Recorder &Files, std::string &Harness, unsigned Cores) {
   std::optional<Preamble> Parts = splitPreamble(Job);
   std::optional<Cache::Entry> Header =
       Parts ? loadFresh(Store, Parts->Header) : std::nullopt;
@@ -95,7 +95,7 @@ static std::optional<Unit> compileWithHeader(const CompileJob &Job,
     return std::nullopt;
   for (const Fact &F : unpack<Manifest>(Header->Manifest).value_or(Manifest()))
     Files->record(F);
-  Unit Result = runClang(Parts->Rest, Files, Header->Payload, Harness);
+  Unit Result = runClang(Parts->Rest, Files, Header->Payload, Harness, Cores);
   Result.Diagnostics = takeOwnOutput();
   StringRef Text = Result.Diagnostics;
   if (Result.Failed || Text.contains(PreambleFileName) ||
@@ -105,11 +105,13 @@ static std::optional<Unit> compileWithHeader(const CompileJob &Job,
 }
 
 static Unit compileBuiltin(const CompileJob &Job, const Cache &Store,
-                           const Recorder &Files, std::string &Harness) {
-  if (std::optional<Unit> Quick = compileWithHeader(Job, Store, Files, Harness))
+                           const Recorder &Files, std::string &Harness,
+                           unsigned Cores) {
+  if (std::optional<Unit> Quick =
+          compileWithHeader(Job, Store, Files, Harness, Cores))
     return *Quick;
   Harness.clear();
-  Unit Result = runClang(Job, Files, "", Harness);
+  Unit Result = runClang(Job, Files, "", Harness, Cores);
   Result.Diagnostics = takeOwnOutput();
   // An unfinished declaration runs on into the text that was appended.
   bool Spilled = StringRef(Result.Diagnostics).contains(HarnessFileName);
@@ -121,18 +123,19 @@ static Unit compileBuiltin(const CompileJob &Job, const Cache &Store,
   return Result;
 }
 
-static Unit compile(const CompileJob &Job, const Cache &Store) {
+static Unit compile(const CompileJob &Job, const Cache &Store, unsigned Cores) {
   Recorder Files = new RecordingFileSystem();
   std::string Harness;
   Unit Result;
   if (Job.Kind != Language::Assembly)
-    Result = compileBuiltin(Job, Store, Files, Harness);
+    Result = compileBuiltin(Job, Store, Files, Harness, Cores);
   Result.Headers = Files->userFiles(Fact::Contents);
   Result.Sought = Files->userFiles(Fact::Type);
   erase(Result.Headers, Job.Path);
   if (Result.Failed)
     return Result;
-  Result.CompileNs = processorNs(/*OfChildren=*/false);
+  Result.CompileNs =
+      processorNs(/*OfChildren=*/false) + processorNs(/*OfChildren=*/true);
   if (!Job.Compiler.empty() && !Job.SurveyOnly)
     compileExternal(Job, Harness, *Files, Result);
   if (!Result.Failed)
@@ -163,8 +166,10 @@ std::vector<Unit> compileAll(ArrayRef<CompileJob> Asked, const Cache &Shared,
       continue;
     }
     Awaited.emplace_back(Tasks.size(), &Result);
-    Tasks.emplace_back(
-        [Store, Given = &Job] { return pack(compile(*Given, *Store)); });
+    Tasks.emplace_back([Store, Given = &Job, &Awaited] {
+      unsigned Cores = hardware_concurrency().compute_thread_count();
+      return pack(compile(*Given, *Store, Cores / Awaited.size()));
+    });
 
     // Another core readies the includes for the next edit, or the next job.
     std::optional<Preamble> Parts =

@@ -22,8 +22,8 @@ inline auto fields(Shape &Record) {
   return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N);
 }
 inline auto fields(FoundBenchmark &Record) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P] = Record;
-  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P);
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q);
 }
 inline auto fields(PassedOver &Record) {
   auto &[A, B, C, D] = Record;
@@ -34,14 +34,14 @@ inline auto fields(Settable &Record) {
   return std::tie(A, B, C, D, E, F, G, H, I, J);
 }
 inline auto fields(Unit &Record) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M] = Record;
-  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M);
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N] = Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N);
 }
 inline auto fields(CompileJob &Record) {
   auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X,
-         Y, Z, AA] = Record;
+         Y, Z, AA, AB] = Record;
   return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U,
-                  V, W, X, Y, Z, AA);
+                  V, W, X, Y, Z, AA, AB);
 }
 
 namespace values {

@@ -5,7 +5,6 @@
 #include "llvm/Support/Threading.h"
 #include <csignal>
 #include <cstring>
-#include <list>
 #include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -17,19 +16,21 @@ using namespace llvm;
 
 namespace jitbench {
 
-namespace {
-struct Child {
+struct ForkedChild {
   size_t Task = 0;
   pid_t Pid = -1;
   /// A pipe that closes when the child ends.
   int Alive = -1;
   MemoryFile Value, Output;
 };
-} // namespace
+
+std::string ownOutput() {
+  auto File = MemoryBuffer::getOpenFile(STDERR_FILENO, "", -1, false);
+  return File ? (*File)->getBuffer().str() : "";
+}
 
 std::string takeOwnOutput() {
-  auto File = MemoryBuffer::getOpenFile(STDERR_FILENO, "", -1, false);
-  std::string Text = File ? (*File)->getBuffer().str() : "";
+  std::string Text = ownOutput();
   if (!ftruncate(STDERR_FILENO, 0))
     lseek(STDERR_FILENO, 0, SEEK_SET);
   return Text;
@@ -49,27 +50,38 @@ static void growHeapInHugePages() {
   }
 }
 
-static void start(Child &C, const std::function<std::string()> &Task) {
+/// Returns true in the child.
+static bool forkInto(ForkedChild &C) {
   int Pipe[2] = {-1, -1};
   if (pipe(Pipe))
-    return;
+    return false;
   C.Pid = fork();
   if (C.Pid) {
     C.Alive = Pipe[0];
     close(Pipe[1]);
-    return;
+    return false;
   }
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   signal(SIGINT, SIG_DFL);
   signal(SIGTERM, SIG_DFL);
   dup2(C.Output.descriptor(), STDOUT_FILENO);
   dup2(C.Output.descriptor(), STDERR_FILENO);
-  growHeapInHugePages();
-  C.Value.write(Task());
+  return true;
+}
+
+[[noreturn]] static void endWith(ForkedChild &C, StringRef Value) {
+  C.Value.write(Value);
   _exit(0);
 }
 
-static ForkResult finish(Child &C) {
+static void start(ForkedChild &C, const std::function<std::string()> &Task) {
+  if (!forkInto(C))
+    return;
+  growHeapInHugePages();
+  endWith(C, Task());
+}
+
+static ForkResult await(ForkedChild &C) {
   int Status = -1;
   while (C.Pid > 0 && waitpid(C.Pid, &Status, 0) < 0 && errno == EINTR) {
   }
@@ -91,7 +103,7 @@ std::vector<ForkResult> runForked(ArrayRef<std::function<std::string()>> Tasks,
   constexpr int CheckMs = 100;
   size_t Width = hardware_concurrency().compute_thread_count();
   std::vector<ForkResult> Results(Tasks.size());
-  std::list<Child> Running;
+  std::list<ForkedChild> Running;
   for (size_t Next = 0;
        (Next < Tasks.size() && !Interrupted()) || !Running.empty();) {
     for (; Next < Tasks.size() && Running.size() < Width && !Interrupted();
@@ -100,7 +112,7 @@ std::vector<ForkResult> runForked(ArrayRef<std::function<std::string()>> Tasks,
       start(Running.back(), Tasks[Next]);
     }
     std::vector<pollfd> Watched;
-    for (const Child &C : Running)
+    for (const ForkedChild &C : Running)
       Watched.push_back({C.Alive, POLLIN, 0});
     poll(Watched.data(), Watched.size(), CheckMs);
 
@@ -112,10 +124,34 @@ std::vector<ForkResult> runForked(ArrayRef<std::function<std::string()>> Tasks,
         ++It;
         continue;
       }
-      Results[It->Task] = finish(*It);
+      Results[It->Task] = await(*It);
       It = Running.erase(It);
     }
   }
+  return Results;
+}
+
+ProcessCopies::ProcessCopies() = default;
+ProcessCopies::~ProcessCopies() = default;
+
+unsigned ProcessCopies::start(unsigned Count) {
+  Started = true;
+  std::string Printed = ownOutput();
+  for (unsigned Number = 1; Number < Count; ++Number)
+    if (forkInto(Children.emplace_back())) {
+      errs() << Printed;
+      return Number;
+    }
+  return 0;
+}
+
+std::vector<ForkResult> ProcessCopies::finish(StringRef Value) {
+  if (!Children.empty() && !Children.back().Pid)
+    endWith(Children.back(), Value);
+  std::vector<ForkResult> Results;
+  Results.reserve(Children.size());
+  for (ForkedChild &C : Children)
+    Results.push_back(await(C));
   return Results;
 }
 

@@ -1,5 +1,7 @@
 #include "jitbench/Support/Files.h"
+#include "jitbench/Support/ForkPool.h"
 #include "jitbench/Support/Serialize.h"
+#include <csignal>
 #include <gtest/gtest.h>
 
 using namespace jitbench;
@@ -20,6 +22,24 @@ TEST(Files, AProjectMayLieUnderUsr) {
   for (const char *Path :
        {"/usr/include/stdio.h", "/usr/bin/../lib/gcc/a.h", "/lib64/ld.so"})
     EXPECT_TRUE(isSystemFile(Path)) << Path;
+}
+
+TEST(ForkPool, CopiesGoOnFromOnePointAndReportApart) {
+  std::function<std::string()> Task = [] {
+    llvm::errs() << "all ";
+    ProcessCopies Copies;
+    unsigned Number = Copies.start(4);
+    if (Number == 2)
+      raise(SIGKILL);
+    llvm::errs() << Number;
+    std::string Seen;
+    for (const ForkResult &Copy : Copies.finish("v" + std::to_string(Number)))
+      Seen += Copy.Value ? *Copy.Value + ":" + Copy.Output + "," : "lost,";
+    return Seen;
+  };
+  ForkResult Whole = runForked(Task, [] { return false; }).front();
+  EXPECT_EQ(Whole.Value, "v1:all 1,lost,v3:all 3,");
+  EXPECT_EQ(Whole.Output, "all 0");
 }
 
 TEST(Serialize, ReadsBackAWholeRecordAndNoPartOfOne) {

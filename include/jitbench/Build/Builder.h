@@ -29,7 +29,14 @@ struct BuiltProgram {
   /// Whether its calls can depend on more than its own memory.
   bool ReadsOutside = true;
   bool LinkTime = false;
+  /// The same source with the harness of other benchmarks, one for each of
+  /// Unit::OtherParts.
+  std::vector<std::shared_ptr<BuiltProgram>> OtherParts;
 
+  /// The program that holds the harness of \p B.
+  const BuiltProgram &partFor(const FoundBenchmark &B) const {
+    return B.Part ? *OtherParts[B.Part - 1] : *this;
+  }
   bool usesGoogleBenchmark() const;
   /// The linked object that holds \p Symbol of source \p Index.
   unsigned objectOf(unsigned Index, const std::string &Symbol) const;

@@ -60,6 +60,8 @@ struct CompileJob {
   std::vector<std::string> SetValues;
   /// Headers that --set has rewritten: the path and the text of each.
   std::vector<Assignment> Rewritten;
+  /// Where cores are idle, the harness may be spread over Unit::OtherParts.
+  bool AllowsParts = false;
 
   bool operator==(const CompileJob &) const = default;
 };
@@ -93,6 +95,8 @@ struct FoundBenchmark {
   std::string Unsuitable;
   /// The reason is a type, and not a value from --set.
   bool LacksInputs = false;
+  /// Where its harness is: in Unit::Object, or from 1 on in Unit::OtherParts.
+  unsigned Part = 0;
 
   bool hasMadeUpInputs() const {
     return std::ranges::any_of(Parameters,
@@ -151,6 +155,8 @@ struct Unit {
   double CompileNs = 0;
   /// The built-in compiler's, for C++.
   std::string StandardLibrary;
+  /// Each takes Object's place in a program of its own.
+  std::vector<std::string> OtherParts;
 };
 
 } // namespace jitbench

@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <functional>
+#include <list>
 #include <optional>
 #include <string>
 
@@ -22,8 +23,30 @@ std::vector<ForkResult>
 runForked(llvm::ArrayRef<std::function<std::string()>> Tasks,
           llvm::function_ref<bool()> Interrupted);
 
-/// Within a task: gives what it has printed so far, and forgets that.
+/// Within a task: what it has printed so far.
+std::string ownOutput();
+/// Gives that, and forgets it.
 std::string takeOwnOutput();
+
+struct ForkedChild;
+
+/// Lets a task go on in several processes from where it is.
+class ProcessCopies {
+public:
+  ProcessCopies();
+  ~ProcessCopies();
+
+  /// Returns in \p Count processes, with the number of each. The task's own is
+  /// zero, and the others start with what it has printed.
+  unsigned start(unsigned Count);
+  bool started() const { return Started; }
+  /// Ends a copy with \p Value. In the task's own process, waits for all.
+  std::vector<ForkResult> finish(llvm::StringRef Value);
+
+private:
+  std::list<ForkedChild> Children;
+  bool Started = false;
+};
 
 } // namespace jitbench
 

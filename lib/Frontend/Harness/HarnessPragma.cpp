@@ -4,12 +4,14 @@
 #include "Settables.h"
 #include "TokenLog.h"
 #include "TypeShapes.h"
+#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -20,7 +22,7 @@ namespace {
 class HarnessPragma : public PragmaHandler {
 public:
   HarnessPragma(CompilerInstance &Compiler, const CompileJob &Job, Unit &Result,
-                std::string &Harness, bool Compiles)
+                const HarnessOutput &Harness, bool Compiles)
       : PragmaHandler("__jitbench_harness"), Compiler(Compiler), Job(Job),
         Result(Result), Harness(Harness), Compiles(Compiles),
         Tokens(Compiler.getPreprocessor()) {}
@@ -32,13 +34,14 @@ private:
                                             ShapeBuilder &Shapes);
   std::vector<Variable> describeVariables(const Discovery &Found,
                                           ShapeBuilder &Shapes);
+  void keepOnePart(const Discovery &Found, std::vector<Signature> &Signatures);
   void complete(QualType Type, SourceLocation Where, unsigned Depth);
   void parseNext(StringRef Text, SourceLocation Where);
 
   CompilerInstance &Compiler;
   const CompileJob &Job;
   Unit &Result;
-  std::string &Harness;
+  const HarnessOutput &Harness;
   bool Compiles, Instantiated = false;
   TokenLog Tokens;
 };
@@ -157,6 +160,27 @@ std::vector<Variable> HarnessPragma::describeVariables(const Discovery &Found,
   return Variables;
 }
 
+void HarnessPragma::keepOnePart(const Discovery &Found,
+                                std::vector<Signature> &Signatures) {
+  unsigned Part = Harness.ChoosePart(Result.Benchmarks);
+  llvm::StringSet<> Elsewhere;
+  for (auto [C, B] : llvm::zip(Found.Benchmarks, Result.Benchmarks)) {
+    if (B.Harness.empty() || B.Part == Part)
+      continue;
+    Elsewhere.insert(B.Harness);
+    // Were it dropped, a helper might be left with one caller, and be inlined.
+    ASTContext &AST = Compiler.getASTContext();
+    if (FunctionDecl *F = C.Function->getMostRecentDecl()->getDefinition();
+        F && !AST.DeclMustBeEmitted(F)) {
+      F->addAttr(UsedAttr::CreateImplicit(AST));
+      Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(F));
+    }
+  }
+  llvm::erase_if(Signatures, [&](const Signature &S) {
+    return Elsewhere.contains(S.Prefix);
+  });
+}
+
 void HarnessPragma::parseNext(StringRef Text, SourceLocation Where) {
   FileID File = Compiler.getSourceManager().createFileID(
       llvm::MemoryBuffer::getMemBufferCopy(Text, HarnessFileName),
@@ -197,7 +221,8 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
   ShapeBuilder Shapes(AST, Job.Prefix);
   std::vector<Signature> Signatures = describeBenchmarks(Found, Shapes);
   std::vector<Variable> Variables = describeVariables(Found, Shapes);
-  Harness = writeHarness(Signatures, Variables, Shapes.Classes, Job.Kind);
+  keepOnePart(Found, Signatures);
+  Harness.Text = writeHarness(Signatures, Variables, Shapes.Classes, Job.Kind);
   // One that cannot be made up can still be set.
   for (const Candidate &C : Found.Benchmarks)
     for (const ParmVarDecl *P : C.Function->parameters())
@@ -215,11 +240,12 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
              .BareWords = isString(P->getType()) ? bareWords(AST, PP, Job)
                                                  : std::vector<std::string>()});
   if (Compiles)
-    parseNext(Harness, Last.getLocation());
+    parseNext(Harness.Text, Last.getLocation());
 }
 
 void awaitHarnessTrigger(CompilerInstance &Compiler, const CompileJob &Job,
-                         Unit &Result, std::string &Harness, bool Compiles) {
+                         Unit &Result, const HarnessOutput &Harness,
+                         bool Compiles) {
   // The preprocessor owns its handlers.
   Compiler.getPreprocessor().AddPragmaHandler(
       new HarnessPragma(Compiler, Job, Result, Harness, Compiles));

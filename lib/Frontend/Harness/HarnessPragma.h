@@ -4,6 +4,7 @@
 #define JITBENCH_LIB_FRONTEND_HARNESS_HARNESSPRAGMA_H
 
 #include "jitbench/Frontend/Unit.h"
+#include <functional>
 
 namespace clang {
 class CompilerInstance;
@@ -19,11 +20,17 @@ constexpr char HarnessTrigger[] =
     "typedef char __jitbench_End;\n"
     "#pragma __jitbench_harness\n";
 
+struct HarnessOutput {
+  std::string &Text;
+  /// Chooses the FoundBenchmark::Part whose harness is written.
+  std::function<unsigned(std::vector<FoundBenchmark> &)> ChoosePart;
+};
+
 /// When \p Compiler reaches HarnessTrigger, describes the file in \p Result,
 /// and writes \p Harness and, if it \p Compiles, parses that next.
 void awaitHarnessTrigger(clang::CompilerInstance &Compiler,
                          const CompileJob &Job, Unit &Result,
-                         std::string &Harness, bool Compiles);
+                         const HarnessOutput &Harness, bool Compiles);
 
 } // namespace jitbench
 
