@@ -26,6 +26,14 @@ private:
 };
 } // namespace
 
+Launcher::~Launcher() {
+  for (Linked &L : Recent) {
+    L.Template.reset();
+    if (L.Process.use_count() == 1)
+      L.Process->beginExit();
+  }
+}
+
 Launcher::Linked *Launcher::findLink(const BuiltProgram &B,
                                      const ProcessLayout &Where,
                                      protocol::Substitution Substituted) {

@@ -238,6 +238,8 @@ Executor::Executor(const Program &P, Streams Output)
     : Source(P), Output(Output) {}
 Executor::~Executor() = default;
 
+void Executor::beginExit() { Process->beginExit(); }
+
 Expected<std::shared_ptr<Executor>>
 Executor::start(const Program &P, const ExecutorOptions &Options) {
   Expected<std::vector<ElfObject>> Objects = copyObjects(P.Objects);

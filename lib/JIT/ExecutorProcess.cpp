@@ -151,9 +151,13 @@ ExecutorProcess::start(const Program &P, const ExecutorOptions &Options,
   return Self;
 }
 
-ExecutorProcess::~ExecutorProcess() {
+void ExecutorProcess::beginExit() {
   // A forked compiler may hold a copy of the descriptor.
   shutdown(Socket, SHUT_RDWR);
+}
+
+ExecutorProcess::~ExecutorProcess() {
+  beginExit();
   close(Socket);
   if (Pid > 0)
     waitpid(Pid, nullptr, 0);

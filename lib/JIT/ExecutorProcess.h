@@ -17,6 +17,9 @@ public:
   /// Returns when the executor and all its descendants are gone.
   ~ExecutorProcess();
 
+  /// Tells it to go, and does not wait.
+  void beginExit();
+
   uint64_t request(protocol::Operation Op,
                    std::array<uint64_t, 3> Arguments = {},
                    llvm::StringRef Payload = {});

@@ -64,8 +64,17 @@ int Worker::forkWorker(unsigned MailboxIndex) {
   return Child;
 }
 
+bool Worker::exitsByItself() const {
+  return Box->Next != Turn::Ended && Box->Started && !Options.Interrupted();
+}
+
+void Worker::beginExit() {
+  if (exitsByItself() && Failure.empty())
+    giveTurn({});
+}
+
 Worker::~Worker() {
-  if (Box->Next != Turn::Ended && Box->Started && !Options.Interrupted()) {
+  if (exitsByItself()) {
     Options.TimeoutNs = ExitGraceNs;
     finish();
   }
@@ -112,21 +121,25 @@ void Worker::noteEnd() {
   Failure = describeFault(Cause, *Box, *Parent);
 }
 
-/// False if the worker had to be stopped. It may also have ended by itself.
-bool Worker::takeTurn(std::span<const Batch> Batches) {
-  if (!Failure.empty())
-    return false;
+void Worker::giveTurn(std::span<const Batch> Batches) {
   Box->Cpu = Options.Cpu();
   Box->BatchCount = Batches.size();
   llvm::copy(Batches, Box->Batches);
   if (std::exchange(Stopped, false))
     kill(-Pid, SIGCONT);
+  pass(*Box, Turn::Driver, Turn::Worker);
+}
+
+/// False if the worker had to be stopped. It may also have ended by itself.
+bool Worker::takeTurn(std::span<const Batch> Batches) {
+  if (!Failure.empty())
+    return false;
   bool ManyCalls = any_of(Batches, [](const Batch &B) {
     return B.Kind < Loop::Empty && B.Iterations > 1;
   });
   uint32_t Progress = Box->Progress;
   double SinceNs = steadyNowNs();
-  pass(*Box, Turn::Driver, Turn::Worker);
+  giveTurn(Batches);
 
   for (;;) {
     waitWhile(*Box, Turn::Worker, &CheckInterval);

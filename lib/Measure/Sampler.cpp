@@ -86,7 +86,9 @@ bool Sampler::startProcess(const Plan *Known) {
   }
   double BeforeNs = Watcher.NowNs();
   EarlierNs += Timer ? Timer->spentNs() : 0;
-  Source.reset();
+  // The new process runs none of the program until the old one is gone.
+  if (Source)
+    Source->beginExit();
   Source = Work.Benchmark.Start(layoutFor(Work.OnlyLayout.value_or(Process),
                                           S.Seed, Work.Benchmark.Links));
   Timer.emplace(*Source);

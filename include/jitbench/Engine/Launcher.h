@@ -25,6 +25,7 @@ public:
            const Settings &Experiment, Progress Watcher)
       : Watcher(std::move(Watcher)), Prefix(std::move(Prefix)), Asked(Asked),
         Experiment(Experiment) {}
+  ~Launcher();
 
   Launcher forOtherPrograms() const {
     return {Prefix, Asked, Experiment, Watcher};

@@ -44,6 +44,8 @@ public:
   static llvm::Expected<std::shared_ptr<Executor>>
   start(const Program &P, const ExecutorOptions &Options);
   ~Executor();
+  /// Ends it and its workers. Destruction waits for that.
+  void beginExit();
 
   /// The address of a function of one object, local or not, or zero.
   uint64_t find(unsigned Object, llvm::StringRef Name) const;

@@ -57,6 +57,7 @@ public:
   }
   std::vector<float> callTimes() const override;
   void endTurn() override;
+  void beginExit() override;
   uint64_t dataBytes() const override;
   std::optional<uint64_t> stateHash() override;
 
@@ -75,6 +76,8 @@ public:
 private:
   uint64_t residentBytes() const;
   int forkWorker(unsigned MailboxIndex);
+  bool exitsByItself() const;
+  void giveTurn(std::span<const Batch> Batches);
   bool takeTurn(std::span<const Batch> Batches);
   bool waitForEnd(double LimitNs);
   void abort(const std::string &Reason);

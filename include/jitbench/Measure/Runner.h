@@ -26,6 +26,8 @@ public:
   virtual bool hasCopies() const = 0;
   /// Another benchmark is about to be timed: stay out of its way.
   virtual void endTurn() {}
+  /// Nothing more will be run. Destruction waits for what this begins.
+  virtual void beginExit() {}
   /// About how much data the program holds.
   virtual uint64_t dataBytes() const { return 0; }
   /// Of all that a call could leave for the next one. Nothing if that cannot be
