@@ -86,7 +86,8 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
 
 /// Compiles the jobs of all programs together. Diagnostics show once, and
 /// errors only for the first program that has them.
-static Error compile(const Programs &All, const Builder &Tools, BuildLog &Log) {
+static Error compile(const Programs &All, const Builder &Tools, Linker &Link,
+                     BuildLog &Log) {
   auto Ready = [&](const CompileJob &Job) -> const Unit * {
     if (Tools.Ready)
       for (const auto &[Known, Result] : *Tools.Ready)
@@ -97,7 +98,11 @@ static Error compile(const Programs &All, const Builder &Tools, BuildLog &Log) {
   std::vector<CompileJob> Jobs;
   for (const auto &B : All)
     copy_if(B->Jobs, std::back_inserter(Jobs), std::not_fn(Ready));
-  std::vector<Unit> Units = compileAll(Jobs, Tools.Store, Tools.Interrupted);
+  std::vector<Unit> Units =
+      compileAll(Jobs, Tools.Store, Tools.Interrupted, [&] {
+        for (const auto &B : All)
+          Link.prepare(*B);
+      });
   StringSet<> Shown;
   for (auto Next = Units.begin(); const auto &B : All) {
     B->Units.clear();
@@ -124,8 +129,8 @@ static Error compile(const Programs &All, const Builder &Tools, BuildLog &Log) {
 
 /// Of several sources, none can tell that the others have no benchmark either.
 static Error compileWithFallback(const Programs &All, const Builder &Tools,
-                                 BuildLog &Log) {
-  if (Error E = compile(All, Tools, Log))
+                                 Linker &Link, BuildLog &Log) {
+  if (Error E = compile(All, Tools, Link, Log))
     return E;
   Programs Empty;
   for (const auto &B : All)
@@ -139,7 +144,7 @@ static Error compileWithFallback(const Programs &All, const Builder &Tools,
       Empty.push_back(B);
     }
   BuildLog Repeated;
-  Error Problem = compile(Empty, Tools, Repeated);
+  Error Problem = compile(Empty, Tools, Link, Repeated);
   Log.Diagnostics += Problem ? Repeated.Diagnostics : "";
   return Problem;
 }
@@ -154,17 +159,17 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
     if (Error E = jobsFor(R, Wanted, *this).moveInto(B.Jobs))
       return E;
   }
+  Linker Link(*this);
   if (!Wanted.Sweeps.empty()) {
-    if (Error E = compileWithFallback(All, *this, Log))
+    if (Error E = compileWithFallback(All, *this, Link, Log))
       return E;
     if (Error E = expandSurveys(All, Wanted.Sweeps).moveInto(All))
       return E;
   }
-  if (Error E = compileWithFallback(All, *this, Log))
+  if (Error E = compileWithFallback(All, *this, Link, Log))
     return E;
 
   // Today's version is last, and the others take over what it has compiled.
-  Linker Link(*this);
   std::vector<std::string> Advice(All.size());
   for (auto [B, Own] : zip(reverse(All), reverse(Advice)))
     if (Error E = B->From->Within

@@ -21,6 +21,8 @@ class Linker {
 public:
   explicit Linker(const Builder &Tools) : Tools(Tools) {}
 
+  /// Asks the compiler's driver ahead of time what \p B most likely needs.
+  void prepare(BuiltProgram &B) { consumeError(lineFor(B, {}).takeError()); }
   /// From the units so far, and with \p More on the link line.
   llvm::Expected<Program> resolve(BuiltProgram &B, const Flags &More = {});
   /// Fills in all that follows from the compiled units.

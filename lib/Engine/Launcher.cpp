@@ -2,6 +2,7 @@
 #include "jitbench/Engine/GoogleBenchmark.h"
 #include "jitbench/Measure/Paired.h"
 #include "jitbench/Measure/Schedule.h"
+#include "jitbench/Support/ForkPool.h"
 #include <future>
 
 using namespace llvm;
@@ -238,6 +239,7 @@ Startable Launcher::startable(const Benchmark &S) {
 }
 
 TimingContext Launcher::claimCpu(size_t Benchmarks) {
+  awaitEndingTask();
   Claim.emplace(Watcher.Interrupted);
   Monitor Own{Watcher.Advance, Watcher.Interrupted, steadyNowNs,
               [this] { Claim->moveOn(); }};

@@ -144,7 +144,8 @@ static Unit compile(const CompileJob &Job, const Cache &Store, unsigned Cores) {
 }
 
 std::vector<Unit> compileAll(ArrayRef<CompileJob> Asked, const Cache &Shared,
-                             function_ref<bool()> Interrupted) {
+                             function_ref<bool()> Interrupted,
+                             function_ref<void()> Meanwhile) {
   const Cache Off;
   std::vector<CompileJob> Jobs = Asked;
   std::vector<Unit> Units(Jobs.size());
@@ -181,7 +182,7 @@ std::vector<Unit> compileAll(ArrayRef<CompileJob> Asked, const Cache &Shared,
       });
   }
 
-  std::vector<ForkResult> Results = runForked(Tasks, Interrupted);
+  std::vector<ForkResult> Results = runForked(Tasks, Interrupted, Meanwhile);
   for (auto [Task, Result] : Awaited) {
     const ForkResult &Ended = Results[Task];
     // An option such as -mllvm --version makes the compiler exit early.

@@ -5,6 +5,7 @@
 #include "llvm/Support/Threading.h"
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -19,10 +20,31 @@ namespace jitbench {
 struct ForkedChild {
   size_t Task = 0;
   pid_t Pid = -1;
-  /// A pipe that closes when the child ends.
+  /// A pipe that gets a byte once Value is written, or closes without one.
   int Alive = -1;
   MemoryFile Value, Output;
 };
+
+static int awaitStatus(pid_t Pid) {
+  int Status = -1;
+  while (Pid > 0 && waitpid(Pid, &Status, 0) < 0 && errno == EINTR) {
+  }
+  return Status;
+}
+
+namespace {
+/// The process that last gave its value.
+struct EndingTask {
+  ~EndingTask() { replace(0); }
+  void replace(pid_t Next) { awaitStatus(std::exchange(Pid, Next)); }
+
+  pid_t Pid = 0;
+};
+} // namespace
+
+static EndingTask Ending;
+
+void awaitEndingTask() { Ending.replace(0); }
 
 std::string ownOutput() {
   auto File = MemoryBuffer::getOpenFile(STDERR_FILENO, "", -1, false);
@@ -53,7 +75,8 @@ static void growHeapInHugePages() {
 /// Returns true in the child.
 static bool forkInto(ForkedChild &C) {
   int Pipe[2] = {-1, -1};
-  if (pipe(Pipe))
+  // A killed child's own children may keep it open.
+  if (pipe2(Pipe, O_NONBLOCK))
     return false;
   C.Pid = fork();
   if (C.Pid) {
@@ -61,6 +84,8 @@ static bool forkInto(ForkedChild &C) {
     close(Pipe[1]);
     return false;
   }
+  C.Alive = Pipe[1];
+  Ending.Pid = 0;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   signal(SIGINT, SIG_DFL);
   signal(SIGTERM, SIG_DFL);
@@ -71,7 +96,7 @@ static bool forkInto(ForkedChild &C) {
 
 [[noreturn]] static void endWith(ForkedChild &C, StringRef Value) {
   C.Value.write(Value);
-  _exit(0);
+  _exit(write(C.Alive, "", 1) != 1);
 }
 
 static void start(ForkedChild &C, const std::function<std::string()> &Task) {
@@ -82,9 +107,12 @@ static void start(ForkedChild &C, const std::function<std::string()> &Task) {
 }
 
 static ForkResult await(ForkedChild &C) {
-  int Status = -1;
-  while (C.Pid > 0 && waitpid(C.Pid, &Status, 0) < 0 && errno == EINTR) {
-  }
+  char Byte = 0;
+  int Status = 0;
+  if (read(C.Alive, &Byte, 1) == 1)
+    Ending.replace(C.Pid);
+  else
+    Status = awaitStatus(C.Pid);
   close(C.Alive);
   ForkResult Result{std::nullopt, C.Output.read()};
   if (!Status)
@@ -99,7 +127,8 @@ static ForkResult await(ForkedChild &C) {
 }
 
 std::vector<ForkResult> runForked(ArrayRef<std::function<std::string()>> Tasks,
-                                  function_ref<bool()> Interrupted) {
+                                  function_ref<bool()> Interrupted,
+                                  function_ref<void()> Meanwhile) {
   constexpr int CheckMs = 100;
   size_t Width = hardware_concurrency().compute_thread_count();
   std::vector<ForkResult> Results(Tasks.size());
@@ -111,6 +140,8 @@ std::vector<ForkResult> runForked(ArrayRef<std::function<std::string()>> Tasks,
       Running.emplace_back().Task = Next;
       start(Running.back(), Tasks[Next]);
     }
+    if (Next == Tasks.size() && Meanwhile)
+      std::exchange(Meanwhile, nullptr)();
     std::vector<pollfd> Watched;
     for (const ForkedChild &C : Running)
       Watched.push_back({C.Alive, POLLIN, 0});
@@ -152,6 +183,8 @@ std::vector<ForkResult> ProcessCopies::finish(StringRef Value) {
   Results.reserve(Children.size());
   for (ForkedChild &C : Children)
     Results.push_back(await(C));
+  // Only then does their processor time count as this task's.
+  awaitEndingTask();
   return Results;
 }
 

@@ -11,10 +11,11 @@
 namespace jitbench {
 
 /// Compiles on all cores, each job in a forked process, so that neither -mllvm
-/// options nor a crash reach another. All have ended when this returns.
+/// options nor a crash reach another. See runForked() for \p Meanwhile.
 std::vector<Unit> compileAll(llvm::ArrayRef<CompileJob> Jobs,
                              const Cache &Store,
-                             llvm::function_ref<bool()> Interrupted);
+                             llvm::function_ref<bool()> Interrupted,
+                             llvm::function_ref<void()> Meanwhile = {});
 
 /// Such as "clang 22.1.8".
 std::string builtinCompilerVersion();

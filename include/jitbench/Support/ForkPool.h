@@ -19,9 +19,14 @@ struct ForkResult {
   std::string Output;
 };
 
+/// \p Meanwhile runs in this process, once the last task has started.
 std::vector<ForkResult>
 runForked(llvm::ArrayRef<std::function<std::string()>> Tasks,
-          llvm::function_ref<bool()> Interrupted);
+          llvm::function_ref<bool()> Interrupted,
+          llvm::function_ref<void()> Meanwhile = {});
+
+/// The last task's process takes a few milliseconds more to give up its memory.
+void awaitEndingTask();
 
 /// Within a task: what it has printed so far.
 std::string ownOutput();
