@@ -4,3 +4,9 @@ add_dependencies(jitbench jitbench-executor jitbenchGbench)
 
 # Relocating a position-independent Clang would take longer than a small run.
 target_link_options(jitbench PRIVATE -no-pie LINKER:--gc-sections LINKER:--as-needed)
+# The C++ library takes over a millisecond too, but a shared LLVM has to share it.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static-libstdc++ has_static_cxx_library)
+if(has_static_cxx_library AND NOT JITBENCH_SHARED_LLVM)
+  target_link_options(jitbench PRIVATE -static-libstdc++ -static-libgcc)
+endif()
