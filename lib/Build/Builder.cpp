@@ -73,7 +73,7 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
     Job.Bytes = Asked.Regime.Bytes;
     Job.Items = Asked.Regime.Items;
     Job.MayMakeUp = R.Sources.size() == 1;
-    Job.AllowsParts = R.Sources.size() == 1 && !R.Within;
+    Job.AllowsParts = R.Sources.size() == 1 && !R.Within && !Asked.InOneProgram;
     Job.SurveyOnly = !Asked.Sweeps.empty();
     Job.KeepIR = R.KeepIR;
     for (const Sweep &S : Asked.Sweeps) {

@@ -52,6 +52,8 @@ struct Selection {
   std::string Baseline;
   /// Their harnesses have to record what they compute.
   bool Answers = false;
+  /// They are compared with each other, and so should share their data's place.
+  bool InOneProgram = false;
   /// See CompileJob. Such a build can be compared, but not timed.
   bool Brief = false;
   RegimeOptions Regime;
@@ -105,9 +107,12 @@ struct ComparisonOptions {
   /// Whether benchmarks are timed where all variants have the same code.
   bool TimesIdentical = true;
 
-  bool compares() const {
-    return !Baseline.empty() || Variants.size() > 1 || !Against.empty() ||
+  bool comparesBenchmarks() const {
+    return !Baseline.empty() ||
            llvm::any_of(Gates, [](const Gate &G) { return !G.Other.empty(); });
+  }
+  bool compares() const {
+    return comparesBenchmarks() || Variants.size() > 1 || !Against.empty();
   }
 };
 
