@@ -251,8 +251,9 @@ void Resolver::listSharedLibraries() {
     // The executor has these. Loaded early, libc would hide a library's malloc.
     if (Name.starts_with("libc.so") || Name.starts_with("ld-linux"))
       continue;
-    // Loading the C++ library takes longer than linking a small program.
-    if (Undefined.empty() && Name.starts_with("libstdc++"))
+    // Loading these takes longer than linking a small program.
+    if (Undefined.empty() &&
+        is_contained({"libstdc++", "libm", "libgcc_s"}, Name.split('.').first))
       continue;
     Result.HasUserLibraries |= isUsers(Index);
     if (!Inputs.Sysroot.empty() && Path.starts_with(Inputs.Sysroot) &&
