@@ -160,8 +160,11 @@ TEST(Schedule, NeverHasTwoBenchmarksAlive) {
   auto Token = std::make_shared<int>();
   long Most = 0;
   Task Counted{Machine.startable([&](const ProcessLayout &) {
-    Most = std::max(Most, Token.use_count());
-    return ScriptedRunner([Token] { return 1000; });
+    // A process runs none of the program before its first batch.
+    return ScriptedRunner([Token, &Most] {
+      Most = std::max(Most, Token.use_count() - 1);
+      return 1000;
+    });
   })};
   for (const BenchmarkResult &R : Machine.sampleAll({10, Counted}))
     EXPECT_NEAR(R.TimeNs, 1000, 1);
