@@ -50,6 +50,8 @@ static void recordCrash(int Signal, siginfo_t *Info, void *Context) {
     if (Signal == SIGILL)
       std::memcpy(CrashBox->Illegal, pointerTo<void>(Faulting),
                   sizeof(CrashBox->Illegal));
+    // This loads the unwinder only for a program that imports nothing, and so
+    // cannot be within malloc or the loader.
     void *Stack[MaxFrames];
     void **End = Stack + backtrace(Stack, std::size(Stack));
     void **At = std::find(Stack, End, pointerTo<void>(Faulting));
