@@ -90,10 +90,12 @@ Expected<const Flags &> Linker::lineFor(BuiltProgram &B, const Flags &More) {
 
   Flags Key = Given;
   Key.push_back(B.From->How.Compiler);
-  if (!LinkLines.count(Key))
-    if (Error E =
-            linkLine(B.From->How.Compiler, Given).moveInto(LinkLines[Key]))
-      return E;
+  if (!LinkLines.count(Key)) {
+    Expected<Flags> Line = linkLine(B.From->How.Compiler, Given);
+    if (!Line)
+      return Line.takeError();
+    LinkLines[Key] = std::move(*Line);
+  }
   return LinkLines[Key];
 }
 
