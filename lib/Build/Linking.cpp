@@ -157,8 +157,8 @@ Error Linker::optimize(BuiltProgram &B) {
   return Error::success();
 }
 
-Error Linker::finish(BuiltProgram &B, const Flags &More) {
-  if (Error E = resolve(B, More).moveInto(B.Linked))
+Error Linker::finish(BuiltProgram &B) {
+  if (Error E = resolve(B).moveInto(B.Linked))
     return E;
   B.LinkTime = any_of(B.Linked.Objects, isBitcode);
   if (Error E = B.LinkTime ? optimize(B) : Error::success())
@@ -174,31 +174,14 @@ Error Linker::finish(BuiltProgram &B, const Flags &More) {
 Error Linker::finishParts(BuiltProgram &B) {
   // Whoever compiles the job again needs a single object.
   B.Jobs.front().AllowsParts = false;
-  std::vector<std::string> Others =
-      std::exchange(B.Units.front().OtherParts, {});
-  if (Others.empty())
-    return finish(B);
-
-  // Each part gets the libraries and archive members that the whole would.
-  Flags Needs;
-  for (const std::string &Object :
-       concat<const std::string>(ArrayRef(B.Units.front().Object), Others)) {
-    auto Symbols = symbolsOf(MemoryBufferRef(Object, B.Jobs.front().Path));
-    if (!Symbols)
-      return Symbols.takeError();
-    for (const GlobalSymbol &S : *Symbols)
-      if (!S.IsDefined && B.Imports.insert(S.Name).second && S.IsStrong)
-        append_range(Needs, Flags{"-u", S.Name});
-  }
-  for (std::string &Object : Others) {
+  for (std::string &Object : std::exchange(B.Units.front().OtherParts, {})) {
     BuiltProgram &Part = *B.OtherParts.emplace_back(
         new BuiltProgram{B.From, B.Point, B.Settables, B.Jobs, B.Units});
     Part.Units.front().Object = std::move(Object);
-    Part.Imports = B.Imports;
-    if (Error E = finish(Part, Needs))
+    if (Error E = finish(Part))
       return E;
   }
-  return finish(B, Needs);
+  return finish(B);
 }
 
 } // namespace jitbench

@@ -26,7 +26,7 @@ public:
   /// From the units so far, and with \p More on the link line.
   llvm::Expected<Program> resolve(BuiltProgram &B, const Flags &More = {});
   /// Fills in all that follows from the compiled units.
-  llvm::Error finish(BuiltProgram &B, const Flags &More = {});
+  llvm::Error finish(BuiltProgram &B);
   /// The same, where the first unit may have other parts.
   llvm::Error finishParts(BuiltProgram &B);
 

@@ -31,7 +31,8 @@ bool Parts::join(Unit &Result) {
       Whole = false;
       continue;
     }
-    // Only the process that had a harness has learnt how it uses its inputs.
+    // Only the process that had all of a harness has learnt how it uses its
+    // inputs.
     for (auto [Own, Theirs] : zip(Result.Benchmarks, Other->Benchmarks))
       if (Own.Part == Index + 1)
         Own = std::move(Theirs);

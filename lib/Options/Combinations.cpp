@@ -53,7 +53,7 @@ void derive(Request &O) {
     O.Comparing.Variants.push_back(V.Label);
   O.Choosing.Answers = O.Comparing.CheckResults != ResultCheck::Off &&
                        (O.Comparing.compares() || O.Action == Command::Watch);
-  O.Choosing.InOneProgram = O.Comparing.comparesBenchmarks();
+  O.Choosing.InOneProgram = O.Comparing.compares();
   O.Insight.Profile |=
       O.Writing.Printed == Format::Folded ||
       is_contained(map_range(O.Writing.Files, std::mem_fn(&Output::Kind)),

@@ -52,7 +52,8 @@ struct Selection {
   std::string Baseline;
   /// Their harnesses have to record what they compute.
   bool Answers = false;
-  /// They are compared with each other, and so should share their data's place.
+  /// Compared benchmarks should share their data's place, and whether code is
+  /// identical should not depend on how many cores compiled it.
   bool InOneProgram = false;
   /// See CompileJob. Such a build can be compared, but not timed.
   bool Brief = false;
@@ -107,12 +108,9 @@ struct ComparisonOptions {
   /// Whether benchmarks are timed where all variants have the same code.
   bool TimesIdentical = true;
 
-  bool comparesBenchmarks() const {
-    return !Baseline.empty() ||
-           llvm::any_of(Gates, [](const Gate &G) { return !G.Other.empty(); });
-  }
   bool compares() const {
-    return comparesBenchmarks() || Variants.size() > 1 || !Against.empty();
+    return !Baseline.empty() || Variants.size() > 1 || !Against.empty() ||
+           llvm::any_of(Gates, [](const Gate &G) { return !G.Other.empty(); });
   }
 };
 

@@ -358,7 +358,8 @@ void BenchmarkWriter::writeCommon() {
   writeTypes();
   writeSlot();
   writeEnter();
-  writeTwin();
+  if (!S.Brief)
+    writeTwin();
 }
 
 void BenchmarkWriter::write(const std::string &Model) {

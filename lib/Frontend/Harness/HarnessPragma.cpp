@@ -4,7 +4,6 @@
 #include "Settables.h"
 #include "TokenLog.h"
 #include "TypeShapes.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
@@ -34,7 +33,7 @@ private:
                                             ShapeBuilder &Shapes);
   std::vector<Variable> describeVariables(const Discovery &Found,
                                           ShapeBuilder &Shapes);
-  void keepOnePart(const Discovery &Found, std::vector<Signature> &Signatures);
+  void keepOnePart(std::vector<Signature> &Signatures);
   void complete(QualType Type, SourceLocation Where, unsigned Depth);
   void parseNext(StringRef Text, SourceLocation Where);
 
@@ -160,25 +159,16 @@ std::vector<Variable> HarnessPragma::describeVariables(const Discovery &Found,
   return Variables;
 }
 
-void HarnessPragma::keepOnePart(const Discovery &Found,
-                                std::vector<Signature> &Signatures) {
+/// The other parts' benchmarks keep their inputs and one call. Without those a
+/// static helper could lose a caller, and be specialized for the rest.
+void HarnessPragma::keepOnePart(std::vector<Signature> &Signatures) {
   unsigned Part = Harness.ChoosePart(Result.Benchmarks);
   llvm::StringSet<> Elsewhere;
-  for (auto [C, B] : llvm::zip(Found.Benchmarks, Result.Benchmarks)) {
-    if (B.Harness.empty() || B.Part == Part)
-      continue;
-    Elsewhere.insert(B.Harness);
-    // Were it dropped, a helper might be left with one caller, and be inlined.
-    ASTContext &AST = Compiler.getASTContext();
-    if (FunctionDecl *F = C.Function->getMostRecentDecl()->getDefinition();
-        F && !AST.DeclMustBeEmitted(F)) {
-      F->addAttr(UsedAttr::CreateImplicit(AST));
-      Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(F));
-    }
-  }
-  llvm::erase_if(Signatures, [&](const Signature &S) {
-    return Elsewhere.contains(S.Prefix);
-  });
+  for (const FoundBenchmark &B : Result.Benchmarks)
+    if (B.Part != Part)
+      Elsewhere.insert(B.Harness);
+  for (Signature &S : Signatures)
+    S.Brief |= Elsewhere.contains(S.Prefix);
 }
 
 void HarnessPragma::parseNext(StringRef Text, SourceLocation Where) {
@@ -221,7 +211,7 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
   ShapeBuilder Shapes(AST, Job.Prefix);
   std::vector<Signature> Signatures = describeBenchmarks(Found, Shapes);
   std::vector<Variable> Variables = describeVariables(Found, Shapes);
-  keepOnePart(Found, Signatures);
+  keepOnePart(Signatures);
   Harness.Text = writeHarness(Signatures, Variables, Shapes.Classes, Job.Kind);
   // One that cannot be made up can still be set.
   for (const Candidate &C : Found.Benchmarks)
