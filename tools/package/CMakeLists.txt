@@ -43,7 +43,7 @@ set(CPACK_PACKAGE_CONTACT "The jitbench developers")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Snippets need Clang's own headers and the C++ library's.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22")
+# Snippets need Clang's own headers, and the C++ library with its headers.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libstdc++6")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, libclang-rt-22-dev, libomp-22-dev, llvm-22-tools")
 include(CPack)
