@@ -300,7 +300,7 @@ void diagnose(const CompileJob &Job) {
   });
 }
 
-std::string precompile(const CompileJob &Job, const Recorder &Files) {
+SmallVector<char, 0> precompile(const CompileJob &Job, const Recorder &Files) {
   PrecompileInMemory Action;
   bool Done = invoke(Job, Files, [&](CompilerInstance &Compiler) {
     setSource(Compiler, Job.Path, Job.Text);
@@ -311,9 +311,7 @@ std::string precompile(const CompileJob &Job, const Recorder &Files) {
     return Compiler.ExecuteAction(Action) &&
            !Compiler.getDiagnostics().getNumWarnings();
   });
-  return Done ? std::string(Action.Output->Data.data(),
-                            Action.Output->Data.size())
-              : "";
+  return Done ? std::move(Action.Output->Data) : SmallVector<char, 0>();
 }
 
 } // namespace jitbench

@@ -22,7 +22,8 @@ Unit runClang(const CompileJob &Job, const Recorder &Files,
 void diagnose(const CompileJob &Job);
 
 /// Precompiles the source as a header; empty on failure.
-std::string precompile(const CompileJob &Job, const Recorder &Files);
+llvm::SmallVector<char, 0> precompile(const CompileJob &Job,
+                                      const Recorder &Files);
 
 } // namespace jitbench
 

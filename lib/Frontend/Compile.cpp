@@ -75,12 +75,15 @@ static void storeIfSafe(const Cache &Store, const CompileJob &Job,
     Store.store(keyFor(Job), Payload, pack(Files.manifest()));
 }
 
+/// This does without huge pages. A hypervisor may have taken the free ones
+/// back, and fetching as many as it needs would make it end after the
+/// compilation.
 static void ensureHeader(const CompileJob &Header, const Cache &Store) {
   if (loadFresh(Store, Header))
     return;
   Recorder Files = new RecordingFileSystem();
-  if (std::string Bytes = precompile(Header, Files); !Bytes.empty())
-    storeIfSafe(Store, Header, Bytes, *Files);
+  if (SmallVector<char, 0> Bytes = precompile(Header, Files); !Bytes.empty())
+    storeIfSafe(Store, Header, {Bytes.data(), Bytes.size()}, *Files);
 }
 
 /// Gives nothing unless the outcome is just what a plain compilation's would
@@ -124,6 +127,7 @@ static Unit compileBuiltin(const CompileJob &Job, const Cache &Store,
 }
 
 static Unit compile(const CompileJob &Job, const Cache &Store, unsigned Cores) {
+  growHeapInHugePages();
   Recorder Files = new RecordingFileSystem();
   std::string Harness;
   Unit Result;

@@ -117,6 +117,7 @@ optimizeAtLinkTime(const LinkTimeJob &Job, const Cache &Store,
       return *Objects;
 
   std::function<std::string()> Task = [&]() -> std::string {
+    growHeapInHugePages();
     Expected<std::vector<std::string>> Objects = run(Job);
     if (Objects)
       return pack(*Objects);

@@ -58,9 +58,8 @@ std::string takeOwnOutput() {
   return Text;
 }
 
-/// A compiler fills its heap once, and a fault for each small page takes about
-/// a twentieth of its time. The room is only addresses until it is written.
-static void growHeapInHugePages() {
+void growHeapInHugePages() {
+  // The room is only addresses until it is written.
   constexpr size_t Room = 256 << 20;
   constexpr Align HugePage = Align::Constant<2 << 20>();
   mallopt(M_MMAP_MAX, 0);
@@ -100,10 +99,8 @@ static bool forkInto(ForkedChild &C) {
 }
 
 static void start(ForkedChild &C, const std::function<std::string()> &Task) {
-  if (!forkInto(C))
-    return;
-  growHeapInHugePages();
-  endWith(C, Task());
+  if (forkInto(C))
+    endWith(C, Task());
 }
 
 static ForkResult await(ForkedChild &C) {

@@ -33,6 +33,10 @@ std::string ownOutput();
 /// Gives that, and forgets it.
 std::string takeOwnOutput();
 
+/// For a task that fills its heap once, as a compiler does. A fault for each
+/// small page would take about a twentieth of its time.
+void growHeapInHugePages();
+
 struct ForkedChild;
 
 /// Lets a task go on in several processes from where it is.
