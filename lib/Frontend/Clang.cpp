@@ -18,6 +18,7 @@
 #include "clang/Serialization/ASTWriter.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/Timer.h"
@@ -159,6 +160,16 @@ withHeader(const Recorder &Files, StringRef Header) {
   return Both;
 }
 
+/// It owns the module, which is not worth freeing in a process about to end.
+static CodeGenAction *makeAction(const CompileJob &Job, Unit &Result,
+                                 const HarnessOutput &Harness) {
+  if (Job.EmitIR)
+    return new WithHarness<EmitLLVMAction>(Job, Result, Harness);
+  if (Job.LinkTime)
+    return new WithHarness<EmitBCAction>(Job, Result, Harness);
+  return new WithHarness<EmitObjAction>(Job, Result, Harness);
+}
+
 static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
                        Unit &Result, const HarnessOutput &Harness) {
   // Parts would share a file, and for IR input Clang ignores a stream.
@@ -189,12 +200,8 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
     Compiler.getCodeGenOpts().OptRecordFormat = "yaml";
     Compiler.getCodeGenOpts().OptRecordPasses = RemarkPasses;
   }
-  WithHarness<EmitObjAction> Native(Job, Result, Harness);
-  WithHarness<EmitBCAction> ForLink(Job, Result, Harness);
-  WithHarness<EmitLLVMAction> AsText(Job, Result, Harness);
-  CodeGenAction &Action = Job.EmitIR     ? AsText
-                          : Job.LinkTime ? static_cast<CodeGenAction &>(ForLink)
-                                         : Native;
+  CodeGenAction &Action = *makeAction(Job, Result, Harness);
+  llvm::BuryPointer(&Action);
   if (!Compiler.ExecuteAction(Action))
     return false;
   Result.Object = Job.Kind == Language::IR ? InFile.read() : InMemory.str();
