@@ -6,7 +6,13 @@ using namespace llvm;
 
 namespace jitbench {
 
+// Clang would search all attributes for a better spelling of each no_icf.
 constexpr char CommonPrelude[] = R"(
+#ifdef __clang__
+#define __jitbench_kept __attribute__((used))
+#else
+#define __jitbench_kept __attribute__((used, no_icf))
+#endif
 typedef void (*__jitbench_Serve)(void **, unsigned long, unsigned long);
 static char __jitbench_name[] = "snippet";
 static char *__jitbench_argv[] __attribute__((unused)) = {__jitbench_name, 0};
@@ -35,8 +41,7 @@ std::string openFunction(const std::string &Name, StringRef Parameters,
   std::string Head =
       (Attributes + "static " + Result + " " + Name + "(" + Parameters + ")")
           .str();
-  return Head + " __asm__(\"" + Name + "\") __attribute__((used, no_icf));\n" +
-         Head + " {\n";
+  return Head + " __asm__(\"" + Name + "\") __jitbench_kept;\n" + Head + " {\n";
 }
 
 static std::string writeClass(const ClassFunctions &C) {
