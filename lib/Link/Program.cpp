@@ -1,12 +1,12 @@
 #include "jitbench/Link/Program.h"
 #include "LinkLine.h"
+#include "SharedLibrary.h"
 #include "jitbench/Link/Symbols.h"
 #include "jitbench/Object/ElfObject.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Object/Archive.h"
-#include "llvm/Object/ELF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -34,6 +34,7 @@ private:
   Expected<object::Archive &> openArchive(const MemoryBuffer &File);
   Error indexShared(size_t Input);
   Error indexArchive(size_t Input);
+  std::optional<Provider> providerOf(StringRef Name) const;
   Error resolveUndefined();
   void listSharedLibraries();
   void listSharedSymbols();
@@ -45,7 +46,9 @@ private:
   LinkInputs Inputs;
   Program Result;
   std::vector<std::unique_ptr<object::Archive>> Archives;
-  DenseMap<StringRef, Provider> Providers;
+  DenseMap<StringRef, Provider> Members;
+  /// Each with its place among the inputs.
+  std::vector<std::pair<size_t, SharedLibrary>> Libraries;
   StringSet<> Defined, InlineVariables, NeededByLibraries;
   /// Names, and whether the reference is strong enough to load a member.
   std::vector<std::pair<std::string, bool>> Undefined;
@@ -109,59 +112,33 @@ Error Resolver::indexArchive(size_t Input) {
   if (!Archive->hasSymbolTable() && !Archive->isEmpty())
     return createStringError("the archive has no index; run ranlib on it");
   for (const object::Archive::Symbol &S : Archive->symbols())
-    Providers.try_emplace(S.getName(), Provider{Input, S});
+    Members.try_emplace(S.getName(), Provider{Input, S});
   return Error::success();
 }
 
 Error Resolver::indexShared(size_t Input) {
-  auto File =
-      object::ELF64LEFile::create(Inputs.Files[Input].File->getBuffer());
-  if (!File)
-    return File.takeError();
-  auto Sections = File->sections();
-  if (!Sections)
-    return Sections.takeError();
-  ArrayRef<object::ELF64LE::Versym> Versions;
-  for (const auto &Table : *Sections)
-    if (Table.sh_type == ELF::SHT_GNU_versym)
-      if (Error E =
-              File->getSectionContentsAsArray<object::ELF64LE::Versym>(Table)
-                  .moveInto(Versions))
-        return E;
-  // A hidden version is there for old programs only. New ones get the symbol
-  // from an archive, if at all.
-  auto IsRetired = [&](size_t Index) {
-    return Index < Versions.size() &&
-           Versions[Index].vs_index & ELF::VERSYM_HIDDEN;
-  };
-  auto HasVersion = [&](size_t Index) {
-    return Index < Versions.size() &&
-           Versions[Index].vs_index > ELF::VER_NDX_GLOBAL;
-  };
-  bool IsUsers = isUsers(Input);
-  for (const auto &Table : *Sections) {
-    if (Table.sh_type != ELF::SHT_DYNSYM)
-      continue;
-    auto Symbols = File->symbols(&Table);
-    if (!Symbols)
-      return Symbols.takeError();
-    auto Names = File->getStringTableForSymtab(Table);
-    if (!Names)
-      return Names.takeError();
-    Providers.reserve(Providers.size() + Symbols->size());
-    for (const auto &[Index, S] : enumerate(*Symbols)) {
-      if (S.st_name >= Names->size() || IsRetired(Index))
-        continue;
-      StringRef Name = Names->data() + S.st_name;
-      if (S.isDefined())
-        Providers.try_emplace(Name, Provider{Input, std::nullopt,
-                                             S.getType() == ELF::STT_OBJECT});
-      else if (IsUsers && S.getBinding() == ELF::STB_GLOBAL &&
-               !HasVersion(Index) && NeededByLibraries.insert(Name).second)
+  Expected<SharedLibrary> Library =
+      SharedLibrary::read(Inputs.Files[Input].File->getBuffer());
+  if (!Library)
+    return Library.takeError();
+  if (isUsers(Input))
+    for (StringRef Name : Library->needs())
+      if (NeededByLibraries.insert(Name).second)
         Undefined.emplace_back(Name, true);
-    }
-  }
+  Libraries.emplace_back(Input, std::move(*Library));
   return Error::success();
+}
+
+std::optional<Provider> Resolver::providerOf(StringRef Name) const {
+  auto Member = Members.find(Name);
+  bool InArchive = Member != Members.end();
+  for (const auto &[Input, Library] : Libraries) {
+    if (InArchive && Member->second.Input < Input)
+      break;
+    if (const auto *S = Library.find(Name))
+      return Provider{Input, std::nullopt, S->getType() == ELF::STT_OBJECT};
+  }
+  return InArchive ? std::optional(Member->second) : std::nullopt;
 }
 
 Error Resolver::resolveUndefined() {
@@ -177,16 +154,15 @@ Error Resolver::resolveUndefined() {
   // Loading a member adds to the list.
   for (size_t I = 0; I < Undefined.size(); ++I) {
     auto [Name, Strong] = Undefined[I];
-    auto Found = Providers.find(Name);
-    if (Defined.contains(Name) || Found == Providers.end())
+    std::optional<Provider> From = providerOf(Name);
+    if (Defined.contains(Name) || !From)
       continue;
-    const Provider &From = Found->second;
-    Needed.insert(From.Input);
-    if (From.IsVariable)
+    Needed.insert(From->Input);
+    if (From->IsVariable)
       Result.LibraryVariables.insert(Name);
-    if (!From.Member || !Strong)
+    if (!From->Member || !Strong)
       continue;
-    Expected<object::Archive::Child> Member = From.Member->getMember();
+    Expected<object::Archive::Child> Member = From->Member->getMember();
     if (!Member)
       return Member.takeError();
     if (Error E = addMember(*Member))
@@ -197,10 +173,8 @@ Error Resolver::resolveUndefined() {
 
 void Resolver::listSharedSymbols() {
   auto LibraryOf = [&](StringRef Name) {
-    auto Found = Providers.find(Name);
-    return Found == Providers.end() || Found->second.Member
-               ? std::nullopt
-               : std::optional(Found->second.Input);
+    std::optional<Provider> From = providerOf(Name);
+    return From && !From->Member ? std::optional(From->Input) : std::nullopt;
   };
   for (StringRef Name : Defined.keys()) {
     std::optional<size_t> Library = LibraryOf(Name);
@@ -225,9 +199,9 @@ void Resolver::listUndefined() {
   for (const auto &[Name, Strong] : Undefined) {
     if (!Strong || Defined.contains(Name) || !Seen.insert(Name).second)
       continue;
-    if (auto Found = Providers.find(Name); Found == Providers.end())
+    if (std::optional<Provider> From = providerOf(Name); !From)
       Result.Unresolved.push_back(Name);
-    else if (!isUsers(Found->second.Input))
+    else if (!isUsers(From->Input))
       Result.FromSystem.push_back(Name);
   }
 }
