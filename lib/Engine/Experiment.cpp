@@ -201,9 +201,12 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
   // A link error is the user's to fix, and no result.
   for (const auto &B : reverse(Built))
     for (const auto &Part :
-         concat<const Programs::value_type>(B->OtherParts, ArrayRef(B)))
+         concat<const Programs::value_type>(B->OtherParts, ArrayRef(B))) {
+      if (Part.get() == All.front().From)
+        Launch.linkAhead(*Part);
       if (Error E = Launch.executorFor(*Part).takeError())
         return failAs<NotBuilt>(toString(std::move(E)));
+    }
   ComparisonPlan Planned;
   if (Error E =
           planComparisons(All, Asked.Comparing, Run, Saved).moveInto(Planned))

@@ -75,27 +75,43 @@ Launcher::executorFor(const BuiltProgram &B, const ProcessLayout &Where,
   return Started;
 }
 
-/// Links on all CPUs. What fails here fails again in start(), which reports it.
-void Launcher::prepare(const Benchmark &S,
-                       std::span<const ProcessLayout> Layouts) {
+/// What fails here fails again in executorFor(), which reports it.
+void Launcher::linkOnAllCpus(const BuiltProgram &B,
+                             std::span<const ProcessLayout> Layouts) {
   std::vector<std::pair<ProcessLayout, std::future<std::shared_ptr<Executor>>>>
       Links;
   std::optional<OnAllCpus> Unpinned;
   for (const ProcessLayout &Where : Layouts) {
-    if (findLink(*S.From, Where, {}))
+    if (findLink(B, Where, {}))
       continue;
     if (!Unpinned)
       Unpinned.emplace();
-    Links.emplace_back(Where, std::async(std::launch::async, [&, this] {
-                         return expectedToOptional(
-                                    Executor::start(S.From->Linked,
-                                                    executorOptions(Where, {})))
-                             .value_or(nullptr);
-                       }));
+    Links.emplace_back(
+        Where, std::async(std::launch::async, [&, this] {
+          return expectedToOptional(
+                     Executor::start(B.Linked, executorOptions(Where, {})))
+              .value_or(nullptr);
+        }));
   }
   for (auto &[Where, Link] : Links)
     if (std::shared_ptr<Executor> Process = Link.get())
-      remember({S.From, Where, {}, Process});
+      remember({&B, Where, {}, Process});
+}
+
+void Launcher::linkAhead(const BuiltProgram &B) {
+  // A library's constructors would run, and print, in executors never used.
+  if (!Experiment.replicates() || B.Linked.HasUserLibraries ||
+      B.usesGoogleBenchmark())
+    return;
+  std::array<ProcessLayout, Offsets> FirstSet;
+  for (auto [Number, Where] : enumerate(FirstSet))
+    Where = layoutFor(Number, Experiment.Seed);
+  linkOnAllCpus(B, FirstSet);
+}
+
+void Launcher::prepare(const Benchmark &S,
+                       std::span<const ProcessLayout> Layouts) {
+  linkOnAllCpus(*S.From, Layouts);
   for (const ProcessLayout &Where : Layouts)
     if (Linked *Known = S.Registered ? findLink(*S.From, Where, {}) : nullptr)
       optionsFor(S, *Known->Process);

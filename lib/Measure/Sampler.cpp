@@ -26,10 +26,7 @@ public:
 
 private:
   bool isAuto() const { return S.Preset == Experiment::Auto; }
-  bool replicates() const {
-    return isAuto() && S.Margin && !Work.OnlyLayout &&
-           S.MaxSamples >= Settings().TrustedSamples;
-  }
+  bool replicates() const { return S.replicates() && !Work.OnlyLayout; }
   double limitNs() const { return S.TimeLimitNs.value_or(DefaultLimitNs); }
   double usedNs() const { return EarlierNs + Timer->spentNs() - LeftOutNs; }
   double readingNs() const;

@@ -55,6 +55,12 @@ struct Settings {
   std::optional<double> LoosestMargin = 0.05;
   /// Decides the layout of every process.
   uint32_t Seed = 0;
+
+  /// Whether it samples in several processes, where time allows.
+  bool replicates() const {
+    return Preset == Experiment::Auto && Margin &&
+           MaxSamples >= Settings().TrustedSamples;
+  }
 };
 
 Settings presetSettings(Experiment Preset);

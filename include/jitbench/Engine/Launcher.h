@@ -35,6 +35,9 @@ public:
   llvm::Expected<std::shared_ptr<Executor>>
   executorFor(const BuiltProgram &B, const ProcessLayout &Where = {},
               protocol::Substitution Substituted = {});
+  /// Makes the links that sampling starts with, since the first by itself would
+  /// leave the other CPUs idle.
+  void linkAhead(const BuiltProgram &B);
   WorkerOptions optionsFor(const Benchmark &S, const Executor &Parent,
                            values::Mode Purpose = values::Mode::Time);
 
@@ -61,6 +64,8 @@ private:
   ExecutorOptions executorOptions(const ProcessLayout &Where,
                                   protocol::Substitution Substituted) const;
   void remember(Linked New);
+  void linkOnAllCpus(const BuiltProgram &B,
+                     std::span<const ProcessLayout> Layouts);
   void prepare(const Benchmark &S, std::span<const ProcessLayout> Layouts);
   std::unique_ptr<Runner> start(const Benchmark &S, const ProcessLayout &Where);
   Startable startable(const Benchmark &S);
