@@ -177,6 +177,7 @@ Error Linker::finishParts(BuiltProgram &B) {
   for (std::string &Object : std::exchange(B.Units.front().OtherParts, {})) {
     BuiltProgram &Part = *B.OtherParts.emplace_back(
         new BuiltProgram{B.From, B.Point, B.Settables, B.Jobs, B.Units});
+    Part.Whole = &B;
     Part.Units.front().Object = std::move(Object);
     if (Error E = finish(Part))
       return E;

@@ -1,6 +1,7 @@
 #include "jitbench/Engine/BuildCosts.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Stats/Summary.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 
@@ -23,25 +24,24 @@ void timeCompilations(ArrayRef<Benchmark> All,
   constexpr unsigned Rounds = 7;
   // The compiler's time moves with whatever else the core does.
   constexpr double LeastMargin = 0.03;
+  MapVector<const CompileJob *, std::vector<double>> Samples;
+  for (const Benchmark &S : All)
+    Samples[&S.From->job(S.Source)];
   std::vector<CompileJob> Jobs;
-  std::vector<size_t> JobOf;
-  for (const Benchmark &S : All) {
-    CompileJob Job = S.From->Jobs[S.Source];
-    Job.IsLibrary = true;
-    Job.KeepIR = false;
-    JobOf.push_back(find(Jobs, Job) - Jobs.begin());
-    if (JobOf.back() == Jobs.size())
-      Jobs.push_back(std::move(Job));
+  for (const CompileJob *Job : make_first_range(Samples)) {
+    Jobs.push_back(*Job);
+    Jobs.back().IsLibrary = true;
+    Jobs.back().KeepIR = false;
   }
-  std::vector<std::vector<double>> Samples(Jobs.size());
   for (unsigned Round = 0; Round < Rounds; ++Round)
-    for (auto [Own, Done] :
-         zip(Samples, compileAll(Jobs, Cache(), Tools.Interrupted)))
+    for (auto [Own, Done] : zip(make_second_range(Samples),
+                                compileAll(Jobs, Cache(), Tools.Interrupted)))
       if (!Done.Failed)
         Own.push_back(Done.CompileNs);
 
-  for (auto [Job, T] : zip(JobOf, Times))
-    if (const std::vector<double> &Own = Samples[Job]; Own.size() == Rounds) {
+  for (auto [S, T] : zip(All, Times))
+    if (const std::vector<double> &Own = Samples[&S.From->job(S.Source)];
+        Own.size() == Rounds) {
       Estimate Found =
           estimate(Own, Statistic::Median, Confidence).widenedTo(LeastMargin);
       T.Result.CompileNs = Found.Value;

@@ -31,7 +31,7 @@ addInsight(ArrayRef<Benchmark> All, MutableArrayRef<TimedBenchmark> Times,
            const InsightOptions &Asked, Launcher &Launch,
            const Builder &Tools) {
   std::set<std::string> Missing;
-  std::vector<std::pair<CompileJob, std::vector<Remark>>> Remarks;
+  std::map<const CompileJob *, std::vector<Remark>> Remarks;
   for (auto [Index, S, T, Listings] :
        enumerate(All, Times, makeListings(All, Asked))) {
     Launch.Watcher.Advance(static_cast<double>(Index) / All.size());
@@ -53,12 +53,10 @@ addInsight(ArrayRef<Benchmark> All, MutableArrayRef<TimedBenchmark> Times,
       addSteps(T.Result, Steps);
       const CompileJob &Job =
           S.jobOf(Steps.HotLoop ? Steps.HotLoop->Function.Object : S.Object);
-      auto Known =
-          find_if(Remarks, [&](const auto &Each) { return Each.first == Job; });
-      if (Known == Remarks.end())
-        Known = Remarks.emplace(Known, Job, remarksFor(Job, Tools));
+      if (!Remarks.contains(&Job))
+        Remarks[&Job] = remarksFor(Job, Tools);
       T.Result.Listings.push_back(
-          explain(S, T.Result, Steps.HotLoop, Steps.Passes, Known->second));
+          explain(S, T.Result, Steps.HotLoop, Steps.Passes, Remarks[&Job]));
     }
     append_range(T.Result.Listings, Listings);
   }

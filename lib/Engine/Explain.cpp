@@ -82,7 +82,7 @@ static std::string describeRemarks(const Benchmark &S, const CompileJob &Job,
   for (const Remark &R : All) {
     std::string Place =
         (sys::path::filename(Job.Path) + ":" + Twine(R.Line)).str();
-    if ((&Job == &S.From->Jobs[S.Source] && R.Line >= S.Found.Where.Line &&
+    if ((&Job == &S.From->job(S.Source) && R.Line >= S.Found.Where.Line &&
          R.Line <= S.Found.LastLine) ||
         Listing.contains(Place + " "))
       (StringRef(R.Text).contains("' inlined into") ? Routine : Lines)

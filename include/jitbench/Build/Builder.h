@@ -32,7 +32,13 @@ struct BuiltProgram {
   /// The same source with the harness of other benchmarks, one for each of
   /// Unit::OtherParts.
   std::vector<std::shared_ptr<BuiltProgram>> OtherParts;
+  /// For one of those, the program that has it.
+  const BuiltProgram *Whole = nullptr;
 
+  /// All parts give the same object, whose address stands for the compilation.
+  const CompileJob &job(size_t Index) const {
+    return (Whole ? Whole->Jobs : Jobs)[Index];
+  }
   /// The program that holds the harness of \p B.
   const BuiltProgram &partFor(const FoundBenchmark &B) const {
     return B.Part ? *OtherParts[B.Part - 1] : *this;

@@ -70,7 +70,7 @@ struct Benchmark {
   }
   /// The source that an object comes from; failing that, its own.
   const CompileJob &jobOf(unsigned In) const {
-    return From->Jobs[From->LinkTime || In >= From->Jobs.size() ? Source : In];
+    return From->job(From->LinkTime || In >= From->Jobs.size() ? Source : In);
   }
   SourceText sourceOf(unsigned In) const {
     return {jobOf(In).Path, jobOf(In).Text};
