@@ -3,6 +3,7 @@
 #include "Commands.h"
 #include "Output.h"
 #include "jitbench/Frontend/Toolchain.h"
+#include "jitbench/Support/ForkPool.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
@@ -63,6 +64,7 @@ Expected<int> watchCommand(const Request &Asked, Invocation &Call) {
     for (const std::string &Path : std::exchange(Call.FilesRead, {}))
       if (Stamp Now = stampOf(Path); !Known.count(Path))
         Known[Path] = std::get<0>(Now) < Start ? Now : Stamp();
+    awaitEndingTask();
     errs() << "\njitbench: waiting for a save; Ctrl-C ends\n\n";
     while (!refresh(Known) && !Call.Around.Interrupted())
       usleep(PollUs);
