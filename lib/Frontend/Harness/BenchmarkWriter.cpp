@@ -16,10 +16,11 @@ class BenchmarkWriter {
 public:
   BenchmarkWriter(const Signature &S, Language Kind, std::string &Out)
       : S(S), IsC(Kind == Language::C), Out(Out) {}
-  /// Unless \p Model is empty, that harness has what writeCommon() gives.
-  void write(const std::string &Model);
-  /// What does not name the benchmark.
-  void writeCommon();
+  /// What does not name the benchmark. Unless \p Model is empty, its functions
+  /// are aliases of that harness's.
+  void writeCommon(const std::string &Model);
+  /// The rest, which follows that.
+  void writeCalls();
 
 private:
   std::string expand(StringRef Pattern, size_t Number = 0) const;
@@ -354,31 +355,27 @@ void BenchmarkWriter::writeTwin() {
   writeLoop(Loop::Empty);
 }
 
-void BenchmarkWriter::writeCommon() {
+void BenchmarkWriter::writeCommon(const std::string &Model) {
+  auto Share = [&](const char *Suffix, void (BenchmarkWriter::*Write)()) {
+    if (Model.empty())
+      (this->*Write)();
+    else
+      Out += declareAlias(S.Prefix, Model, Suffix);
+  };
   writeTypes();
   writeSlot();
-  writeEnter();
+  Share(harness::Enter, &BenchmarkWriter::writeEnter);
   if (!S.Brief)
-    writeTwin();
+    Share(harness::Loops[static_cast<int>(Loop::Empty)],
+          &BenchmarkWriter::writeTwin);
 }
 
-void BenchmarkWriter::write(const std::string &Model) {
-  writeTypes();
-  writeSlot();
-  if (Model.empty())
-    writeEnter();
-  else
-    Out += declareAlias(S.Prefix, Model, harness::Enter);
+void BenchmarkWriter::writeCalls() {
   writeLoop(Loop::Single);
   if (S.Brief)
     return;
   writeLoop(Loop::Few);
   writeLoop(Loop::Many);
-  if (Model.empty())
-    writeTwin();
-  else
-    Out += declareAlias(S.Prefix, Model,
-                        harness::Loops[static_cast<int>(Loop::Empty)]);
   Steady = S.MadeUpSize && all_of(S.Parameters, [](const Parameter &P) {
              return P.Offset
                         ? P.How == Parameter::Loaded && !P.Registers.empty()
@@ -399,9 +396,11 @@ std::string writeBenchmark(const Signature &S, Language Kind,
   Signature Nameless = S;
   Nameless.Prefix.clear();
   std::string Common = join(S.Enclosing, ""), Text;
-  BenchmarkWriter(Nameless, Kind, Common).writeCommon();
+  BenchmarkWriter(Nameless, Kind, Common).writeCommon("");
   auto [Model, IsFirst] = Models.try_emplace(Common, S.Prefix);
-  BenchmarkWriter(S, Kind, Text).write(IsFirst ? "" : Model->second);
+  BenchmarkWriter Writer(S, Kind, Text);
+  Writer.writeCommon(IsFirst ? "" : Model->second);
+  Writer.writeCalls();
   return Text;
 }
 

@@ -86,7 +86,8 @@ struct Signature {
   uint64_t MadeUpSize = 0, MadeUpAlign = 1;
   /// Whether it needs the function that makes one call and reports on it.
   bool Reports = false;
-  /// See CompileJob.
+  /// It gets only its inputs and the loop of one call: under CompileJob::Brief,
+  /// or where another part has its whole harness.
   bool Brief = false;
   /// Those of CompileJob's that apply to it.
   std::string Bytes, Items;
