@@ -54,6 +54,8 @@ endforeach()
 # Code without RTTI links against an LLVM of either kind.
 separate_arguments(definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
 target_compile_options(UsesLLVM INTERFACE -fno-exceptions -fno-rtti ${definitions})
+# Some of LLVM's records, such as a scheduling model's, grow a member without NDEBUG.
+target_compile_options(UsesLLVM INTERFACE $<IF:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>,-UNDEBUG,-DNDEBUG>)
 set(support LLVMSupport)
 llvm_libraries(support)
 target_link_libraries(UsesLLVM INTERFACE ${support})
