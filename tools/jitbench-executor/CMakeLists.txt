@@ -5,9 +5,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(jitbench-executor ${sources} ${JITBENCH_RUNTIME} ${translator})
 target_include_directories(jitbench-executor PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
-# Its code lies on the timed path, so it is optimized in every build type.
+# Its code lies on the timed path, so it is optimized in every build type. The checks
+# that distributions turn on in libstdc++'s headers would need that library.
 target_compile_options(jitbench-executor PRIVATE
-  -O2 -fPIE -fno-exceptions -fno-rtti -fno-sanitize=all)
+  -O2 -fPIE -fno-exceptions -fno-rtti -fno-sanitize=all -Wp,-U_GLIBCXX_ASSERTIONS)
 target_link_options(jitbench-executor PRIVATE
   -pie -nostdlib++ -fno-sanitize=all LINKER:--as-needed LINKER:-z,now
   LINKER:--export-dynamic-symbol=_dl_find_object
