@@ -1,6 +1,7 @@
 # jitbench_library(NAME USES libraries...) builds the sources in the folder NAME.
 # USES is the whole of the layering (see docs/architecture.md): a library finds
-# only its own headers, and those of what it uses.
+# only its own headers, and those of what it uses. It names each of LLVM's
+# libraries that it calls, since shared ones do not pass on what they link.
 function(own_headers target scope entry)
   set(root ${PROJECT_BINARY_DIR}/headers/${target}/include)
   file(MAKE_DIRECTORY ${root}/jitbench)
@@ -19,6 +20,7 @@ function(jitbench_library name)
     set(arg_HEADERS ${name})
   endif()
   own_headers(jitbench${name} PUBLIC ${arg_HEADERS})
+  set_property(GLOBAL APPEND PROPERTY JITBENCH_USES ${arg_USES})
   llvm_libraries(arg_USES)
   target_link_libraries(jitbench${name} PUBLIC ${arg_USES})
 endfunction()
@@ -45,18 +47,24 @@ set_target_properties(jitbenchCore jitbenchStats jitbenchMeasure jitbenchTimeit
 jitbench_library(Support USES jitbenchCore UsesLLVM)
 set_source_files_properties(Support/Files.cpp PROPERTIES
   COMPILE_DEFINITIONS "JITBENCH_LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\"")
-jitbench_library(Object USES UsesLLVM LLVMObject)
-jitbench_library(Target FOLDER ${processor} USES jitbenchObject LLVMJITLink LLVMMC)
-jitbench_library(Link USES jitbenchSupport jitbenchTarget
-  LLVM${LLVM_NATIVE_ARCH}CodeGen LLVM${LLVM_NATIVE_ARCH}AsmParser)
-jitbench_library(JIT USES jitbenchLink jitbenchMeasure LLVMOrcJIT LLVMDebugInfoDWARF)
+jitbench_library(Object USES UsesLLVM LLVMBinaryFormat LLVMObject LLVMTargetParser)
+jitbench_library(Target FOLDER ${processor} USES jitbenchObject LLVMDemangle LLVMJITLink
+  LLVMMC)
+set(back_end AsmParser CodeGen Desc Info)
+list(TRANSFORM back_end PREPEND LLVM${LLVM_NATIVE_ARCH})
+jitbench_library(Link USES jitbenchSupport jitbenchTarget ${back_end})
+jitbench_library(JIT USES jitbenchLink jitbenchMeasure LLVMDebugInfoDWARF LLVMOrcJIT
+  LLVMOrcShared)
 
-set(compiler_libraries ${LLVM_NATIVE_ARCH}CodeGen ${LLVM_NATIVE_ARCH}AsmParser
-  Coverage Coroutines Extensions FrontendDriver FrontendHLSL FrontendOpenMP
-  HipStdPar IRReader LTO Option Passes Plugins WindowsDriver)
-list(TRANSFORM compiler_libraries PREPEND LLVM)
-jitbench_library(Frontend USES jitbenchSupport jitbenchTarget clangTooling clangCodeGen
-  clangToolingInclusionsStdlib ${compiler_libraries})
+set(clang_parts AST Basic CodeGen Driver Frontend Lex Options Sema Serialization Tooling
+  ToolingInclusionsStdlib)
+list(TRANSFORM clang_parts PREPEND clang)
+set(llvm_parts Analysis BitWriter Core Coverage Coroutines Extensions FrontendDriver
+  FrontendHLSL FrontendOpenMP HipStdPar IRReader LTO Option Passes Plugins TransformUtils
+  WindowsDriver)
+list(TRANSFORM llvm_parts PREPEND LLVM)
+jitbench_library(Frontend USES jitbenchSupport jitbenchTarget ${clang_parts} ${llvm_parts}
+  ${back_end})
 target_compile_definitions(jitbenchFrontend PRIVATE
   JITBENCH_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
 

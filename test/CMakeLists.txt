@@ -29,6 +29,7 @@ target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 find_program(FILECHECK FileCheck REQUIRED
   HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_TOOLS_BINARY_DIR}/../libexec/llvm)
 find_path(EIGEN_HEADERS Eigen/Dense PATH_SUFFIXES eigen3 REQUIRED)
+get_property(named_libraries GLOBAL PROPERTY JITBENCH_USES)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 file(CONFIGURE OUTPUT unit/lit.site.cfg.py @ONLY CONTENT [[
 config.build_folder = r"@PROJECT_BINARY_DIR@"
