@@ -49,7 +49,7 @@ double statisticOf(Samples Values, Statistic Which) {
                                    : median(Values);
 }
 
-double studentT(double Confidence, size_t DegreesOfFreedom) {
+double studentT(double Confidence, double DegreesOfFreedom) {
   return boost::math::quantile(boost::math::complement(
       boost::math::students_t(DegreesOfFreedom), (1 - Confidence) / 2));
 }
@@ -140,8 +140,7 @@ struct TrimmedMean {
 Estimate predictRerun(std::span<const std::vector<double>> Groups,
                       Statistic Which, double Confidence) {
   std::vector<double> All, Centres;
-  double Variance = 0;
-  size_t Freedom = 0;
+  double Variance = 0, SquaresOverFreedom = 0;
   bool AllRepeated = true;
   for (const std::vector<double> &Group : Groups) {
     if (Group.empty())
@@ -150,7 +149,7 @@ Estimate predictRerun(std::span<const std::vector<double>> Groups,
     TrimmedMean Own(Group, Which == Statistic::Median ? 0.25 : 0);
     Centres.push_back(Own.Value);
     Variance += Own.Variance;
-    Freedom += Own.Freedom;
+    SquaresOverFreedom += Own.Variance * Own.Variance / Own.Freedom;
     AllRepeated &= Own.Freedom > 0;
   }
   if (Which == Statistic::Min) {
@@ -161,6 +160,9 @@ Estimate predictRerun(std::span<const std::vector<double>> Groups,
     return E;
   }
 
+  // By Welch and Satterthwaite: one noisy group leaves little more than its own
+  // degrees of freedom.
+  double Freedom = Variance ? Variance * Variance / SquaresOverFreedom : 1;
   // Until each group has been drawn twice, what tells them apart is noise too.
   double Margin = AllRepeated ? studentT(Confidence, Freedom) *
                                     std::sqrt(Variance) / Centres.size()

@@ -153,3 +153,22 @@ TEST(Complexity, RecognizesEachCurveThroughNoise) {
   Scaling Short{.Points = {{1, 1}, {2, 2}}};
   EXPECT_FALSE(fitComplexity(Short));
 }
+
+TEST(Summary, ARerunIsCoveredWhereOneOffsetIsNoisy) {
+  constexpr int Runs = 2000;
+  std::mt19937 Random(3);
+  auto Run = [&] {
+    std::vector<std::vector<double>> Groups;
+    for (double Spread : {5.0, 0.1, 0.1, 0.1}) {
+      std::normal_distribution Times(100.0, Spread);
+      Groups.push_back({Times(Random), Times(Random), Times(Random)});
+    }
+    return predictRerun(Groups, Statistic::Median, 0.95);
+  };
+  int Covered = 0;
+  for (int I = 0; I < Runs; ++I) {
+    Estimate First = Run();
+    Covered += std::abs(Run().Value - First.Value) <= First.Margin;
+  }
+  EXPECT_NEAR(Covered, 0.95 * Runs, 0.02 * Runs);
+}

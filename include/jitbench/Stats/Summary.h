@@ -21,7 +21,7 @@ double median(Samples Values);
 double statisticOf(Samples Values, Statistic Which);
 
 /// The two-sided quantile of Student's t distribution.
-double studentT(double Confidence, size_t DegreesOfFreedom);
+double studentT(double Confidence, double DegreesOfFreedom);
 /// Half the width of the confidence interval of the mean.
 double marginOfMean(Samples Values, double Confidence);
 
