@@ -215,6 +215,7 @@ InstructionMix Disassembly::mixOf(ArrayRef<uint8_t> Bytes) const {
     Mix.Branches += Traits.isBranch() || Traits.isCall() || Traits.isReturn();
     Mix.Loads += Traits.mayLoad() || Traits.isReturn();
     Mix.Stores += Traits.mayStore() || Traits.isCall();
+    Mix.DataStores += Traits.mayStore() && !Traits.NumImplicitUses;
     Decoded.clear();
   }
   return Mix;

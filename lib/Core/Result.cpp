@@ -5,20 +5,6 @@
 
 namespace jitbench {
 
-void BenchmarkResult::moveTo(double NewNs) {
-  if (!TimeNs || !NewNs)
-    return;
-  double Factor = NewNs / TimeNs;
-  for (double *Figure : {&TimeNs, &Cycles, &CpuNs})
-    *Figure *= Factor;
-  RawNs = TimeNs + Overhead.SubtractedNs;
-  for (Interval *Bounds : {&IntervalNs, &IntervalCycles})
-    *Bounds = {Bounds->Low * std::min(Factor, 1.0),
-               Bounds->High * std::max(Factor, 1.0)};
-  RelativeMargin =
-      std::max(TimeNs - IntervalNs.Low, IntervalNs.High - TimeNs) / TimeNs;
-}
-
 bool BenchmarkResult::warned(WarningKind Kind) const {
   return std::ranges::any_of(Warnings,
                              [&](const Warning &W) { return W.Kind == Kind; });

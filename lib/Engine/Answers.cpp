@@ -52,7 +52,7 @@ std::optional<Recording> Recorder::record(const Benchmark &S,
   WorkerOptions Options = Launch.optionsFor(S, **Parent, Purpose);
   values::Plan &Asked = Options.Values;
   Answers.path().copy(Asked.Answers, sizeof(Asked.Answers) - 1);
-  Output.path().copy(Asked.Output, sizeof(Asked.Output) - 1);
+  Options.Output = Output.path();
   Asked.Perturb = Rerun;
   Options.HeapShift = Options.StackShift = Rerun ? 1040 : 0;
   // Inputs that no trial has seen may not end.

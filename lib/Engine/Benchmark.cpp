@@ -10,6 +10,10 @@ namespace jitbench {
 Settings Benchmark::settings(Settings Asked) const {
   if (Registered && Registered->Iterations)
     Asked.FixedCalls = Registered->Iterations;
+  if (Calls.Renewed.Count && !Asked.FixedCalls) {
+    Asked.FixedCalls = Calls.Renewed.Count;
+    Asked.Warmups = Asked.Warmups.value_or(0);
+  }
   // Threads have to overlap for far longer than it takes to wake them.
   constexpr double ThreadedBatchNs = 5e6;
   if (Registered && Registered->Threads > 1)

@@ -22,8 +22,11 @@ using namespace llvm;
 
 namespace jitbench {
 
-std::optional<double> timeRatio(ArrayRef<Benchmark> Sides, double Resolution,
+std::optional<double> timeRatio(ArrayRef<Benchmark> Given, double Resolution,
                                 const TimingOptions &Asked, Launcher &Launch) {
+  std::vector<Benchmark> Sides = Given;
+  for (Benchmark &S : Sides)
+    S.Calls = {};
   Settings Coarse = Asked.Experiment;
   Coarse.Margin = Coarse.NoiseThreshold =
       std::max(Resolution, Coarse.NoiseThreshold);

@@ -3,7 +3,6 @@
 #include "jitbench/Measure/Paired.h"
 #include "jitbench/Measure/Schedule.h"
 #include "jitbench/Support/Files.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -58,6 +57,25 @@ bool areIdentical(const Benchmark &A, const Benchmark &B) {
          Libraries(A) == Libraries(B);
 }
 
+std::string whyIncomparable(const BenchmarkResult &Own,
+                            const BenchmarkResult &Baseline) {
+  for (auto [One, Other] : {std::pair(&Own, &Baseline), {&Baseline, &Own}}) {
+    std::string Name = "'" + displayName(One->Name, One->Variant) + "'";
+    if (One->Shows != Shortfall::None)
+      return Name + " was timed with " +
+             (One->Shows == Shortfall::Learned ? "its branches learned"
+                                               : "its input used up");
+    if (One->CodeCopies > 0U && !Other->CodeCopies)
+      return "only one of the two runs of " + Name +
+             " kept its branches from being learned; save the other again";
+    if (One->Restored && !Other->Restored && !Other->CodeCopies &&
+        One->CodeCopies)
+      return "only one of the two runs of " + Name +
+             " put its input back; save the other again";
+  }
+  return "";
+}
+
 namespace {
 /// Pairings go by their indices.
 struct Comparer {
@@ -66,7 +84,6 @@ struct Comparer {
   }
   void conclude(size_t Which, Ratio R, std::optional<Verdict> Outcome = {});
   void compareGroup(ArrayRef<size_t> Group, size_t Total);
-  void alignTimes();
   void run();
 
   ArrayRef<Benchmark> All;
@@ -80,6 +97,8 @@ struct Comparer {
 void Comparer::conclude(size_t Which, Ratio R, std::optional<Verdict> Outcome) {
   const Pairing &P = Pairings[Which];
   const BenchmarkResult &Own = Done.Times[P.Own].Result, &Base = baselineOf(P);
+  if (!Outcome && !whyIncomparable(Own, Base).empty())
+    Outcome = Verdict::Inconclusive;
   Done.Ratios[Which] = {Own.Name,
                         Own.Variant,
                         Own.RunId,
@@ -91,7 +110,12 @@ void Comparer::conclude(size_t Which, Ratio R, std::optional<Verdict> Outcome) {
                         P.Baseline && Machine.Processes};
 }
 
-static void noteResult(BenchmarkResult &Result, const SideResult &Found) {
+static void noteResult(TimedBenchmark &T, const SideResult &Found) {
+  BenchmarkResult &Result = T.Result;
+  if (Found.Timed) {
+    Result = *Found.Timed;
+    T.Preliminary = false;
+  }
   if (Found.Error)
     Result.Error = Found.Error;
   for (const Warning &W : Found.Warnings)
@@ -101,8 +125,9 @@ static void noteResult(BenchmarkResult &Result, const SideResult &Found) {
 
 void Comparer::compareGroup(ArrayRef<size_t> Group, size_t Total) {
   auto Enter = [&](size_t Index, const std::vector<double> &Thresholds) {
-    return Side{Machine.Processes(All[Index]), *Done.Times[Index].Known,
-                Thresholds};
+    const TimedBenchmark &T = Done.Times[Index];
+    return Side{Machine.Processes(All[Index]), *T.Known, Thresholds,
+                T.Preliminary ? std::optional(T.Result) : std::nullopt};
   };
   size_t First = *Pairings[Group.front()].Baseline;
   std::vector<Side> Sides{Enter(First, {})};
@@ -112,11 +137,11 @@ void Comparer::compareGroup(ArrayRef<size_t> Group, size_t Total) {
   std::vector<SideResult> Results =
       compareInTurns(Sides, S, Total, Machine.Core, Machine.Watcher);
 
-  noteResult(Done.Times[First].Result, Results.front());
+  noteResult(Done.Times[First], Results.front());
   std::vector<size_t> Survivors;
   for (auto [Which, Found] : zip(Group, drop_begin(Results))) {
     TimedBenchmark &Own = Done.Times[Pairings[Which].Own];
-    noteResult(Own.Result, Found);
+    noteResult(Own, Found);
     if (!Own.measured() || !Done.Times[First].measured())
       continue;
     Survivors.push_back(Which);
@@ -126,26 +151,6 @@ void Comparer::compareGroup(ArrayRef<size_t> Group, size_t Total) {
   // One failure ends the sessions for all.
   if (!Survivors.empty() && Survivors.size() < Group.size())
     compareGroup(Survivors, Total);
-}
-
-/// A paired ratio is better known than the quotient of two times, so the times
-/// follow it. Where ratios form a circle, the first ones decide.
-void Comparer::alignTimes() {
-  DenseSet<size_t> Fixed;
-  for (auto [P, Found] : zip(Pairings, Done.Ratios)) {
-    if (!Found || !P.Baseline)
-      continue;
-    TimedBenchmark &Own = Done.Times[P.Own], &Base = Done.Times[*P.Baseline];
-    if (!Own.measured() || !Base.measured() || !Own.Replicated ||
-        !Base.Replicated)
-      continue;
-    if (Fixed.insert(P.Own).second) {
-      Fixed.insert(*P.Baseline);
-      Own.Result.moveTo(Base.Result.TimeNs * Found->Ratio);
-    } else if (Fixed.insert(*P.Baseline).second) {
-      Base.Result.moveTo(Own.Result.TimeNs / Found->Ratio);
-    }
-  }
 }
 
 static bool takesTime(const BenchmarkResult &R) {
@@ -177,7 +182,6 @@ void Comparer::run() {
          First < Left.size() && !Machine.Watcher.Interrupted();
          First += MaxSides - 1)
       compareGroup(Left.drop_front(First).take_front(MaxSides - 1), Total);
-  alignTimes();
 }
 
 Compared compareAll(ArrayRef<Benchmark> All, std::vector<TimedBenchmark> Times,

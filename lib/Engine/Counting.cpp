@@ -30,17 +30,22 @@ CounterValues countEvents(const Benchmark &S, double CallNs,
       if (Known.Name == Name)
         Wanted.push_back({Known.Type, Known.Config});
   Observer Watch(S, Launch, Observation::Events, Wanted);
-  uint64_t Calls = callsToCount(CallNs);
-  Watch.count(Loop::Single, std::max<uint64_t>(Calls / 10, 1));
+  CallRange Renewed = S.Calls.Renewed;
+  uint64_t Calls = Renewed.Count
+                       ? Renewed.Count
+                       : alignTo(callsToCount(CallNs), S.Calls.Period);
+  if (uint64_t Skipped =
+          Renewed.Count ? Renewed.Skipped : std::max<uint64_t>(Calls / 10, 1))
+    Watch.count(Loop::Single, Skipped);
   Counts Section = Watch.count(Loop::Empty, 1),
          Full = Watch.count(Loop::Single, Calls);
   CounterValues Found;
   if (Watch.Failed)
     return Found;
-  std::ranges::replace(Section, NotCounted, 0);
+  std::ranges::replace(Section, protocol::NotCounted, 0);
   for (auto [Index, Name] : enumerate(Names))
     if (Watch.Process->mailbox().Events[Index].Errno ||
-        Full[Index] == NotCounted)
+        Full[Index] == protocol::NotCounted)
       Missing.insert(Name);
     else
       Found[{CounterOrigin::Perf, Name}] =
@@ -51,13 +56,13 @@ CounterValues countEvents(const Benchmark &S, double CallNs,
   return Found;
 }
 
-CounterValues countAllocations(const Benchmark &S, double CallNs,
-                               Launcher &Launch) {
-  if (S.From->Linked.HasOwnAllocator)
+CounterValues countAllocations(const Benchmark &S, Launcher &Launch) {
+  auto [Skipped, Calls] = S.Calls.Counted;
+  if (S.From->Linked.HasOwnAllocator || !Calls)
     return {};
   Observer Watch(S, Launch, Observation::Allocations);
-  uint64_t Calls = callsToCount(CallNs);
-  Watch.count(Loop::Single, 1);
+  if (Skipped)
+    Watch.count(Loop::Single, Skipped);
   Counts Total = Watch.count(Loop::Single, Calls);
   if (Watch.Failed)
     return {};

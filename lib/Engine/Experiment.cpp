@@ -19,10 +19,11 @@ using namespace llvm;
 
 namespace jitbench {
 
-static void addSteps(BenchmarkResult &Result, Executed Found) {
-  Result.Counts.merge(Found.Counts);
-  if (Found.FirstCall && !Result.warned(WarningKind::FirstCall))
-    Result.Warnings.push_back(*Found.FirstCall);
+/// Counts need evidence that nothing rare has been missed.
+static Benchmark forCounting(Benchmark S, Launcher &Launch) {
+  if (!S.Calls.Complete)
+    S.Calls = surveyCalls(S, SurveyLength::Long, Launch);
+  return S;
 }
 
 /// Gives notes.
@@ -47,10 +48,11 @@ addInsight(ArrayRef<Benchmark> All, MutableArrayRef<TimedBenchmark> Times,
       T.ProfileSamples = Found.Samples;
     }
     if (Counts && Asked.Explain) {
-      T.Result.Counts.merge(countAllocations(S, T.Known->CallWallNs, Launch));
-      Executed Steps = countInstructions(S, Launch);
+      Benchmark Counted = forCounting(S, Launch);
+      T.Result.Counts.merge(countAllocations(Counted, Launch));
+      Executed Steps = countInstructions(Counted, Launch);
       T.Result.Counts.merge(Steps.Mix);
-      addSteps(T.Result, Steps);
+      T.Result.Counts.merge(Steps.Counts);
       const CompileJob &Job =
           S.jobOf(Steps.HotLoop ? Steps.HotLoop->Function.Object : S.Object);
       if (!Remarks.contains(&Job))
@@ -94,11 +96,10 @@ static void addGatedCounts(ArrayRef<Benchmark> All,
           !T.measured() ||
           T.Result.Counts.contains(counterFor(C.Condition.What)))
         continue;
-      if (C.Condition.What == Quantity::Instructions)
-        addSteps(T.Result, countInstructions(All[Index], Launch));
-      else
-        T.Result.Counts.merge(
-            countAllocations(All[Index], T.Known->CallWallNs, Launch));
+      Benchmark Counted = forCounting(All[Index], Launch);
+      T.Result.Counts.merge(C.Condition.What == Quantity::Instructions
+                                ? countInstructions(Counted, Launch).Counts
+                                : countAllocations(Counted, Launch));
     }
 }
 
@@ -154,6 +155,11 @@ static void collect(ArrayRef<Pairing> Pairings, Compared Found,
     if (TellsUnchecked && Answers.Outcome == Agreement::Unchecked)
       Results.Notes.push_back("the answer of '" + Own.Result.Id.title() +
                               "' is unchecked: " + Answers.Detail);
+    if (std::string Reason = whyIncomparable(
+            Own.Result, P.Baseline ? Found.Times[*P.Baseline].Result : P.Saved);
+        C && C->Outcome != Verdict::Identical && !Reason.empty())
+      Results.Notes.push_back("there is no verdict on '" +
+                              Own.Result.Id.title() + "': " + Reason);
     if (C)
       Results.Comparisons.emplace_back(*C).Answers = Answers;
     else if (P.Baseline)
@@ -215,20 +221,19 @@ runExperiment(const Programs &Built, const Request &Asked, const Context &Run,
   append_range(Planned.Notes,
                noteOnSelection(All, Planned.Pairings, Asked.Choosing));
 
+  if (!Asked.Running.Arguments.empty() && none_of(All, [](const Benchmark &S) {
+        return S.Registered || S.isMain();
+      }))
+    Planned.Notes.emplace_back(
+        "warning: --program-args has no effect, since no "
+        "main is timed; --function=main times it");
+
   if (Error E = findWork(All, Asked.Choosing.Regime, Launch))
     return E;
   Watcher.EnterPhase("waiting for a CPU");
   TimingContext Machine = Launch.claimCpu(All.size());
   Watcher.EnterPhase("measuring");
-  std::vector<TimedBenchmark> Times =
-      timeEach(All, Planned, Asked.Sampling, Machine);
-  for (TimedBenchmark &T : Times)
-    T.Result.RunId = Run.RunId;
-  Watcher.EnterPhase("comparing");
-  Compared Found = compareAll(All, std::move(Times), Planned.Pairings,
-                              Asked.Sampling.Experiment, Machine);
-
-  Watcher.EnterPhase("measuring");
+  Compared Found = timeAll(All, Planned, Asked.Sampling, Run.RunId, Machine);
   append_range(Planned.Notes, measureRegimes(All, Found.Times, Asked, Machine));
   addRates(All, Found.Times);
   if (Asked.Choosing.Answers) {

@@ -24,12 +24,12 @@ static std::string describeCounts(const CounterValues &Counted) {
   auto Kind = [&](const std::string &Name) {
     return Name + " " + formatPerCall(Counted.at({CounterOrigin::Steps, Name}));
   };
-  return item("instructions",
-              Has(Quantity::Instructions)
-                  ? Figure(Quantity::Instructions) + " a call (" +
-                        Kind("branches") + ", " + Kind("loads") + ", " +
-                        Kind("stores") + ")"
-                  : "not counted, as with Threads() or KeepRunningBatch") +
+  return item("instructions", Has(Quantity::Instructions)
+                                  ? Figure(Quantity::Instructions) +
+                                        " a call (" + Kind("branches") + ", " +
+                                        Kind("loads") + ", " + Kind("stores") +
+                                        ")"
+                                  : std::string(NotCounted)) +
          item("allocations",
               Has(Quantity::Bytes)
                   ? Figure(Quantity::Allocations) + " a call, " +

@@ -56,6 +56,11 @@ static GateResult decideRatio(const std::string &Condition, const Pairing &P,
   if (!C)
     return {Condition, GateOutcome::Undecided,
             "'" + Title + "' could not be compared"};
+  if (std::string Reason =
+          whyIncomparable(Times[P.Own].Result,
+                          P.Baseline ? Times[*P.Baseline].Result : P.Saved);
+      !Reason.empty() && C->Outcome != Verdict::Identical)
+    return {Condition, GateOutcome::Undecided, Reason};
   return {Condition, decide(C->Bounds, How, Limit),
           Title + " takes " + formatFixed(C->Bounds.Low, 3) + " … " +
               formatFixed(C->Bounds.High, 3) + " times as long as " +
@@ -121,6 +126,11 @@ static Expected<Figure> rateOf(const BenchmarkResult &R, Quantity What) {
 /// An error says why it is not known.
 static Expected<Figure> figureOf(const BenchmarkResult &R, Quantity What,
                                  double Rank = 0) {
+  if (std::string Reason = whyIncomparable(R, R);
+      !Reason.empty() &&
+      (What <= Quantity::Cycles || What == Quantity::ByteRate ||
+       What == Quantity::ItemRate))
+    return createStringError(Reason);
   if (Rank)
     return percentileOf(R, What, Rank);
   switch (What) {
@@ -149,8 +159,7 @@ static Expected<Figure> figureOf(const BenchmarkResult &R, Quantity What,
   default:
     auto Found = R.Counts.find(counterFor(What));
     if (Found == R.Counts.end())
-      return createStringError(
-          "they could not be counted, as with Threads() or KeepRunningBatch");
+      return createStringError(NotCounted);
     return Figure{{Found->second, Found->second},
                   "has " + formatPerCall(Found->second) + " " +
                       Found->first.Name + " a call"};

@@ -1,12 +1,8 @@
 // Instruction counts, from the basic blocks that a worker has executed.
 
 #include "Observer.h"
-#include "jitbench/ABI/Blocks.h"
-#include "jitbench/Core/Units.h"
 #include "jitbench/Engine/Counting.h"
 #include "llvm/ADT/StringExtras.h"
-#include <cmath>
-#include <cstring>
 #include <valarray>
 
 using namespace llvm;
@@ -17,8 +13,8 @@ namespace {
 struct Tally {
   /// Instructions, branches, loads and stores.
   std::valarray<double> All = std::valarray<double>(4);
-  /// Instructions in the program itself rather than a shared library.
-  double Own = 0;
+  double Sections = 1;
+  bool Exact = true;
   /// For the program's backward jumps, by where from and where to.
   std::map<std::pair<uint64_t, uint64_t>, uint64_t> Taken, Reached;
 };
@@ -27,20 +23,16 @@ struct Tally {
 static Tally tally(Observer &Watch, const MachineCode &Code, Loop Kind,
                    uint64_t Calls) {
   Watch.count(Kind, Calls);
-  std::string Report = Watch.Failed ? "" : Watch.Report.read();
-  Tally Sum;
-  Block Each;
-  for (ArrayRef<uint8_t> Rest = arrayRefFromStringRef(Report);
-       Rest.size() >= sizeof(Each);) {
-    std::memcpy(&Each, Rest.data(), sizeof(Each));
-    ArrayRef<uint8_t> Bytes =
-        Rest.drop_front(sizeof(Each)).take_front(Each.Size);
-    Rest = Rest.drop_front(sizeof(Each) + Bytes.size());
-    InstructionMix Mix = Code.mixOf(Bytes);
+  // KeepRunningBatch runs more iterations than are asked for.
+  Tally Sum{.Sections = Watch.Last.Sections,
+            .Exact = !Watch.steps(0).LostTrack && Watch.Last.Overrun == 1};
+  BlockListing Ran = Watch.listBlocks();
+  for (const auto &[Index, Bytes] : Ran.Code) {
+    const Block &Each = Ran.Blocks[Index];
+    InstructionMix Mix = Code.mixOf(arrayRefFromStringRef(Bytes));
     double Count = Each.Count;
     Sum.All += std::valarray{Count * Each.Instructions, Count * Mix.Branches,
                              Count * Mix.Loads, Count * Mix.Stores};
-    Sum.Own += Each.InProgram ? Count * Each.Instructions : 0;
     if (Each.InProgram && Each.JumpFrom)
       (Each.Size ? Sum.Reached : Sum.Taken)[{Each.JumpFrom, Each.JumpTo}] +=
           Each.Count;
@@ -48,57 +40,51 @@ static Tally tally(Observer &Watch, const MachineCode &Code, Loop Kind,
   return Sum;
 }
 
-/// Shared libraries are left out: malloc's first call is always slow.
-static std::optional<Warning> checkFirstCall(double First, double Second,
-                                             double Third) {
-  constexpr double MinShare = 0.2, MinInstructions = 20, OverVariation = 4;
-  if (std::abs(First - Second) <=
-      std::max({MinShare * std::max(First, Second), MinInstructions,
-                OverVariation * std::abs(Second - Third)}))
-    return std::nullopt;
-  return Warning{
-      WarningKind::FirstCall,
-      "executes " + formatCount(First) +
-          " instructions in its first call but " + formatCount(Second) +
-          " in later ones, which are the ones timed",
-      "if a call uses up its input, take that as a by-value default argument, "
-      "which is fresh for every call"};
-}
-
 Executed countInstructions(const Benchmark &S, Launcher &Launch) {
   constexpr uint64_t ShortCall = 20'000, MaxCalls = 256;
-  Observer Watch(S, Launch, protocol::Observation::Blocks);
-  auto Count = [&](Loop Kind, uint64_t Calls) {
-    return tally(Watch, *S.From->Code, Kind, Calls);
-  };
-  Tally First = Count(Loop::Single, 1), Second = Count(Loop::Single, 1),
-        Third = First.Own == Second.Own ? Second : Count(Loop::Single, 1);
-  Executed Found{.FirstCall = checkFirstCall(First.Own, Second.Own, Third.Own)};
-  // KeepRunningBatch runs more iterations than are asked for.
-  bool Overran = Watch.Last.Overrun != 1;
-
-  // A short call is averaged over many, since some may take a longer path. The
-  // difference from one call then also leaves out the code around the loop.
-  std::valarray<double> One =
-                            (Second.All[0] < Third.All[0] ? Second : Third).All,
-                        Around = Count(Loop::Empty, 1).All,
-                        PerCall = One - Around;
-  if (uint64_t Calls = std::min<uint64_t>(ShortCall / (One[0] + 1), MaxCalls)) {
-    std::valarray<double> Looping = Count(Loop::Empty, Calls + 1).All - Around,
-                          Many = Count(Loop::Single, Calls + 1).All;
-    PerCall = (Many - Looping - One - (Watch.Last.Sections - 1) * Around) /
-              double(Calls);
-  }
-  if (Watch.Failed)
+  auto [Skipped, Counted] = S.Calls.Counted;
+  if (!Counted)
     return {};
+  Observer Watch(S, Launch, protocol::Observation::Blocks, {},
+                 Observer::CountingSlowdown);
+  bool Exact = true;
+  auto Count = [&](Loop Kind, uint64_t Calls) {
+    Tally Sum = tally(Watch, *S.From->Code, Kind, Calls);
+    Exact &= Sum.Exact;
+    return Sum;
+  };
+  if (Skipped)
+    Count(Loop::Single, Skipped);
+  uint64_t Calls = S.Calls.Level ? 1 : Counted;
+  Tally Whole = Count(Loop::Single, Calls);
+  std::valarray<double> Around = Count(Loop::Empty, 1).All;
+  // The sections and the loop of so many calls, with nothing in them.
+  auto Overhead = [&](const Tally &Of, uint64_t Made) -> std::valarray<double> {
+    auto Passes = static_cast<uint64_t>(std::max(Made - Of.Sections, 0.0));
+    return (Of.Sections - 1) * Around + Count(Loop::Empty, Passes + 1).All;
+  };
+  std::valarray<double> PerCall =
+      (Whole.All - Overhead(Whole, Calls)) / double(Calls);
+  // Among equal calls, the difference from one also leaves out what its code
+  // needs only once, before the loop.
+  if (uint64_t More =
+          std::min<uint64_t>(ShortCall / (Whole.All[0] + 1), MaxCalls);
+      S.Calls.Level && More) {
+    Tally Many = Count(Loop::Single, More + 1);
+    PerCall = (Many.All - Overhead(Many, More + 1) - PerCall) / double(More);
+  }
+  Executed Found;
+  if (Watch.Failed)
+    return Found;
   for (auto [Index, Name] :
        enumerate(std::array{"instructions", "branches", "loads", "stores"}))
-    if (!Overran)
+    if (Exact)
       (Index ? Found.Mix : Found.Counts)[{CounterOrigin::Steps, Name}] =
           std::max(PerCall[Index], 0.0);
 
-  uint64_t Most = 1;
-  for (auto [Jump, Times] : Third.Taken)
+  // The harness's own loop makes one pass for each call.
+  uint64_t Most = Calls;
+  for (auto [Jump, Times] : Whole.Taken)
     if (const Executor::Function *Hot =
             Times > Most ? Watch.Parent->functionAt(Jump.first) : nullptr;
         Hot && Hot->Addresses.contains(Jump.second)) {
@@ -106,7 +92,7 @@ Executed countInstructions(const Benchmark &S, Launcher &Launch) {
       Found.HotLoop = {{Hot->Object, Hot->Name},
                        Jump.second - Hot->Addresses.Start,
                        Jump.first - Hot->Addresses.Start};
-      Found.Passes = Third.Reached[Jump];
+      Found.Passes = divideCeil(Whole.Reached[Jump], Calls);
     }
   return Found;
 }

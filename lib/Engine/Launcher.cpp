@@ -1,6 +1,7 @@
 #include "jitbench/Engine/Launcher.h"
 #include "jitbench/Engine/GoogleBenchmark.h"
 #include "jitbench/Measure/Paired.h"
+#include "jitbench/Measure/Renewing.h"
 #include "jitbench/Measure/Schedule.h"
 #include "jitbench/Support/ForkPool.h"
 #include <future>
@@ -131,6 +132,9 @@ static protocol::Entries entriesOf(const Benchmark &S, const Executor &Parent,
   auto Find = [&](const char *Suffix) {
     return Parent.find(S.Object, S.Found.Harness + Suffix);
   };
+  E.TakesArguments = S.isMain();
+  E.ParameterCount = S.Found.ParameterCount;
+  E.ResultBytes = S.Found.ResultBytes;
   E.Enter = Find(harness::Enter);
   E.Make = Find(harness::Make);
   E.Drop = Find(harness::Drop);
@@ -190,7 +194,9 @@ WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent,
   uint64_t HalfOfMemory = sysconf(_SC_PHYS_PAGES) / 2 * getpagesize();
   WorkerOptions Chosen{
       .Harness = entriesOf(S, Parent, Once && S.Found.Symbol == "main"),
-      .Name = S.source().Path.str(),
+      // Where versions are compared, a path would be in their answers.
+      .Arguments = {S.isMain() && !Once ? "snippet" : S.source().Path.str()},
+      .Input = Asked.Input,
       .Cpu = [this] { return Claim ? Claim->cpu() : -1; },
       .ReadsOutside = S.Registered || S.From->ReadsOutside,
       .TimeoutNs =
@@ -206,6 +212,11 @@ WorkerOptions Launcher::optionsFor(const Benchmark &S, const Executor &Parent,
       .Values = {.Purpose = Purpose,
                  .Period = S.InputPeriod,
                  .Steady = S.SteadyInputs && Purpose == values::Mode::Time}};
+  append_range(Chosen.Arguments, Asked.Arguments);
+  if (Purpose == values::Mode::Time) {
+    Chosen.Between = S.Calls.Between;
+    Chosen.Copied = S.Calls.Copied;
+  }
   Chosen.DescribeIllegal = [From = S.From](ArrayRef<uint8_t> Bytes) {
     return From->Code->describeIllegal(Bytes);
   };
@@ -229,6 +240,8 @@ std::unique_ptr<Runner> Launcher::start(const Benchmark &S,
                                         const ProcessLayout &Where) {
   if (!S.Found.Unsuitable.empty())
     return std::make_unique<FailedRunner>(S.Found.Unsuitable);
+  if (!S.Calls.Error.empty())
+    return std::make_unique<FailedRunner>(S.Calls.Error);
   auto Parent = executorFor(*S.From, Where);
   if (!Parent)
     return std::make_unique<FailedRunner>("could not be started: " +
@@ -245,13 +258,19 @@ std::unique_ptr<Runner> Launcher::start(const Benchmark &S,
 Startable Launcher::startable(const Benchmark &S) {
   constexpr double SlowMainNs = 30e6, VerySlowMainNs = 250e6;
   double MainNs = S.Registered ? TemplateNs : 0;
-  return {[this, &S](const ProcessLayout &Where) { return start(S, Where); },
-          [this, &S](std::span<const ProcessLayout> Layouts) {
-            prepare(S, Layouts);
-          },
-          MainNs > VerySlowMainNs ? 1
-          : MainNs > SlowMainNs   ? Offsets
-                                  : MaxLinks};
+  Startable Plain{
+      [this, &S](const ProcessLayout &Where) { return start(S, Where); },
+      [this, &S](std::span<const ProcessLayout> Layouts) {
+        prepare(S, Layouts);
+      },
+      MainNs > VerySlowMainNs ? 1
+      : MainNs > SlowMainNs   ? Offsets
+                              : MaxLinks};
+  // Single calls show a growing cost as they go.
+  CallRange Renewed = S.Calls.Renewed;
+  return Renewed.Count && !(S.Singly && Renewed.Skipped)
+             ? renewing(Plain, Renewed.Skipped)
+             : Plain;
 }
 
 TimingContext Launcher::claimCpu(size_t Benchmarks) {
@@ -261,7 +280,14 @@ TimingContext Launcher::claimCpu(size_t Benchmarks) {
               [this] { Claim->moveOn(); }};
   return {[this](const Benchmark &S) { return startable(S); },
           Own,
-          {Own, waitingBudgetNs(Experiment, Benchmarks)}};
+          {Own, waitingBudgetNs(Experiment, Benchmarks)},
+          [this](const Benchmark &S, SurveyLength Length) {
+            Watcher.EnterPhase("surveying");
+            Survey Found = surveyCalls(S, Length, *this);
+            Watcher.EnterPhase("measuring");
+            return Found;
+          },
+          Watcher.EnterPhase};
 }
 
 } // namespace jitbench

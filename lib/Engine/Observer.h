@@ -3,26 +3,46 @@
 #ifndef JITBENCH_LIB_ENGINE_OBSERVER_H
 #define JITBENCH_LIB_ENGINE_OBSERVER_H
 
+#include "jitbench/ABI/Blocks.h"
 #include "jitbench/Engine/Launcher.h"
 #include "jitbench/Support/Subprocess.h"
 
 namespace jitbench {
 
+/// What Loop::Report gives.
+struct BlockListing {
+  std::vector<Block> Blocks;
+  /// The index and the bytes of each block that ran.
+  std::vector<std::pair<size_t, std::string>> Code;
+  /// Indices, in the order in which the blocks ran.
+  std::vector<uint32_t> Trace;
+};
+
 class Observer {
 public:
   using Counts = std::array<uint64_t, protocol::MaxCounts>;
+  static constexpr double CountingSlowdown = 20;
 
+  /// It may take so many times the usual timeout.
   Observer(const Benchmark &S, Launcher &Launch, protocol::Observation What,
-           std::vector<protocol::Event> Wanted = {});
+           std::vector<protocol::Event> Wanted = {}, double TimeoutShare = 1);
 
+  /// Nothing once the benchmark has failed.
+  std::vector<Timing> run(llvm::ArrayRef<Batch> Batches);
   /// Zeros once the benchmark has failed.
   Counts count(Loop Kind, uint64_t Calls);
+  /// Where it counts blocks: those of a batch of the last run, and all since
+  /// the last listing.
+  Steps steps(size_t Index) const;
+  BlockListing listBlocks();
 
-  /// It receives the blocks or the samples of each count.
+  /// It receives the blocks or the samples.
   MemoryFile Report;
   std::shared_ptr<Executor> Parent;
   std::optional<Worker> Process;
   bool Failed = false;
+  /// For count().
+  uint32_t CodeCopies = 0;
   /// Of the last count.
   Timing Last;
 };

@@ -111,7 +111,8 @@ std::vector<std::string> measureRegimes(ArrayRef<Benchmark> All,
     if (S.Threads && T.measured())
       warnOfSharing(S, T.Result);
     if (!Regime.Percentiles || !T.measured() ||
-        T.Result.warned(WarningKind::NoWork))
+        T.Result.warned(WarningKind::NoWork) ||
+        (S.Calls.Renewed.Count > 1 && S.Calls.restores()))
       continue;
     Machine.Watcher.Progress(static_cast<double>(Index) / All.size());
     Benchmark Singly = S;

@@ -4,13 +4,12 @@
 #include "jitbench/Engine/MadeUpInputs.h"
 #include "jitbench/Measure/Schedule.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
 namespace jitbench {
-
-/// Where a comparison is the question, a time by itself is worth no more.
-constexpr double ComparedLimitNs = 100e6;
 
 static BenchmarkResult blankResult(const Benchmark &S) {
   BenchmarkResult R{.Name = S.Id.name(),
@@ -22,6 +21,8 @@ static BenchmarkResult blankResult(const Benchmark &S) {
     R.Inputs = describeInputs(S.Found.Parameters, S.SteadyInputs);
   R.Threads = std::max(S.Threads, 1U);
   R.Work = S.Work;
+  R.Restored = S.Calls.restores();
+  R.Shows = S.Calls.Shows;
   R.LacksInputs = S.Found.LacksInputs;
   if (S.From->Code) {
     R.CodeBytes = codeBytesOf(S);
@@ -61,6 +62,10 @@ static void checkForWork(const Benchmark &S, BenchmarkResult &Result) {
       !S.Found.ReturnsReference && S.From->Code &&
       !S.From->Code->copiesDoWork(S.loop(Loop::Few), S.loop(Loop::Many),
                                   S.SteadyInputs ? 0 : S.Found.InputLoads);
+  // Made-up inputs have a note of their own.
+  if (S.Found.hasMadeUpInputs())
+    erase_if(Result.Warnings,
+             [](const Warning &W) { return W.Kind == WarningKind::Denormal; });
   // With nothing to time, other warnings say nothing more.
   if (NoWork)
     Result.Warnings = {
@@ -79,53 +84,152 @@ static void checkForWork(const Benchmark &S, BenchmarkResult &Result) {
          "Eigen's expression, or run a coroutine to its end"});
 }
 
-std::vector<TimedBenchmark> timeEach(ArrayRef<Benchmark> All,
+/// Those whose samples a comparison can take, unless rules for sampling were
+/// given that it does not keep.
+static DenseSet<size_t> findCompared(ArrayRef<Benchmark> All,
                                      const ComparisonPlan &Planned,
-                                     const TimingOptions &Asked,
-                                     TimingContext &Machine) {
-  DenseSet<size_t> Paired;
+                                     const Settings &S) {
+  DenseSet<size_t> Found;
+  if (S.Warmups || S.MinTimeNs || S.MinSamples != Settings().MinSamples ||
+      S.MaxSamples != Settings().MaxSamples)
+    return Found;
   for (const Pairing &P : Planned.Pairings)
-    if (P.Baseline)
-      Paired.insert_range(std::array{P.Own, *P.Baseline});
+    if (P.Baseline && !areIdentical(All[P.Own], All[*P.Baseline]))
+      Found.insert_range(std::array{P.Own, *P.Baseline});
+  return Found;
+}
+
+static TimedBenchmark combine(const Benchmark &S,
+                              MutableArrayRef<std::optional<Sampled>> Each,
+                              const Settings &Experiment) {
+  TimedBenchmark Own;
+  std::vector<BenchmarkResult> Finished;
+  for (std::optional<Sampled> &One : Each)
+    if (One) {
+      Own = {{},
+             One->Used,
+             One->Preliminary,
+             One->FirstCallNs,
+             One->TrainedCycles,
+             One->SurprisedWithin};
+      Finished.push_back(std::move(One->Result));
+    }
+  Own.Result =
+      Own.Known ? combineRepetitions(Finished, Experiment) : blankResult(S);
+  if (!Own.measured())
+    return Own;
+  if (Experiment.Branches == Predictor::Fresh)
+    Own.Result.CodeCopies = Own.Known->CodeCopies;
+  Own.Result.Warnings.insert(Own.Result.Warnings.begin(),
+                             S.Calls.Warnings.begin(), S.Calls.Warnings.end());
+  checkForWork(S, Own.Result);
+  return Own;
+}
+
+static void timeSome(MutableArrayRef<Benchmark> All,
+                     const ComparisonPlan &Planned, const TimingOptions &Asked,
+                     TimingContext &Machine, function_ref<bool(size_t)> Wanted,
+                     MutableArrayRef<TimedBenchmark> Times) {
+  auto Chosen = filter_to_vector(seq(All.size()), Wanted);
+  if (Chosen.empty())
+    return;
+  DenseSet<size_t> Paired = findCompared(All, Planned, Asked.Experiment);
   auto RepetitionsOf = [&](const Benchmark &S) {
     return S.Registered && S.Registered->Repetitions ? S.Registered->Repetitions
                                                      : Asked.Repetitions;
   };
 
-  std::vector<Task> Tasks;
-  for (auto [Index, S] : enumerate(All)) {
-    Task Each{.Benchmark = Machine.Processes(S),
-              .Experiment = S.settings(Asked.Experiment),
-              .Enough = sufficiencyFor(Index, Planned.Checks, S),
-              .Blank = blankResult(S)};
-    if (Paired.contains(Index) && !Each.Enough && !Asked.TimeLimitGiven &&
-        !Asked.Experiment.MinTimeNs &&
-        Asked.Experiment.Preset == Experiment::Auto)
-      Each.Experiment.BriefLimitNs = ComparedLimitNs;
-    if (!RepetitionsOf(S))
-      Tasks.push_back(Each);
-    for (unsigned Number = 0; Number < RepetitionsOf(S); ++Number)
-      Tasks.emplace_back(Each).OnlyLayout = Number;
+  // Each with the number of its repetition, if it has any.
+  std::vector<std::pair<size_t, std::optional<size_t>>> Turns;
+  for (size_t Index : Chosen) {
+    if (!RepetitionsOf(All[Index]))
+      Turns.emplace_back(Index, std::nullopt);
+    for (unsigned Number = 0; Number < RepetitionsOf(All[Index]); ++Number)
+      Turns.emplace_back(Index, Number);
   }
-
+  auto TaskAt = [&](size_t Turn) {
+    auto [Index, Repetition] = Turns[Turn];
+    Benchmark &S = All[Index];
+    if (!S.Calls.Made)
+      S.Calls = Machine.SurveyCalls(S, SurveyLength::Usual);
+    Sufficiency Enough = sufficiencyFor(Index, Planned.Checks, S);
+    return Task{.Benchmark = Machine.Processes(S),
+                .Experiment = S.settings(Asked.Experiment),
+                .Enough = Enough,
+                .OnlyLayout = Repetition,
+                .Blank = blankResult(S),
+                .Period = S.Calls.Period,
+                .CallsPerCopy = S.Calls.Between.CallsPerCopy,
+                .Learned = S.Calls.Learned,
+                // A limit of its own decides how long it is sampled.
+                .Compared = Paired.contains(Index) && !Enough};
+  };
   std::vector<std::optional<Sampled>> Done =
-      sampleAll(Tasks, Machine.Core, Machine.Watcher);
-  std::vector<TimedBenchmark> Times;
-  for (auto Next = Done.begin(); const Benchmark &S : All) {
-    TimedBenchmark &Own = Times.emplace_back();
-    std::vector<BenchmarkResult> Finished;
-    for (unsigned Left = std::max(RepetitionsOf(S), 1U); Left; --Left)
-      if (std::optional<Sampled> &One = *Next++) {
-        Own.Known = One->Used;
-        Own.Replicated = One->Replicated;
-        Finished.push_back(std::move(One->Result));
-      }
-    Own.Result = Own.Known ? combineRepetitions(Finished, Asked.Experiment)
-                           : blankResult(S);
-    if (Own.measured())
-      checkForWork(S, Own.Result);
+      sampleAll(Turns.size(), TaskAt, Machine.Core, Machine.Watcher);
+  MutableArrayRef<std::optional<Sampled>> Rest = Done;
+  for (size_t Index : Chosen) {
+    unsigned Count = std::max(RepetitionsOf(All[Index]), 1U);
+    TimedBenchmark New =
+        combine(All[Index], Rest.take_front(Count), Asked.Experiment);
+    Rest = Rest.drop_front(Count);
+    // An interruption leaves what there was.
+    if (New.Known || !Times[Index].Known)
+      Times[Index] = std::move(New);
   }
+}
+
+std::vector<TimedBenchmark> timeEach(MutableArrayRef<Benchmark> All,
+                                     const ComparisonPlan &Planned,
+                                     const TimingOptions &Asked,
+                                     TimingContext &Machine) {
+  std::vector<TimedBenchmark> Times(All.size());
+  timeSome(All, Planned, Asked, Machine, [](size_t) { return true; }, Times);
+  // Timing makes more calls than a survey, and so can send that further.
+  auto HasNewPlan = [&](size_t Index) {
+    Survey &Known = All[Index].Calls;
+    if (!Known.OpenAfter || Times[Index].SurprisedWithin <= Known.OpenAfter ||
+        Machine.Watcher.Interrupted())
+      return false;
+    Survey Longer = Machine.SurveyCalls(All[Index], SurveyLength::Long);
+    return !std::exchange(Known, Longer).timesLike(Longer);
+  };
+  timeSome(All, Planned, Asked, Machine, HasNewPlan, Times);
   return Times;
+}
+
+/// The trained time and the first call's, where they differ enough.
+static void addOtherTimes(const Benchmark &S, TimedBenchmark &T) {
+  constexpr double ClearlyLess = 0.9, FarMore = 10;
+  BenchmarkResult &R = T.Result;
+  if (!T.measured())
+    return;
+  if (T.TrainedCycles && T.TrainedCycles < ClearlyLess * R.Cycles)
+    R.TrainedNs = R.TimeNs * T.TrainedCycles / R.Cycles;
+  if (S.Calls.SetsUp && !T.Known->Fixed && T.FirstCallNs > FarMore * R.TimeNs)
+    R.FirstCallNs = T.FirstCallNs;
+}
+
+Compared timeAll(MutableArrayRef<Benchmark> All, const ComparisonPlan &Planned,
+                 const TimingOptions &Asked, const std::string &RunId,
+                 TimingContext &Machine) {
+  std::vector<TimedBenchmark> Times = timeEach(All, Planned, Asked, Machine);
+  for (TimedBenchmark &T : Times)
+    T.Result.RunId = RunId;
+  Machine.EnterPhase("comparing");
+  Compared Found = compareAll(All, std::move(Times), Planned.Pairings,
+                              Asked.Experiment, Machine);
+  Machine.EnterPhase("measuring");
+  // Its partner has failed, or one of the two takes no time.
+  auto WasLeftOut = [&](size_t Index) {
+    return Found.Times[Index].Preliminary && Found.Times[Index].measured();
+  };
+  timeSome(All, {.Checks = Planned.Checks}, Asked, Machine, WasLeftOut,
+           Found.Times);
+  for (auto [S, T] : zip(All, Found.Times)) {
+    T.Result.RunId = RunId;
+    addOtherTimes(S, T);
+  }
+  return Found;
 }
 
 } // namespace jitbench

@@ -22,8 +22,10 @@ inline auto fields(Shape &Record) {
   return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N);
 }
 inline auto fields(FoundBenchmark &Record) {
-  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q] = Record;
-  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q);
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V] =
+      Record;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U,
+                  V);
 }
 inline auto fields(PassedOver &Record) {
   auto &[A, B, C, D] = Record;

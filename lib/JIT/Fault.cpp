@@ -15,7 +15,7 @@ template <size_t Size> static StringRef textIn(const char (&Field)[Size]) {
   return {Field, strnlen(Field, Size)};
 }
 
-static StringRef errorOutput(const Mailbox &Box) {
+StringRef errorOutput(const Mailbox &Box) {
   return StringRef(Box.Errors,
                    std::min<size_t>(Box.ErrorSize, sizeof(Box.Errors)))
       .trim();

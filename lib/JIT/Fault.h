@@ -7,6 +7,8 @@
 
 namespace jitbench {
 
+llvm::StringRef errorOutput(const protocol::Mailbox &Box);
+
 /// One line, such as "crashed with SIGSEGV (Segmentation fault) at 0x0".
 std::string describeEnd(const protocol::Mailbox &Box);
 

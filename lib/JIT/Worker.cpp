@@ -25,9 +25,13 @@ Worker::Worker(std::shared_ptr<Executor> ParentExecutor, WorkerOptions Given)
   Parent->BusyMailboxes.set(Index);
   Box = new (&Parent->Process->Mailboxes[Index]) Mailbox();
   Box->Harness = Options.Harness;
-  Options.Name.copy(Box->ProgramName, sizeof(Box->ProgramName) - 1);
+  storeArguments();
+  Options.Input.copy(Box->Input, sizeof(Box->Input) - 1);
+  Options.Output.copy(Box->Output, sizeof(Box->Output) - 1);
+  Box->Between = Options.Between;
+  copyFunctions(Options.Copied, Options.Between.CallsPerCopy);
   Box->Cpu = Options.Cpu();
-  Box->CaptureErrors = Parent->Output == Streams::Silent;
+  Box->CaptureErrors = Parent->Output == Streams::Silent || Options.Quiet;
   Box->AllowDebugger = Options.AllowDebugger;
   Box->StackShift = Options.StackShift;
   Box->HeapShift = Options.HeapShift;
@@ -50,6 +54,36 @@ Worker::Worker(std::shared_ptr<Executor> ParentExecutor, WorkerOptions Given)
   } else if (Options.PerfMap) {
     Parent->writePerfMap(Pid);
   }
+}
+
+/// Each list is stored once, for all workers.
+void Worker::storeArguments() {
+  Range &Stored = Parent->ArgumentLists[Options.Arguments];
+  if (!Stored.Size) {
+    uint64_t Next =
+        Parent->Process->store(join(Options.Arguments, StringRef("", 1)) + '\0')
+            .Start;
+    std::vector<uint64_t> Words;
+    for (const std::string &Word : Options.Arguments)
+      Words.push_back(std::exchange(Next, Next + Word.size() + 1));
+    Words.push_back(0);
+    Stored = Parent->Process->store(Words);
+  }
+  Box->Arguments = Stored;
+}
+
+void Worker::copyFunctions(ArrayRef<size_t> Numbers, uint64_t CallsPerCopy) {
+  std::vector<Range> Sorted;
+  for (size_t Number : Numbers.take_front(MaxCopiedFunctions))
+    Sorted.push_back(Parent->Functions[Number].Addresses);
+  std::ranges::sort(Sorted, {}, &Range::Start);
+  Box->CopiedCount = Sorted.size();
+  llvm::copy(Sorted, Box->Copied);
+  Box->Between.CallsPerCopy = CallsPerCopy;
+}
+
+std::string Worker::errorOutput() const {
+  return jitbench::errorOutput(*Box).str();
 }
 
 int Worker::forkWorker(unsigned MailboxIndex) {

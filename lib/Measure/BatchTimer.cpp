@@ -17,6 +17,10 @@ constexpr double MaxStretch = 40;
 constexpr double MaxLeadInNs = 5e6;
 constexpr double MaxCalls = 1e15;
 
+static uint64_t wholePeriods(uint64_t Calls, uint64_t Period) {
+  return (Calls + Period - 1) / Period * Period;
+}
+
 void Plan::resize(double NewBatchNs, double NewCallNs, double NewCallWallNs) {
   if (Fixed)
     return;
@@ -29,26 +33,44 @@ void Plan::resize(double NewBatchNs, double NewCallNs, double NewCallWallNs) {
       CallNs >= BatchNs ? 1 : Slack * BatchNs / std::max(CallNs, ShortestNs);
   Wanted =
       std::min(Wanted, MaxStretch * BatchNs / std::max(CallWallNs, ShortestNs));
-  Calls = std::clamp(std::ceil(Wanted), 1.0, MaxCalls);
+  Calls = wholePeriods(std::clamp(std::ceil(Wanted), 1.0, MaxCalls), Period);
 }
 
-std::optional<std::vector<Timing>>
-BatchTimer::run(std::span<const Batch> Batches) {
+std::optional<std::vector<Timing>> BatchTimer::run(std::vector<Batch> Batches) {
+  for (Batch &Each : Batches) {
+    Each.CodeCopies = Current.CodeCopies;
+    if (Each.Kind < Loop::Empty)
+      CallsMade += Each.Iterations * callsPerIteration(Each.Kind);
+  }
   auto Timings = Source.run(Batches);
   if (Timings)
-    for (const Timing &T : *Timings)
+    for (const Timing &T : *Timings) {
       SpentNs += T.WallNs;
+      MetDenormals |= T.MetDenormals;
+    }
   return Timings;
 }
 
 bool BatchTimer::callFirst() {
-  return Source.run({{Batch{Loop::Single, Current.Fixed ? Current.Calls : 1}}})
-      .has_value();
+  uint64_t Calls = Current.Fixed ? Current.Calls : 1;
+  auto Timings = Source.run({{Batch{Loop::Single, Calls}}});
+  if (!Timings)
+    return false;
+  FirstCallNs = Timings->front().Ns;
+  if (Current.Fixed)
+    Current.CallWallNs = Timings->front().WallNs / Calls;
+  return true;
+}
+
+bool BatchTimer::useCodeCopies(uint32_t Copies) {
+  Current.CodeCopies = Copies;
+  return !Copies || run({{Loop::Single, Copies * Current.CallsPerCopy,
+                          /*Accounted=*/false}});
 }
 
 bool BatchTimer::adopt(const Plan &Known) {
   Current = Known;
-  return callFirst();
+  return callFirst() && useCodeCopies(Known.CodeCopies);
 }
 
 static double netNs(const Timing &T, double TimerNs) {
@@ -60,14 +82,17 @@ static double cycleNs(const Timing &A, const Timing &B, double TimerNs) {
   return std::min(netNs(A, TimerNs) / A.Cycles, netNs(B, TimerNs) / B.Cycles);
 }
 
-bool BatchTimer::calibrate(const Settings &S) {
+bool BatchTimer::calibrate(const Settings &S, uint64_t Period,
+                           uint64_t CallsPerCopy) {
+  Current.Period = Period;
+  Current.CallsPerCopy = CallsPerCopy;
   Current.Method = S.Method;
   Current.Fixed = S.FixedCalls.has_value();
   Current.Calls = S.FixedCalls.value_or(1);
   if (!callFirst())
     return false;
-  auto Costs = run({{ClockBatch, ClockBatch, TimerBatch, TimerBatch, TimerBatch,
-                     TimerBatch, TimerBatch}});
+  auto Costs = run({ClockBatch, ClockBatch, TimerBatch, TimerBatch, TimerBatch,
+                    TimerBatch, TimerBatch});
   if (!Costs)
     return false;
   std::vector<double> TimerCosts;
@@ -84,15 +109,16 @@ bool BatchTimer::calibrate(const Settings &S) {
   constexpr double MaxRepeatNs = 20e6;
   constexpr uint64_t Growth = 4;
   std::optional<Timing> Previous;
-  for (uint64_t Calls = 1;;) {
-    auto Timings = run({{Batch{Loop::Single, Calls}}});
+  for (uint64_t Calls = Period;;) {
+    auto Timings = run({{Loop::Single, Calls}});
     if (!Timings)
       return false;
     Timing T = Timings->front();
     if (T.Ns < S.BatchNs && T.WallNs < S.BatchNs * MaxStretch / Growth &&
         Calls < MaxCalls) {
       double Wanted = 1.1 * S.BatchNs / std::max(T.Ns, 1.0) * Calls;
-      Calls = std::clamp<double>(Wanted, Calls + 1, Calls * Growth);
+      Calls = wholePeriods(
+          std::clamp<double>(Wanted, Calls + 1, Calls * Growth), Period);
       Previous.reset();
       continue;
     }
@@ -105,7 +131,7 @@ bool BatchTimer::calibrate(const Settings &S) {
     double CallNs = T.Ns / Calls;
     Current.Copies = S.Method == Compensation::Marginal && Source.hasCopies() &&
                      CallNs < MaxCyclesForCopies * CycleNs &&
-                     Calls >= ManyCopies;
+                     Calls >= ManyCopies && Period == 1;
     resize(S.BatchNs, CallNs, T.WallNs / Calls);
     return true;
   }
@@ -152,7 +178,8 @@ std::optional<Reading> BatchTimer::read(bool Cold) {
   };
   // Copies that keep disagreeing would only disturb the predictors.
   constexpr unsigned MaxDisagreements = 3, CopiesShare = 4;
-  bool Copies = Current.Copies && Disagreements < MaxDisagreements;
+  bool Copies =
+      Current.Copies && !Current.CodeCopies && Disagreements < MaxDisagreements;
   uint64_t Passes = 1 + Current.Calls / CopiesShare / ManyCopies;
   size_t FewAt = Copies ? AddTimed(Loop::Few, Passes) : 0;
   size_t ManyAt = Copies ? AddTimed(Loop::Many, Passes) : 0;

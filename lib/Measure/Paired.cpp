@@ -4,6 +4,7 @@
 
 #include "jitbench/Measure/Paired.h"
 #include "Sessions.h"
+#include "StoppingRule.h"
 #include "Warnings.h"
 #include "jitbench/Core/Units.h"
 #include <algorithm>
@@ -21,6 +22,7 @@ public:
                 const Monitor &Watcher)
       : Group(Group), S(S), Comparisons(Comparisons), Core(Core),
         Watcher(Watcher), Results(Group.size()), Sessions(Group.size()),
+        Logs(Group.size()),
         Filters(Group.size(), ReadingFilter(Core, /*Compared=*/true)) {}
   std::vector<SideResult> run();
 
@@ -36,6 +38,7 @@ private:
   Ratio ratioOf(size_t Index) const;
   bool decided(size_t Index) const;
   std::optional<Interval> byPosition(size_t Index) const;
+  BenchmarkResult timeOf(size_t Index, bool Contended) const;
   void conclude(size_t Index);
 
   std::span<const Side> Group;
@@ -46,9 +49,10 @@ private:
   std::vector<SideResult> Results;
   /// For each side. Session N is at offset N % Offsets.
   std::vector<std::vector<SessionResult>> Sessions;
+  std::vector<SampleLog> Logs;
   std::vector<ReadingFilter> Filters;
   size_t SessionsPerReplicate = Offsets;
-  bool Backwards = false;
+  bool Backwards = false, Settled = false;
 };
 } // namespace
 
@@ -108,8 +112,12 @@ bool PairedSampler::holdSessions() {
     return fail(*Failed);
   for (const Session &Processes : Together) {
     std::vector<SessionResult> Found = resultsOf(Processes, S.Reported);
-    for (size_t I = 0; I < Group.size(); ++I)
+    for (size_t I = 0; I < Group.size(); ++I) {
+      // The first look was process 0, and a number gives the offset.
+      logReadings(Processes[I], Processes[0], Offsets + Sessions[I].size(),
+                  Logs[I]);
       Sessions[I].push_back(Found[I]);
+    }
   }
   return true;
 }
@@ -179,6 +187,27 @@ std::optional<Interval> PairedSampler::byPosition(size_t Index) const {
                   median(Worst) * median(CycleNs)};
 }
 
+BenchmarkResult PairedSampler::timeOf(size_t Index, bool Contended) const {
+  BenchmarkResult Result = *Group[Index].Preliminary;
+  for (Measurement &M : Result.Activity)
+    M.Purpose = M.Purpose == Objective::Sample ? Objective::Warmup : M.Purpose;
+  std::ranges::copy(Logs[Index].activity(),
+                    std::back_inserter(Result.Activity));
+  const ReadingFilter &Filter = Filters[Index];
+  StoppingRule(S, {}, Logs[Index])
+      .summarize(Result, Filter.insensitive() ? Filter.Tolerance : 0);
+  Result.Iterations = planFor(Index).Calls;
+  // Sampling has ended for the ratio's sake.
+  bool Near = Result.RelativeMargin <= S.LoosestMargin.value_or(*S.Margin) ||
+              Result.IntervalNs.High - Result.TimeNs <= S.MarginFloorNs;
+  Result.Stop = Watcher.Interrupted() ? StopReason::Interrupted
+                : Near || Settled     ? StopReason::Margin
+                                      : StopReason::TimeLimit;
+  addWarnings(Result, S, planFor(Index), Logs[Index],
+              {.MayChange = false, .Contended = Contended});
+  return Result;
+}
+
 void PairedSampler::conclude(size_t Index) {
   SideResult &Own = Results[Index];
   if (Index && replicates() > 1)
@@ -191,8 +220,11 @@ void PairedSampler::conclude(size_t Index) {
   // A few such sessions widen the interval by themselves.
   size_t Contended =
       std::ranges::count_if(Sessions[Index], &SessionResult::Contended);
-  if (Index && 4 * Contended > Sessions[Index].size())
+  bool Often = 4 * Contended > Sessions[Index].size();
+  if (Index && Often)
     Own.Warnings.push_back(neverQuiet());
+  if (Group[Index].Preliminary && replicates() > 1)
+    Own.Timed = timeOf(Index, Often);
 }
 
 std::vector<SideResult> PairedSampler::run() {
@@ -209,7 +241,7 @@ std::vector<SideResult> PairedSampler::run() {
       SessionsPerReplicate = 1;
     if (Done % SessionsPerReplicate || replicates() < FirstLook)
       continue;
-    bool Settled = isLook(replicates());
+    Settled = isLook(replicates());
     for (size_t I = 1; Settled && I < Group.size(); ++I)
       Settled = decided(I);
     if (Settled || SpentNs + SpentNs / replicates() > BudgetNs)

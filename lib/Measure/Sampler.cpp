@@ -1,6 +1,7 @@
 #include "jitbench/Measure/Sampler.h"
 #include "Readings.h"
 #include "StoppingRule.h"
+#include "Unlearning.h"
 #include "WarmUp.h"
 #include "Warnings.h"
 #include "jitbench/Stats/Series.h"
@@ -21,7 +22,7 @@ class Sampler {
 public:
   Sampler(const Task &Work, ContentionMonitor &Core, const Monitor &Watcher)
       : Work(Work), S(Work.Experiment), Core(Core), Watcher(Watcher),
-        Filter(Core, S.BriefLimitNs.has_value()), Rule(S, Work.Enough, Log) {}
+        Filter(Core, Work.Compared), Rule(S, Work.Enough, Log) {}
   std::optional<Sampled> run();
 
 private:
@@ -32,6 +33,7 @@ private:
   double readingNs() const;
 
   bool startProcess(const Plan *Known);
+  bool unlearn();
   std::optional<Reading> read(Objective Purpose);
   bool warmUpFor(double MinNs, double MaxNs);
   bool warmUpAgain();
@@ -63,7 +65,9 @@ private:
   /// Spent on earlier processes, and on readings that were left out.
   double EarlierNs = 0, LeftOutNs = 0;
   double LastReadingNs = 0;
-  bool Cold = false;
+  bool Cold = false, Preliminary = false;
+  double FirstCallNs = HUGE_VAL, TrainedCycles = 0;
+  uint64_t FirstProcessCalls = 0;
   SamplingFindings Found;
   std::optional<StopReason> Stop;
 };
@@ -82,19 +86,32 @@ bool Sampler::startProcess(const Plan *Known) {
     Work.Benchmark.Prepare(Next);
   }
   double BeforeNs = Watcher.NowNs();
-  EarlierNs += Timer ? Timer->spentNs() : 0;
+  if (Timer) {
+    EarlierNs += Timer->spentNs();
+    Found.MetDenormals |= Timer->metDenormals();
+    FirstProcessCalls = std::max(FirstProcessCalls, Timer->callsMade());
+  }
   // The new process runs none of the program until the old one is gone.
   if (Source)
     Source->beginExit();
   Source = Work.Benchmark.Start(layoutFor(Work.OnlyLayout.value_or(Process),
                                           S.Seed, Work.Benchmark.Links));
   Timer.emplace(*Source);
-  if (!(Known ? Timer->adopt(*Known) : Timer->calibrate(S)))
+  if (!(Known ? Timer->adopt(*Known)
+              : Timer->calibrate(S, Work.Period, Work.CallsPerCopy)))
     return false;
+  FirstCallNs = std::min(FirstCallNs, Timer->firstCallNs());
   StartUpNs = std::max(Watcher.NowNs() - BeforeNs - Timer->spentNs(), 0.0);
   // A limit is on what jitbench chooses to do, and one start it must make.
   EarlierNs += Known ? StartUpNs : 0;
   return true;
+}
+
+bool Sampler::unlearn() {
+  std::optional<double> Trained =
+      Work.Learned ? chooseCodeCopies(*Timer, Work.Learned) : 0;
+  TrainedCycles = Trained.value_or(0);
+  return Trained.has_value();
 }
 
 std::optional<Reading> Sampler::read(Objective Purpose) {
@@ -300,7 +317,11 @@ bool Sampler::sampleInManyProcesses() {
 }
 
 Sampled Sampler::conclude(bool Failed) {
-  Sampled Done{Work.Blank, Timer->plan(), Found.Replicated};
+  Sampled Done{Work.Blank, Timer->plan(), Preliminary,
+               0,          FirstCallNs,   TrainedCycles};
+  if (Failed || wasSurprising(Log))
+    Done.SurprisedWithin = std::max(FirstProcessCalls, Timer->callsMade());
+  Found.MetDenormals |= Timer->metDenormals();
   BenchmarkResult &Result = Done.Result;
   Result.Activity = Log.activity();
   if (Failed) {
@@ -317,6 +338,7 @@ Sampled Sampler::conclude(bool Failed) {
     Result.Stop = Stop.value_or(StopReason::Interrupted);
     Found.MovesCode = Work.Benchmark.Links > 1;
     Found.ProcessNs = StartUpNs + Done.Used.WarmUpNs / 2 + readingNs();
+    Found.Preliminary = Preliminary;
     addWarnings(Result, S, Done.Used, Log, Found);
   }
   Source->conclude(Result);
@@ -337,6 +359,11 @@ bool Sampler::takeAllSamples() {
       return true;
     Stop.reset();
   }
+  if ((Preliminary = Work.Compared && Found.Replicated)) {
+    Found.Replicated = Found.Contended = false;
+    Stop = StopReason::Margin;
+    return true;
+  }
   double ProcessNs = StartUpNs + samplesPerProcess() * readingNs();
   return Found.Replicated && usedNs() + 2 * ProcessNs < limitNs()
              ? sampleInManyProcesses()
@@ -344,7 +371,7 @@ bool Sampler::takeAllSamples() {
 }
 
 std::optional<Sampled> Sampler::run() {
-  bool Ok = startProcess(nullptr) &&
+  bool Ok = startProcess(nullptr) && unlearn() &&
             (isAuto() ? findSteadyState() : warmUpFor(0, 0)) &&
             takeAllSamples();
   if (!Ok && Watcher.Interrupted() && Log.samples().empty())

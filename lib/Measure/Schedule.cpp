@@ -10,24 +10,25 @@ double waitingBudgetNs(const Settings &S, size_t Benchmarks) {
   return S.TimeLimitNs.value_or(1e9) * std::min(Benchmarks, MaxShares);
 }
 
-std::vector<std::optional<Sampled>> sampleAll(std::span<const Task> Tasks,
-                                              ContentionMonitor &Core,
-                                              const Monitor &Watcher) {
-  std::vector<std::optional<Sampled>> All(Tasks.size());
+std::vector<std::optional<Sampled>>
+sampleAll(size_t Count, const std::function<Task(size_t)> &TaskAt,
+          ContentionMonitor &Core, const Monitor &Watcher) {
+  std::vector<std::optional<Sampled>> All(Count);
   auto Sample = [&](size_t Index) {
     constexpr double LeastShare = 0.02;
-    Core.ensure(LeastShare * waitingBudgetNs(Tasks[Index].Experiment, 1));
+    Task Work = TaskAt(Index);
+    Core.ensure(LeastShare * waitingBudgetNs(Work.Experiment, 1));
     Monitor Own = Watcher;
     Own.Progress = [&](double Part) {
-      Watcher.Progress((Index + Part) / Tasks.size());
+      Watcher.Progress((Index + Part) / Count);
     };
-    return sample(Tasks[Index], Core, Own);
+    return sample(Work, Core, Own);
   };
-  for (size_t I = 0; I < Tasks.size() && !Watcher.Interrupted(); ++I)
+  for (size_t I = 0; I < Count && !Watcher.Interrupted(); ++I)
     All[I] = Sample(I);
 
   // A sibling that is busy steadily passes for a narrower core, until it stops.
-  for (size_t I = 0; I < Tasks.size() && !Watcher.Interrupted(); ++I) {
+  for (size_t I = 0; I < Count && !Watcher.Interrupted(); ++I) {
     constexpr double Clearly = 1.07;
     if (!All[I] || Core.isQuiet(All[I]->QuietProbe / Clearly))
       continue;

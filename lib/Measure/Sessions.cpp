@@ -42,6 +42,7 @@ static bool takeTurn(SideProcess &Own, unsigned Readings) {
     Own.Clean.push_back(Own.Filter->accept(*R));
     R->TimeNs = std::max(R->TimeNs, LeastNs);
     Own.Readings.push_back(*R);
+    Own.Timestamps.push_back(timestampNow());
   }
   Own.Source->endTurn();
   return true;
@@ -138,6 +139,17 @@ std::vector<SessionResult> resultsOf(const Session &Processes,
                      Contended});
   }
   return Found;
+}
+
+void logReadings(const SideProcess &Own, const SideProcess &Baseline,
+                 unsigned Process, SampleLog &Log) {
+  std::vector<size_t> Used = cleanPairs(Own, Baseline);
+  for (size_t I = 0; I < Own.Readings.size(); ++I)
+    Log.add({Own.Readings[I],
+             Used.empty() || std::ranges::binary_search(Used, I)
+                 ? Objective::Sample
+                 : Objective::Contended,
+             Own.Clean[I], Process, Own.Timer.spentNs(), Own.Timestamps[I]});
 }
 
 } // namespace jitbench

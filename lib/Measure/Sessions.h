@@ -3,6 +3,7 @@
 #ifndef JITBENCH_LIB_MEASURE_SESSIONS_H
 #define JITBENCH_LIB_MEASURE_SESSIONS_H
 
+#include "SampleLog.h"
 #include "jitbench/Measure/Contention.h"
 #include <memory>
 
@@ -25,6 +26,7 @@ struct SideProcess {
   std::vector<Reading> Readings;
   /// For each reading, whether the core was quiet.
   std::vector<bool> Clean;
+  std::vector<int64_t> Timestamps;
 };
 
 /// A process for each side, all with one layout. The baseline is first.
@@ -51,6 +53,10 @@ struct SessionResult {
 
 std::vector<SessionResult> resultsOf(const Session &Processes,
                                      Statistic Reported);
+
+/// The readings that went into its ratio become samples of that \p Process.
+void logReadings(const SideProcess &Own, const SideProcess &Baseline,
+                 unsigned Process, SampleLog &Log);
 
 } // namespace jitbench
 

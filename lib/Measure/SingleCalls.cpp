@@ -17,6 +17,7 @@ struct Logger {
   bool logProcess(Runner &Source, size_t Number);
   void markQuiet();
 
+  const Plan &Known;
   size_t Calls, PerBatch;
   ContentionMonitor &Core;
   const Monitor &Watcher;
@@ -33,7 +34,11 @@ bool Logger::logProcess(Runner &Source, size_t Number) {
   constexpr double WaitNs = 2e6;
   BatchTimer Timer(Source);
   // Every process warms up alike, so that their calls correspond.
-  if (!Source.run({{Batch{Loop::Single, std::min(PerBatch, Calls / 10) + 1}}}))
+  Plan Once = Known;
+  Once.Fixed = false;
+  if (!Timer.adopt(Once) ||
+      !Source.run({{Batch{Loop::Single, std::min(PerBatch, Calls / 10) + 1,
+                          true, Known.CodeCopies}}}))
     return false;
   std::vector<TimedCall> &Own = Log.Processes.emplace_back();
   while (Own.size() < Calls) {
@@ -50,7 +55,7 @@ bool Logger::logProcess(Runner &Source, size_t Number) {
             ? Timer.probe()
             : std::nullopt;
     if (!Before || Watcher.Interrupted() ||
-        !Source.run({{Batch{Loop::Single, Count}}}))
+        !Source.run({{Batch{Loop::Single, Count, true, Known.CodeCopies}}}))
       return false;
     for (float Ns : Source.callTimes())
       Own.push_back(
@@ -123,7 +128,7 @@ void timeSingleCalls(const Startable &Benchmark, const Plan &Known,
              " or more"});
 
   Logger Taken{
-      static_cast<size_t>(Calls),
+      Known, static_cast<size_t>(Calls),
       static_cast<size_t>(std::clamp(BatchNs / CallNs, 1.0, MaxBatchCalls)),
       Core, Watcher};
   for (size_t Number = 0; Number < Processes; ++Number) {

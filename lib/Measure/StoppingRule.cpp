@@ -37,9 +37,7 @@ size_t StoppingRule::countAgreeing(size_t First) const {
 }
 
 bool StoppingRule::outOfTime(double UsedNs, double NextNs) const {
-  return (S.TimeLimitNs && UsedNs + NextNs > *S.TimeLimitNs) ||
-         (S.BriefLimitNs && Log.samples().size() >= S.TrustedSamples &&
-          UsedNs - StartNs > *S.BriefLimitNs);
+  return S.TimeLimitNs && UsedNs + NextNs > *S.TimeLimitNs;
 }
 
 /// Each look at a gate is a chance of a false verdict, so they are few.
@@ -89,8 +87,7 @@ std::optional<StopReason> StoppingRule::afterProcess(double UsedNs,
   // fits, unless it is the first.
   bool Whole = Processes % Offsets == 0;
   if (Count >= S.MaxSamples ||
-      (Whole ? outOfTime(UsedNs, Offsets * ProcessNs)
-             : S.TimeLimitNs && UsedNs + ProcessNs > *S.TimeLimitNs))
+      outOfTime(UsedNs, (Whole ? Offsets : 1) * ProcessNs))
     return reasonToEnd(UsedNs);
   if (!Whole || Processes < MinProcesses)
     return std::nullopt;

@@ -1,6 +1,7 @@
 #include "WarmUp.h"
 #include "Readings.h"
 #include <cmath>
+#include <utility>
 
 namespace jitbench {
 
@@ -71,6 +72,26 @@ Settling findSettling(std::span<const SampleLog::Entry> Entries,
       Found.OtherLevelNs = Found.AtNs;
   }
   return Found;
+}
+
+bool wasSurprising(const SampleLog &Log) {
+  constexpr size_t Window = 5;
+  constexpr double LongPauseNs = 4e6, OverUsual = 4, FarLower = 0.4;
+  std::vector<double> Cycles, Lengths;
+  double BeforeNs = 0;
+  for (const SampleLog::Entry &E : Log.entries()) {
+    double Ns = E.SpentNs - std::exchange(BeforeNs, E.SpentNs);
+    if (E.Process)
+      break;
+    Cycles.push_back(E.Taken.cycles());
+    if (Cycles.size() > 1 && !E.Taken.Preempted)
+      Lengths.push_back(Ns);
+  }
+  return Lengths.size() >= 2 * Window &&
+         (std::ranges::max(Lengths) >
+              LongPauseNs + OverUsual * median(Lengths) ||
+          median(Samples(Cycles).last(Window)) <
+              FarLower * quantile(Samples(Cycles).first(Window), 0));
 }
 
 } // namespace jitbench

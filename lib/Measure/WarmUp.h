@@ -39,6 +39,10 @@ struct Settling {
 Settling findSettling(std::span<const SampleLog::Entry> Entries,
                       std::span<const Reading> Samples);
 
+/// Whether the first process's calls paused for long of their own accord, or
+/// fell to a far lower level.
+bool wasSurprising(const SampleLog &Log);
+
 } // namespace jitbench
 
 #endif

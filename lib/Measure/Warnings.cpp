@@ -160,12 +160,20 @@ Warning layoutWarning(std::string Message) {
 void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,
                  const SampleLog &Log, const SamplingFindings &Found) {
   auto Add = [&](const std::optional<Warning> &W) {
-    if (W)
+    if (W && !Result.warned(W->Kind))
       Result.Warnings.push_back(*W);
   };
   Add(tooFast(Result, Used, median(column(Log.samples(), &Reading::TimerNs))));
   std::optional<Warning> Moving = findDrift(Log, Found);
   Add(Moving);
+  if (Found.MetDenormals)
+    Add(Warning{WarningKind::Denormal,
+                "meets denormal numbers, which some processors take a hundred "
+                "times as long over",
+                "if repeated calls shrink its data, take that as a by-value "
+                "default argument, which is fresh for every call"});
+  if (Found.Preliminary)
+    return;
   // Contention accounts for whatever else is odd.
   if (Found.Contended)
     return Add(neverQuiet());

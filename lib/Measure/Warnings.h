@@ -19,6 +19,9 @@ struct SamplingFindings {
   bool Unsettled = false;
   /// Waiting ran out: with enough quiet samples, or so that others were taken.
   bool WaitedInVain = false, Contended = false;
+  bool MetDenormals = false;
+  /// A comparison is yet to take the samples that count.
+  bool Preliminary = false;
 };
 
 void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,

@@ -11,6 +11,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace jitbench::option;
@@ -198,8 +199,7 @@ Error Parser::apply(const GivenOption &Option) {
       {OPT_cold, O.Choosing.Regime.Cold},
       {OPT_percentiles, O.Choosing.Regime.Percentiles},
       {OPT_time_identical, TimeIdentical},
-      {OPT_build_costs, O.Insight.BuildCosts},
-      {OPT_time_limit, O.Sampling.TimeLimitGiven}};
+      {OPT_build_costs, O.Insight.BuildCosts}};
   for (auto [Id, Flag] : Switches)
     Flag |= Id == Option.Id;
   for (auto [Id, Action] : Commands)
@@ -217,6 +217,15 @@ Error Parser::apply(const GivenOption &Option) {
     break;
   case OPT_p:
     O.Building.BuildFolder = rebasePath(Text, Folder);
+    break;
+  case OPT_program_args:
+    return splitWords(Text).moveInto(O.Running.Arguments);
+  case OPT_program_input:
+    O.Running.Input = rebasePath(Text, Folder);
+    if (!sys::fs::is_regular_file(O.Running.Input) ||
+        access(O.Running.Input.c_str(), R_OK))
+      return createStringError("needs a regular file that can be read, since "
+                               "each call reads it anew");
     break;
   case OPT_passes:
     O.Building.Passes = Text;

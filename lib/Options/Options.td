@@ -34,6 +34,8 @@ defm function : Valued<"function", "NAME", Choosing, "Time this function or temp
 defm set_values : Valued<"set", "NAME=VALUES", Choosing, "Replace or sweep a value or a type: 1,2,5 or 1..8 or 8..4096*2.">;
 def latency : Switch<"latency", Choosing, "Feed each result into the next call.">;
 defm passes : Valued<"passes", "PIPELINE", Choosing, "For IR input, run this opt pipeline in place of the -O level's.">;
+defm program_args : Valued<"program-args", "WORDS", Choosing, "The arguments of a main, split as a shell would.">;
+defm program_input : Valued<"program-input", "FILE", Choosing, "The standard input of a main, from its start in every call.">;
 def once : Switch<"once", Choosing, "Call each benchmark once, untimed, with its output. main runs as a program and gives its exit status.">;
 def watch : Switch<"watch", Choosing, "Rerun on each save of a source or header, even one that was missing, and compare with the previous version.">;
 
@@ -50,6 +52,7 @@ defm time_limit : Valued<"time-limit", "TIME", Sampling, "For each benchmark, an
 defm repetitions : Valued<"repetitions", "N", Sampling, "Measure in N processes, and take the interval across them.">;
 defm seed : Valued<"seed", "N", Sampling, "Draw the same layouts as the run that recorded this seed.">;
 defm compensation : Valued<"compensation", "marginal|subtract|none", Sampling, "What comes off the raw time. Default: marginal.">;
+defm predictor : Valued<"predictor", "fresh|trained", Sampling, "Whether the branch predictor may learn an input that repeats. Default: fresh, which keeps it from that.">;
 defm timeout : Valued<"timeout", "TIME", Sampling, "End a call that hangs. Default: 20s, and none with --once.">;
 defm memory_limit : Valued<"memory-limit", "SIZE", Sampling, "End a benchmark that holds more. Default: 4G, or half the machine's memory if that is less.">;
 

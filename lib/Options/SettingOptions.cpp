@@ -123,6 +123,8 @@ static Error apply(const GivenOption &Given, Settings &S) {
     return readWord<Statistic>(Text).moveInto(S.Reported);
   case OPT_compensation:
     return readWord<Compensation>(Text).moveInto(S.Method);
+  case OPT_predictor:
+    return readWord<Predictor>(Text).moveInto(S.Branches);
   case OPT_batch_time:
     S.AdaptBatch = false;
     return readDuration(Text).moveInto(S.BatchNs);

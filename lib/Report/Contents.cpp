@@ -39,7 +39,8 @@ static std::vector<TableBlock> blocksOf(const RunResults &Results,
     for (const Panel::Series &Each : P.All)
       for (const BenchmarkResult *B : Each.Results)
         if (B && B->Counts.empty() && B->Counters.empty() && !B->HotNs &&
-            !B->CompileIntervalNs && !Options.BuildCosts)
+            B->Shows == Shortfall::None && !B->CompileIntervalNs &&
+            !Options.BuildCosts)
           Hidden.insert(B);
   }
   if (Marks)

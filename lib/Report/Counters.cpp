@@ -40,6 +40,10 @@ furtherTimes(const BenchmarkResult &B) {
   std::vector<std::pair<std::string, double>> Times;
   if (B.HotNs)
     Times.emplace_back("hot_ns", *B.HotNs);
+  if (B.TrainedNs)
+    Times.emplace_back("trained_ns", *B.TrainedNs);
+  if (B.FirstCallNs)
+    Times.emplace_back("first_call_ns", *B.FirstCallNs);
   if (B.Singly)
     for (const Percentile &P : B.Singly->Percentiles)
       if (P.Resolved)

@@ -102,6 +102,14 @@ private:
 };
 } // namespace
 
+/// What the time is of, where a reader could take it for another.
+static std::string remarkOn(const BenchmarkResult &B) {
+  return B.Shows == Shortfall::Learned           ? "learned branches"
+         : B.Shows == Shortfall::UsedUp          ? "used-up input"
+         : B.Restored && B.Id.Function != "main" ? "restored input"
+                                                 : "";
+}
+
 Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
                  const std::set<const BenchmarkResult *> &Hidden) {
   auto Members =
@@ -109,10 +117,11 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
         return B.RunId == Run.RunId && !Hidden.contains(&B);
       });
   std::set<CallMode> Modes;
-  bool Labelled = false;
+  bool Labelled = false, Remarked = false;
   for (const BenchmarkResult &B : Members) {
     Modes.insert(B.Mode);
     Labelled |= !B.Label.empty();
+    Remarked |= !remarkOn(B).empty();
     BuildCosts |= B.CompileIntervalNs.has_value();
   }
   Relatives Relative(Results, Run);
@@ -134,8 +143,18 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
     return Each.second.Origin == CounterOrigin::Steps &&
            Each.second.Name != "instructions";
   });
-  if (Run.Regime.Cold)
-    Cells.Rows[0].emplace_back("hot");
+  using OtherTime =
+      std::pair<const char *, std::optional<double> BenchmarkResult::*>;
+  std::vector<OtherTime> OtherTimes{
+      {"hot", &BenchmarkResult::HotNs},
+      {"trained", &BenchmarkResult::TrainedNs},
+      {"first call", &BenchmarkResult::FirstCallNs}};
+  std::erase_if(OtherTimes, [&](const OtherTime &Each) {
+    return none_of(Members, [&](const BenchmarkResult &B) {
+      return (B.*Each.second).has_value();
+    });
+  });
+  append_range(Cells.Rows[0], make_first_range(OtherTimes));
   for (const auto &[Title, Id] : Counters)
     Cells.Rows[0].push_back(headingOf(Title, Id));
   if (BuildCosts)
@@ -143,7 +162,8 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
   Cells.IsText.resize(Cells.Rows[0].size());
   Cells.IsText[0] = true;
   for (auto [Title, Shown] :
-       {std::pair("calls", Modes.size() > 1), std::pair("label", Labelled)})
+       {std::pair("calls", Modes.size() > 1), std::pair("timed with", Remarked),
+        std::pair("label", Labelled)})
     if (Shown) {
       Cells.Rows[0].emplace_back(Title);
       Cells.IsText.push_back(true);
@@ -169,8 +189,8 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
         formatCount(Times.size()) + " × " + formatCount(B.Iterations)};
     if (Relative.any())
       Row.push_back(Relative.cellFor(Name));
-    if (Run.Regime.Cold)
-      Row.push_back(B.HotNs ? formatDuration(*B.HotNs) : "-");
+    for (auto Figure : make_second_range(OtherTimes))
+      Row.push_back(B.*Figure ? formatDuration(*(B.*Figure)) : "-");
     for (CounterValues Own = countersOf(B);
          const CounterId &Id : make_second_range(Counters))
       Row.push_back(Own.contains(Id) ? formatCounter(Id, Own[Id]) : "-");
@@ -182,6 +202,8 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
                                              formatDuration(B.CompileNs)});
     if (Modes.size() > 1)
       Row.emplace_back(nameOf(B.Mode));
+    if (Remarked)
+      Row.push_back(remarkOn(B));
     if (Labelled)
       Row.push_back(B.Label);
     Cells.Rows.push_back(std::move(Row));

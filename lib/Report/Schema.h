@@ -43,6 +43,7 @@ template <typename IO> void members(IO &Io, Settings &S) {
   Io("noise_threshold", S.NoiseThreshold);
   Io.optional("loosest_margin", S.LoosestMargin, {});
   Io.optional("seed", S.Seed, {});
+  Io.optional("predictor", S.Branches, Predictor::Trained);
 }
 
 template <typename IO> void members(IO &Io, Assignment &A) {
@@ -279,6 +280,11 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
     Io.optional("single_calls", B.Singly, {});
     Io.derived("percentiles_ns", resolvedPercentiles(B));
     Io.optional("work", B.Work, {});
+    Io.optional("code_copies", B.CodeCopies, {});
+    Io.optional("trained_ns", B.TrainedNs, {});
+    Io.optional("first_call_ns", B.FirstCallNs, {});
+    Io.optional("restored", B.Restored, {});
+    Io.optional("shortfall", B.Shows, {});
   }
   Io("label", B.Label);
   Io("time_unit", B.TimeUnit);

@@ -1,4 +1,5 @@
 #include "jitbench/timeit.h"
+#include "Watch.h"
 #include "jitbench/Core/Run.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Measure/Sampler.h"
@@ -14,8 +15,9 @@ namespace jitbench {
 namespace {
 class InProcessRunner : public Runner {
 public:
-  InProcessRunner(const detail::Loops &Harness, void *Callable)
-      : Harness(Harness), Callable(Callable) {}
+  InProcessRunner(const detail::Loops &Harness, void *Callable,
+                  const Watched &Rare)
+      : Harness(Harness), Callable(Callable), Rare(Rare) {}
 
   std::optional<std::vector<Timing>>
   run(std::span<const Batch> Batches) override {
@@ -26,7 +28,7 @@ public:
     return Timings;
   }
   std::string error() const override { return ""; }
-  bool hasCopies() const override { return true; }
+  bool hasCopies() const override { return !Rare.SpreadNs; }
 
 private:
   template <typename Body> static double section(Body Run) {
@@ -35,6 +37,23 @@ private:
     return std::chrono::duration<double, std::nano>(
                std::chrono::steady_clock::now() - Start)
         .count();
+  }
+
+  /// No batch holds its share of a growing cost, so each is given that share,
+  /// and one that met the cost itself is made again.
+  double timeCalls(const Batch &Work) const {
+    constexpr double OverOrdinary = 3;
+    auto Once = [&] {
+      return section([&] {
+        Harness[static_cast<size_t>(Work.Kind)](Callable, Work.Iterations);
+      });
+    };
+    double Ns = Once();
+    if (!Rare.SpreadNs || Work.Kind == Loop::Empty)
+      return Ns;
+    if (Ns > OverOrdinary * Rare.OrdinaryNs * Work.Iterations)
+      Ns = Once();
+    return Ns + Rare.SpreadNs * Work.Iterations;
   }
 
   Timing time(const Batch &Work) const {
@@ -48,9 +67,7 @@ private:
         T.Cycles = static_cast<double>(target::spendCycles(Work.Iterations));
       });
     } else {
-      T.Ns = section([&] {
-        Harness[static_cast<size_t>(Work.Kind)](Callable, Work.Iterations);
-      });
+      T.Ns = timeCalls(Work);
     }
     T.WallNs = T.CpuNs = T.Ns;
     return T;
@@ -58,6 +75,7 @@ private:
 
   const detail::Loops &Harness;
   void *Callable;
+  Watched Rare;
 };
 } // namespace
 
@@ -103,11 +121,15 @@ Timed detail::measure(const Loops &Harness, void *Callable, Experiment Preset,
                       const TimeitOptions &Options) {
   Timed Result;
   Result.Experiment = settingsFor(Preset, Options);
+  Watched Rare = watchCalls([&](uint64_t Calls) {
+    Harness[static_cast<size_t>(Loop::Single)](Callable, Calls);
+  });
   Task Work{.Benchmark = {[&](const ProcessLayout &) {
-              return std::make_unique<InProcessRunner>(Harness, Callable);
+              return std::make_unique<InProcessRunner>(Harness, Callable, Rare);
             }},
             .Experiment = Result.Experiment,
-            .Blank = {.Name = Options.Name}};
+            .Blank = {.Name = Options.Name},
+            .Period = Rare.Period};
   ContentionMonitor Unused({}, 0);
   Result.Details = sample(Work, Unused, {})->Result;
 

@@ -13,6 +13,12 @@ JITBENCH = os.environ.get("JITBENCH", str(HERE.parents[1] / "build/bin/jitbench"
 CACHE = (HERE.parents[1] / "build/CMakeCache.txt").read_text()
 TOOLS = CACHE.split("JITBENCH_LLVM_TOOLS:INTERNAL=")[1].splitlines()[0]
 COMPILE = [f"{TOOLS}/clang++", "-O2", "-std=gnu++20"]
+# Flags that put every function at one offset in a cache line.
+SKIPS = 0, 16, 32, 48
+OFFSETS = [
+    ["-falign-functions=64", f"-fpatchable-function-entry={skip},{skip}"]
+    for skip in SKIPS
+]
 
 
 def run(*command: object) -> str:

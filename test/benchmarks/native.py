@@ -13,16 +13,11 @@ from itertools import product
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from common import COMPILE, HERE, JITBENCH, by_name, measure, row, run
+from common import COMPILE, HERE, JITBENCH, OFFSETS, SKIPS, by_name, measure, row, run
 
 ROUNDS = 11
-SKIPS = 0, 16, 32, 48
 KERNELS, SMALL = HERE / "kernels.cpp", HERE / "small.cpp"
 PLAIN_LOOP = HERE / "plain-loop.cpp"
-OFFSETS = [
-    ["-falign-functions=64", f"-fpatchable-function-entry={skip},{skip}"]
-    for skip in SKIPS
-]
 # As jitbench binds. A stub that has once jumped to the lazy resolver has two
 # targets, which some processors predict more slowly.
 EAGER = "-Wl,-z,now"

@@ -41,16 +41,18 @@ struct Engine : testing::Test {
     auto Processes = [&](const Benchmark &S) {
       return Machine.startable(
           [&, Ns = Costs[S.From][S.Id.Function]](const ProcessLayout &) {
-            // The first processes, which time it alone, are a little off.
-            ScriptedRunner Source(Ns * (Started[Ns]++ < 4 ? 1 + Ns / 1e4 : 1));
+            // The first process, which only finds the plan, is a little off.
+            ScriptedRunner Source(Ns * (Started[Ns]++ < 1 ? 1 + Ns / 1e4 : 1));
             Source.FailAfter = Ns ? SIZE_MAX : 0;
             return Source;
           });
     };
     TimingContext Timing{
         Processes, Machine.monitor(), {Machine.monitor(), 1e9}};
-    Found = compareAll(All, timeEach(All, Planned, Asked.Sampling, Timing),
-                       Planned.Pairings, Asked.Sampling.Experiment, Timing);
+    Timing.SurveyCalls = [&](const Benchmark &S, SurveyLength) {
+      return Survey{.Made = true, .Shows = Shortfalls[S.Id.Function]};
+    };
+    Found = timeAll(All, Planned, Asked.Sampling, "run", Timing);
     for (const GateResult &G : decideGates(Planned, Found))
       Gates.emplace_back(nameOf(G.Outcome));
     return Error::success();
@@ -68,6 +70,7 @@ struct Engine : testing::Test {
   std::map<std::string, std::shared_ptr<Recipe>> Recipes;
   std::map<const BuiltProgram *, std::map<std::string, double>> Costs;
   std::map<double, int> Started;
+  std::map<std::string, Shortfall> Shortfalls;
   Programs Built;
   std::vector<Benchmark> All;
   ComparisonPlan Planned;
@@ -99,6 +102,46 @@ TEST_F(Engine, TimesAgreeWithTheirRatio) {
   EXPECT_NEAR(Found.Ratios[0]->Ratio, 3, 1e-3);
   EXPECT_NEAR(Found.Times[1].Result.TimeNs / Found.Times[0].Result.TimeNs, 3,
               1e-3);
+}
+
+TEST_F(Engine, AComparisonsSamplesAreTheOnlyOnes) {
+  build("", {{"a", 100}, {"b", 300}});
+  ASSERT_EQ(toString(run("--baseline=a")), "");
+  // One process for the plan, and four replicates.
+  EXPECT_EQ(Started[300], 1 + 4 * Offsets);
+  for (const TimedBenchmark &T : Found.Times) {
+    auto [Least, Most] = std::ranges::minmax(T.Result.samples());
+    EXPECT_GE(T.Result.TimeNs, Least * (1 - 1e-9));
+    EXPECT_LE(T.Result.TimeNs, Most * (1 + 1e-9));
+    EXPECT_LT(Most, 1.001 * Least);
+  }
+}
+
+TEST_F(Engine, TimesInFullWhatLostItsPartner) {
+  build("", {{"a", 100}, {"broken", 0}});
+  ASSERT_EQ(toString(run("--baseline=broken")), "");
+  EXPECT_FALSE(Found.Times[0].Preliminary);
+  EXPECT_NEAR(Found.Times[0].Result.TimeNs, 100, 0.1);
+}
+
+TEST_F(Engine, NothingRestsOnATimeThatFallsShort) {
+  build("", {{"a", 100}, {"b", 300}, {"c", 50}});
+  Shortfalls["c"] = Shortfall::Learned;
+  ASSERT_EQ(toString(run("--baseline=a --expect 'c < 1s' --expect 'c < 9 * a' "
+                         "--expect 'a < 9 * c' --expect 'b < 9 * a'")),
+            "");
+  EXPECT_EQ(Gates, (Words{"undecided", "undecided", "undecided", "held"}));
+  EXPECT_EQ(Found.Ratios[0]->Outcome, Verdict::Slower);
+  EXPECT_EQ(Found.Ratios[1]->Outcome, Verdict::Inconclusive);
+}
+
+TEST_F(Engine, ASavedTimeNeedsTheSameTreatment) {
+  BenchmarkResult Released, Plain{.CodeCopies = 0}, Copied{.CodeCopies = 16},
+      Restored{.CodeCopies = 0, .Restored = true};
+  EXPECT_EQ(whyIncomparable(Plain, Released), "");
+  EXPECT_EQ(whyIncomparable(Copied, Restored), "");
+  EXPECT_NE(whyIncomparable(Copied, Released), "");
+  EXPECT_NE(whyIncomparable(Released, Restored), "");
 }
 
 TEST_F(Engine, NoGateHoldsWithoutEvidence) {

@@ -28,7 +28,7 @@ struct ScriptedRunner : Runner {
         Batches, [](Batch B) { return B.Kind < Loop::Empty; });
     double Ns = Calls ? CallNs() * (FeelsLoad ? Load() : 1) : 0;
     std::vector<Timing> Timings;
-    for (auto [Kind, Iterations, Accounted] : Batches) {
+    for (auto [Kind, Iterations, Accounted, CodeCopies] : Batches) {
       Timing T{.Sections = Kind == Loop::Timer ? Iterations : 1.0};
       double Work = Kind == Loop::Empty ? 0
                     : Kind == Loop::Single
@@ -95,7 +95,8 @@ struct ScriptedMachine {
     ContentionMonitor Core(monitor(),
                            waitingBudgetNs(Tasks[0].Experiment, Tasks.size()));
     std::vector<BenchmarkResult> Results;
-    for (const auto &Done : jitbench::sampleAll(Tasks, Core, monitor()))
+    for (const auto &Done : jitbench::sampleAll(
+             Tasks.size(), [&](size_t I) { return Tasks[I]; }, Core, monitor()))
       Results.push_back(Done.value_or(Sampled()).Result);
     return Results;
   }

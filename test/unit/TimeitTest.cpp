@@ -35,3 +35,17 @@ TEST(Timeit, ThrowsForBadOptionsAndPassesExceptionsOn) {
                std::invalid_argument);
   EXPECT_THROW(timeit([] { throw std::range_error("own"); }), std::range_error);
 }
+
+TEST(Timeit, HoldsACostThatFewerThanHalfItsBatchesWouldMeet) {
+  using namespace std::chrono_literals;
+  // Each call spins for a microsecond, and one in 3,000 sleeps for 10 ms.
+  Timed Result = timeit([Calls = 0]() mutable {
+    for (auto End = std::chrono::steady_clock::now() + 1us;
+         std::chrono::steady_clock::now() < End;) {
+    }
+    if (++Calls % 3000 == 0)
+      std::this_thread::sleep_for(10ms);
+  });
+  EXPECT_EQ(Result.Samples.size(), 11U);
+  EXPECT_GT(Result, 3e-6);
+}

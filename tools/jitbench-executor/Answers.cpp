@@ -118,13 +118,8 @@ void prepareAnswers(Mailbox &Own) {
   if (Asked.Purpose == Mode::Time)
     return;
   // Under --once the streams are the user's.
-  for (auto [Path, Stream] :
-       {std::pair<const char *, int>("/dev/null", STDIN_FILENO),
-        {*Asked.Output ? Asked.Output : "/dev/null", STDOUT_FILENO}}) {
-    int Opened = open(Path, O_RDWR);
-    dup2(Opened, Stream);
-    close(Opened);
-  }
+  redirect(STDIN_FILENO, "/dev/null");
+  redirect(STDOUT_FILENO, "/dev/null");
   if (!records(Asked))
     return;
   FD = movedAside(open(Asked.Answers, O_WRONLY));

@@ -28,12 +28,13 @@ static void warmHarness(Mailbox &Box, void **Shared, char *Slot) {
 }
 
 void timeOnThisThread(Mailbox &Box, const Calls &Work, Timing &Taken) {
-  LoopFunction *Run = loopFor(Box, Work.Kind);
+  LoopFunction *Original = loopFor(Box, Work.Kind);
   bool Cold = Box.Conditions.Cold && Work.Kind != Loop::Empty;
-  uint64_t AtOnce = Cold || Box.Conditions.Singly ? 1 : Work.Iterations;
-  char *Slot = Work.Slots;
-  for (uint64_t Done = 0; Done < Work.Iterations;
-       Done += AtOnce, Slot += Work.Stride) {
+  for (uint64_t Done = 0, AtOnce = 0; Done < Work.Iterations; Done += AtOnce) {
+    AtOnce = Cold || Box.Conditions.Singly ? 1 : Work.Iterations - Done;
+    LoopFunction *Run =
+        Work.Kind == Loop::Single ? nextCopyOf(Original, AtOnce) : Original;
+    char *Slot = Work.Slots + Done * Work.Stride;
     if (Cold) {
       evictData();
       warmHarness(Box, Work.Shared, Slot);
@@ -46,6 +47,20 @@ void timeOnThisThread(Mailbox &Box, const Calls &Work, Timing &Taken) {
     if (Records && CallCount < MaxCallTimes)
       CallTimes[CallCount++] = static_cast<float>(Ns);
   }
+}
+
+static void hashResults(Mailbox &Box, const Calls &Work) {
+  static Mailbox *Own;
+  Own = &Box;
+  // The harness calls this before the benchmark too, with no result.
+  void (*Report)(void **) = [](void **Addresses) {
+    if (void *Result = Addresses[Own->Harness.ParameterCount])
+      Own->Counts[0][0] =
+          hashOf({addressOf(Result), Own->Harness.ResultBytes}, 1);
+  };
+  for (uint64_t Call = 0; Call < Work.Iterations; ++Call)
+    pointerTo<void(void **, char *, decltype(Report))>(Box.Harness.Call)(
+        Work.Shared, Work.Slots + Call * Work.Stride, Report);
 }
 
 /// The counts are sums over the calls, as doubles.
@@ -63,6 +78,8 @@ static void addWork(Mailbox &Box, const Calls &Work) {
 void timeCalls(Mailbox &Box, const Calls &Work, Timing &Taken) {
   if (Box.Observe == Observation::Work)
     return addWork(Box, Work);
+  if (Box.Observe == Observation::Results)
+    return hashResults(Box, Work);
   if (Box.Conditions.Singly && Box.Observe == Observation::None && !CallTimes) {
     CallTimes = static_cast<float *>(mapPages(MaxCallTimes * sizeof(float)));
     std::fill_n(CallTimes, MaxCallTimes, 1);

@@ -20,7 +20,7 @@ static void copyText(char (&To)[Size], const char *From) {
 
 static void addFrame(uint64_t Address) {
   Frame &F = CrashBox->Frames[CrashBox->FrameCount++];
-  F.Address = Address;
+  F.Address = originalOf(Address);
   Dl_info Info;
   if (dladdr(pointerTo<void>(Address), &Info)) {
     copyText(F.Library, basename(Info.dli_fname));

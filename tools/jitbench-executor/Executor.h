@@ -7,6 +7,7 @@
 
 #include "jitbench/ABI/Protocol.h"
 #include "jitbench/Target/Runtime.h"
+#include "jitbench/Target/Translator.h"
 #include <span>
 
 namespace jitbench::executor {
@@ -29,6 +30,13 @@ inline void writeAll(int FD, const void *Data, size_t Size) {
            [FD](const char *At, size_t Left) { return write(FD, At, Left); });
 }
 
+/// Runs \p Body outside the translator, if that is at work. Gives whether it
+/// is.
+template <typename Function> bool natively(Function Body) {
+  return callNatively([](void *Own) { (*static_cast<Function *>(Own))(); },
+                      &Body);
+}
+
 /// The node after \p N and its parts.
 template <typename Node> Node *nextAfter(Node *N) { return N + N->Span; }
 
@@ -41,6 +49,8 @@ inline bool records(const values::Plan &P) {
 
 /// Zeroed pages from outside the heap, or null.
 void *mapPages(size_t Size);
+/// All that mapPages() has given out.
+std::span<const Range> ownPages();
 /// Answers one request on the socket; false once jitbench is gone.
 bool answerRequest();
 /// The stand-in for the library function \p Name, or zero.
@@ -85,6 +95,8 @@ void recordCrashesIn(Mailbox &Box);
 [[noreturn]] void runWorker(Mailbox &Box);
 using LoopFunction = void(void **Shared, char *Slots, uint64_t Iterations);
 LoopFunction *loopFor(const Mailbox &Box, Loop Kind);
+/// Unless \p Path is empty.
+void redirect(int Stream, const char *Path);
 
 // Calls.cpp
 
@@ -167,6 +179,8 @@ uint64_t leapingClock(const char *Name);
 
 /// The stack that the harness keeps them on.
 extern Range SharedInputs;
+/// The program's, in the first thread.
+Range threadLocals();
 uint64_t hashOf(Range Memory, uint64_t Hash);
 /// Of those, the variables and the heap. Zero if they are too large to read.
 uint64_t hashState();
@@ -178,6 +192,19 @@ void beginTurns(Mailbox &Box);
 /// Waits for the next batch that needs the benchmark. False means: finish.
 bool nextBatch(Batch *Next);
 void finishBatch(const Timing *Result, double SetUpNs = 0);
+
+// CodeCopies.cpp
+
+/// From now on, so many copies take turns; none means the original. The worker
+/// ends if the code cannot be copied.
+void useCodeCopies(Mailbox &Box, uint32_t Count);
+/// The copy of \p Original whose turn it is. Lowers \p Calls to what is left
+/// of that turn.
+LoopFunction *nextCopyOf(LoopFunction *Original, uint64_t &Calls);
+/// For an address in a copy, and otherwise the address itself.
+uint64_t originalOf(uint64_t Address);
+/// Gives the copy at \p Address the tables that an unwinder reads.
+void prepareUnwinding(uint64_t Address);
 
 // Sections.cpp
 
@@ -191,7 +218,7 @@ double endSection();
 Timing timeReference(const Batch &Work);
 void prepareSections(Mailbox &Box);
 /// Moves what was counted since the last call into \p Counts.
-void collectCounts(uint64_t *Counts);
+void collectCounts(Loop Kind, uint64_t *Counts);
 
 // Allocations.cpp
 
@@ -204,9 +231,12 @@ uint64_t countingAllocator(const char *Name);
 
 // Counting.cpp
 
-void prepareCounting();
 void countBlocks(bool Begin);
-/// Writes and forgets what has been counted.
+/// What has been executed since the last call.
+Steps takeSteps();
+/// Bracket the evaluation of default arguments, in a survey.
+void watchDefaults(bool Begin);
+/// Writes and forgets the counts and the trace.
 void reportBlocks(int FD);
 
 // Sampling.cpp

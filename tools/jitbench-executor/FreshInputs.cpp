@@ -40,6 +40,7 @@ static struct {
   uint64_t StackBefore;
   size_t Made;
   double MakingSinceNs;
+  bool WatchesDefaults;
 } Current;
 
 static char *mapSlots() {
@@ -57,7 +58,8 @@ char *reserveSlots(Mailbox &Box, size_t Size, size_t Alignment) {
 }
 
 size_t heapInUse() {
-  struct mallinfo2 Heap = mallinfo2();
+  struct mallinfo2 Heap = {};
+  natively([&] { Heap = mallinfo2(); });
   return Heap.uordblks + Heap.hblkhd;
 }
 
@@ -107,6 +109,8 @@ static void makeInput();
 
 static void inputMade() {
   size_t Copies = callsPerIteration(Current.Work.Kind);
+  if (Current.WatchesDefaults)
+    watchDefaults(false);
   if (!Current.PerSection)
     sizeSections(footprintOfFirst(), PoolBytes, MaxSlots);
   size_t Ready = ++Current.Made / Copies;
@@ -120,6 +124,8 @@ static void inputMade() {
 static void makeInput() {
   if (MadeUpBytes)
     makeUpInputs(Slots + Current.Made * SlotSize, SlotSize, 1);
+  if (Current.WatchesDefaults)
+    watchDefaults(true);
   pointerTo<void(char *, void (*)())>(Current.Box->Harness.Make)(
       Slots + Current.Made * SlotSize, inputMade);
 }
@@ -165,8 +171,14 @@ Timing timeWithFreshInputs(Mailbox &Box, const Batch &Work, void **Shared) {
              .Shared = Shared,
              .Work = Work,
              .Taken = {.Sections = 0},
-             .HeapBefore = heapInUse(),
+             // One call needs no sizing, which walks the allocator's lists.
+             .PerSection = Box.Between.interrupts() && Work.Iterations == 1,
              .StackBefore = addressOf(__builtin_frame_address(0))};
+  Current.HeapBefore = Current.PerSection ? 0 : heapInUse();
+  constexpr unsigned WatchedCalls = 2;
+  static unsigned Watched;
+  Current.WatchesDefaults = Box.Observe == Observation::Survey &&
+                            Work.Iterations == 1 && Watched++ < WatchedCalls;
   while (Current.Work.Iterations) {
     Current.MakingSinceNs = nowNs();
     Box.Harness.Make ? makeInput() : runMadeUpSection();

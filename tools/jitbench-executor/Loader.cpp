@@ -15,7 +15,17 @@ static uint64_t mapAt(uint64_t Hint, size_t Size, int Flags) {
   return Pages == MAP_FAILED ? 0 : addressOf(Pages);
 }
 
-void *mapPages(size_t Size) { return pointerTo<void>(mapAt(0, Size + 1, 0)); }
+static Range OwnPages[2 * protocol::MaxThreads];
+static std::atomic<size_t> OwnPageCount;
+
+void *mapPages(size_t Size) {
+  uint64_t Start = mapAt(0, Size + 1, 0), Page = getpagesize();
+  if (Start)
+    OwnPages[OwnPageCount++] = {Start, (Size + Page) & -Page};
+  return pointerTo<void>(Start);
+}
+
+std::span<const Range> ownPages() { return {OwnPages, OwnPageCount}; }
 
 static uint64_t reserve(uint64_t Size, uint64_t Alignment, Placement Where) {
   constexpr uint64_t Gap = 1 << 20, LowStart = 4 << 20;
@@ -59,7 +69,7 @@ static uint64_t lookup(char *Name) {
 
 static bool answerLookup(size_t Size) {
   // A name takes at least one byte, which bounds the answer.
-  auto *Addresses = static_cast<uint64_t *>(mapPages(Size * 9));
+  auto *Addresses = pointerTo<uint64_t>(mapAt(0, Size * 9, 0));
   char *Names = reinterpret_cast<char *>(Addresses + Size);
   if (!Addresses || !receiveAll(SocketFD, Names, Size))
     return false;
@@ -92,7 +102,7 @@ bool answerRequest() {
     Answer = reserve(First, Second, static_cast<Placement>(Third));
     break;
   case Operation::Write:
-    Answer = First ? First : addressOf(mapPages(R.PayloadSize));
+    Answer = First ? First : mapAt(0, R.PayloadSize, 0);
     if (!receiveAll(SocketFD, pointerTo<void>(Answer), R.PayloadSize))
       return false;
     break;

@@ -39,10 +39,10 @@ static void sample(int, siginfo_t *, void *Context) {
            First = Used.fetch_add(Depth + 1);
     if (First + Depth < MaxWords) {
       Words[First] = Depth;
-      Words[First + 1] = Here;
+      Words[First + 1] = originalOf(Here);
       // One byte before a return address is within the call.
       for (size_t I = 1; I < Depth; ++I)
-        Words[First + 1 + I] = addressOf(At[I]) - 1;
+        Words[First + 1 + I] = originalOf(addressOf(At[I])) - 1;
     }
   }
   if (!OwnClock)

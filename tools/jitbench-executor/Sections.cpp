@@ -1,9 +1,10 @@
 // Timed sections, and what is counted within them.
 
-#include "Executor.h"
+#include "Memory.h"
 #include "jitbench/ABI/PerfEvent.h"
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/single_threaded.h>
@@ -18,6 +19,11 @@ static time_t EpochSeconds;
 static thread_local double SectionStartNs;
 static const char *ReportPath;
 static const Regime *Conditions;
+static bool IsHosted;
+
+static bool countsBlocks() {
+  return Observe == Observation::Blocks || Observe == Observation::Survey;
+}
 
 double nowNs() {
   timespec Now;
@@ -42,8 +48,7 @@ void prepareSections(Mailbox &Box) {
     CycleFD = movedAside(openCycleCounter(Box.Cpu));
   ReportPath = Box.Report;
   Conditions = &Box.Conditions;
-  if (Observe == Observation::Blocks)
-    prepareCounting();
+  IsHosted = Box.Harness.Hosted.has_value();
   if (Observe >= Observation::Stacks)
     prepareSampling(Observe == Observation::RunningStacks);
 
@@ -57,11 +62,19 @@ void prepareSections(Mailbox &Box) {
 }
 
 static void observe(bool On) {
+  if (Observe == Observation::Survey && !Translated.ThreadCount) {
+    // A loop of the program's own has only now had its set-up.
+    if (IsHosted) {
+      dropFreeBlocks();
+      takeSnapshot();
+    }
+    startTranslating();
+  }
   if (Observe == Observation::Events)
     prctl(On ? PR_TASK_PERF_EVENTS_ENABLE : PR_TASK_PERF_EVENTS_DISABLE);
   else if (Observe == Observation::Allocations)
     countAllocations(On);
-  else if (Observe == Observation::Blocks)
+  else if (countsBlocks())
     countBlocks(On);
   else if (Observe >= Observation::Stacks)
     takeSamples(On);
@@ -84,14 +97,19 @@ static void observe(bool On) {
   return 0;
 }
 
-void collectCounts(uint64_t *Counts) {
+void collectCounts(Loop Kind, uint64_t *Counts) {
   auto Take = [&](std::span<uint64_t> From) {
     std::ranges::copy(From, Counts);
     std::ranges::fill(From, 0);
   };
   if (Observe == Observation::Allocations)
     Take(AllocationCounts);
-  if (auto *Report = Observe == Observation::Blocks   ? reportBlocks
+  if (countsBlocks()) {
+    static_assert(sizeof(Steps) <= MaxCounts * sizeof(*Counts));
+    Steps Taken = takeSteps();
+    std::memcpy(Counts, &Taken, sizeof(Taken));
+  }
+  if (auto *Report = Kind == Loop::Report             ? reportBlocks
                      : Observe >= Observation::Stacks ? reportSamples
                      : Observe == Observation::None && Conditions->Singly
                          ? reportCallTimes

@@ -26,6 +26,13 @@ uint64_t hashOf(Range Memory, uint64_t Hash) {
   return std::rotl(Hash ^ Word, 23) * Odd;
 }
 
+Range threadLocals() {
+  static uint64_t Start;
+  if (Program.ThreadLocalSize && !Start)
+    Start = addressOf(dlsym(RTLD_DEFAULT, ThreadLocalAnchor));
+  return {Start, Program.ThreadLocalSize};
+}
+
 uint64_t hashState() {
   struct mallinfo2 Heap = mallinfo2();
   if (Heap.hblkhd || Heap.arena + Program.Variables.Size -
@@ -33,10 +40,6 @@ uint64_t hashState() {
                              SharedInputs.Size + Program.ThreadLocalSize >
                          MaxBytes)
     return 0;
-  uint64_t ThreadLocals =
-      Program.ThreadLocalSize
-          ? addressOf(dlsym(RTLD_DEFAULT, ThreadLocalAnchor))
-          : 0;
   uint64_t Hash = 1, From = Program.Variables.Start;
   for (Range Gap : Program.Spare) {
     Hash = hashOf({From, Gap.Start - From}, Hash);
@@ -44,8 +47,7 @@ uint64_t hashState() {
   }
   for (Range Memory :
        {Range{From, Program.Variables.end() - From}, SharedInputs,
-        Range{addressOf(sbrk(0)) - Heap.arena, Heap.arena},
-        Range{ThreadLocals, Program.ThreadLocalSize}})
+        Range{addressOf(sbrk(0)) - Heap.arena, Heap.arena}, threadLocals()})
     Hash = hashOf(Memory, Hash);
   return Hash | 1;
 }

@@ -1,6 +1,6 @@
 // A worker's side of taking turns on one CPU.
 
-#include "Executor.h"
+#include "Memory.h"
 #include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
@@ -57,6 +57,8 @@ void beginTurns(Mailbox &Own) {
   pthread_atfork(nullptr, nullptr, release);
   prepareSections(Own);
   awaitTurn(true);
+  if (Own.Observe == Observation::Blocks)
+    startTranslating();
 }
 
 /// For a snippet that starts its first thread after the first call.
@@ -93,7 +95,7 @@ static void leaveIfForked() {
     _exit(0);
 }
 
-bool nextBatch(Batch *Next) {
+static bool awaitBatch(Batch *Next) {
   leaveIfForked();
   if (!Box->Started) {
     Box->Started = true;
@@ -114,20 +116,30 @@ bool nextBatch(Batch *Next) {
     }
     BatchStartNs = nowNs();
     // A hosted program starts and stops the timer in its own way.
-    if (Next->Kind < Loop::Timer ||
+    if (Next->Kind < Loop::Timer || Next->Kind == Loop::Evaluate ||
         (Next->Kind == Loop::Timer && Box->Harness.Hosted))
       return true;
     Timing Reference;
     if (Next->Kind == Loop::State)
       Box->StateHash = hashState();
-    else
+    else if (Next->Kind == Loop::Changes)
+      Box->Changed = findChanges();
+    else if (Next->Kind == Loop::PutBack)
+      putBulkBack();
+    else if (Next->Kind != Loop::Report)
       Reference = timeReference(*Next);
     finishBatch(&Reference);
   }
   return false;
 }
 
-void finishBatch(const Timing *Result, double SetUpNs) {
+bool nextBatch(Batch *Next) {
+  bool More = false;
+  natively([&] { More = awaitBatch(Next); });
+  return More;
+}
+
+static void recordBatch(const Timing *Result, double SetUpNs) {
   double EndNs = nowNs();
   bool Accounted = Box->Batches[BatchIndex].Accounted;
   double EndCpuNs = Accounted ? cpuNs() : 0;
@@ -139,8 +151,16 @@ void finishBatch(const Timing *Result, double SetUpNs) {
     T.CpuNs = EndCpuNs - BatchStartCpuNs;
     noteSwitches(T, T.CpuNs / (EndNs - BatchStartNs));
   }
-  collectCounts(Box->Counts[BatchIndex++]);
+  // Trials of made-up inputs look at the flags themselves.
+  T.MetDenormals =
+      Box->Values.Purpose == values::Mode::Time && takeDenormalFlag();
+  collectCounts(Box->Batches[BatchIndex].Kind, Box->Counts[BatchIndex]);
+  ++BatchIndex;
   ++Box->Progress;
+}
+
+void finishBatch(const Timing *Result, double SetUpNs) {
+  natively([&] { recordBatch(Result, SetUpNs); });
 }
 
 } // namespace jitbench::executor

@@ -29,10 +29,13 @@ int findObject(void *Address, FoundObject *Result) asm("_dl_find_object");
 
 int findObject(void *Address, FoundObject *Result) {
   static decltype(findObject) *Original;
-  if (!Program.Code.contains(addressOf(Address)))
+  uint64_t Distance = addressOf(Address) - originalOf(addressOf(Address));
+  if (!Program.Code.contains(addressOf(Address) - Distance))
     return inLibc(Original, "_dl_find_object")(Address, Result);
-  *Result = {0, Program.Code.Start, Program.Code.end(), _r_debug.r_map,
-             Program.UnwindIndex};
+  if (Distance)
+    natively([&] { prepareUnwinding(addressOf(Address)); });
+  *Result = {0, Program.Code.Start + Distance, Program.Code.end() + Distance,
+             _r_debug.r_map, Program.UnwindIndex + Distance};
   return 0;
 }
 

@@ -22,12 +22,24 @@ enum class Loop : uint32_t {
   /// the throughput probe.
   Clock,
   /// Times nothing, but hashes the program's memory.
-  State
+  State,
+
+  // The rest are for a worker that counts blocks.
+
+  /// Reports and forgets the blocks and the trace.
+  Report,
+  /// Compares the program's memory with what it was; see Survey.h.
+  Changes,
+  /// Puts back the data that calls have overwritten, and nothing else.
+  PutBack,
+  /// Evaluates the default arguments that are made once, and drops them.
+  Evaluate
 };
 
 constexpr unsigned FewCopies = 8;
 constexpr unsigned ManyCopies = 16;
 constexpr unsigned MaxBatches = 10;
+constexpr unsigned MaxCodeCopies = 1024;
 
 constexpr unsigned callsPerIteration(Loop Kind) {
   return Kind == Loop::Few ? FewCopies : Kind == Loop::Many ? ManyCopies : 1;
@@ -38,6 +50,8 @@ struct Batch {
   uint64_t Iterations = 0;
   /// Whether its CpuNs, Preempted and Slept are wanted. They take system calls.
   bool Accounted = true;
+  /// Unless zero, so many copies of the code take turns to make the calls.
+  uint32_t CodeCopies = 0;
 };
 
 struct Timing {
@@ -63,6 +77,8 @@ struct Timing {
   double ProbeNs = 0;
   /// The processor time that goes with Ns, if it was measured by itself.
   double TimedCpuNs = -1;
+  /// Whether arithmetic has met a denormal number in this batch.
+  bool MetDenormals = false;
 };
 
 } // namespace jitbench

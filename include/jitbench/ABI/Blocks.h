@@ -1,4 +1,5 @@
-// What a counting worker reports.
+// What a counting worker reports: a BlockReport, all its blocks, the bytes of
+// those that ran, and their indices as they ran, from the last to the first.
 
 #ifndef JITBENCH_ABI_BLOCKS_H
 #define JITBENCH_ABI_BLOCKS_H
@@ -7,16 +8,26 @@
 
 namespace jitbench {
 
-/// Straight code, or with no Size the taking of a backward jump. In a report,
-/// its bytes follow it.
+/// Straight code, or with no Size the taking of a backward jump.
 struct Block {
   uint64_t Address;
   /// The jump at its end, if that leads backwards, and where to.
   uint64_t JumpFrom, JumpTo;
   uint64_t Count;
   uint32_t Size, Instructions;
-  bool InProgram;
+  /// Whether it ends in a conditional or indirect jump, other than a return.
+  bool Decides;
+  bool CallsSystem;
+  /// A block in a copy of the code is reported at its original's addresses.
+  bool InProgram, InCopy;
 };
+
+struct BlockReport {
+  uint64_t BlockCount, ByteCount, TraceLength;
+};
+
+/// A trace ends after so many blocks.
+constexpr uint32_t MaxTraceLength = 1 << 19;
 
 } // namespace jitbench
 

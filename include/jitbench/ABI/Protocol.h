@@ -8,9 +8,11 @@
 #define JITBENCH_ABI_PROTOCOL_H
 
 #include "jitbench/ABI/Hosted.h"
+#include "jitbench/ABI/Survey.h"
 #include "jitbench/ABI/Values.h"
 #include <array>
 #include <atomic>
+#include <climits>
 #include <cstddef>
 #include <ctime>
 #include <linux/futex.h>
@@ -148,6 +150,10 @@ struct Entries {
   /// Stop short of those loops, and fork a worker for each batch. Set-up in
   /// main then runs once for all benchmarks.
   bool IsTemplate = false;
+  /// The benchmark is a main, and gets the program's arguments.
+  bool TakesArguments = false;
+  /// For Observation::Results.
+  uint32_t ParameterCount = 0, ResultBytes = 0;
 };
 
 /// What a worker counts in its timed sections. Times mean nothing if it does.
@@ -157,8 +163,14 @@ enum class Observation : uint32_t {
   Allocations,
   /// Nothing is called: the harness says how much work each call would do.
   Work,
-  /// From here on, each batch is reported in a file: see Blocks.h.
+  /// Calls go through the harness's function for answers. The first count is a
+  /// hash of the last result.
+  Results,
+  /// The counts are Steps, and Loop::Report writes a file: see Blocks.h.
   Blocks,
+  /// The same from the first call on, which spares start-up code the cost but
+  /// misses its threads. Loop::Changes follows the memory.
+  Survey,
   /// Samples, by wall time or by that of the processor.
   Stacks,
   RunningStacks
@@ -190,7 +202,7 @@ struct Event {
   int Errno;
 };
 
-constexpr unsigned MaxFrames = 24;
+constexpr unsigned MaxFrames = 24, MaxCopiedFunctions = 512;
 
 struct Frame {
   uint64_t Address;
@@ -208,7 +220,10 @@ struct alignas(4096) Mailbox {
 
   // Set before Operation::Spawn.
   Entries Harness;
-  char ProgramName[256];
+  /// Of pointers to main's words, the last of them null.
+  Range Arguments;
+  /// A file for standard input, and one for standard output; or empty.
+  char Input[PATH_MAX], Output[48];
   /// The CPU to time on, or -1.
   int Cpu;
   bool CaptureErrors;
@@ -221,6 +236,11 @@ struct alignas(4096) Mailbox {
   Event Events[MaxCounts];
   values::Plan Values;
   Regime Conditions;
+  Procedure Between;
+  /// The functions that Batch::CodeCopies copies, in order. They may be set at
+  /// any time before the first such batch.
+  uint32_t CopiedCount;
+  Range Copied[MaxCopiedFunctions];
 
   /// No batches means: exit as a program would.
   uint32_t BatchCount;
@@ -229,6 +249,9 @@ struct alignas(4096) Mailbox {
   uint64_t Counts[MaxBatches][MaxCounts];
   /// From Loop::State; zero where it cannot be had.
   uint64_t StateHash;
+  Changes Changed;
+  /// The heap that the shared inputs hold.
+  uint64_t SharedBytes;
   /// Set once start-up code and shared inputs have run.
   bool Started;
   bool HasCopies;

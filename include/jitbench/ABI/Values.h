@@ -84,8 +84,8 @@ struct Plan {
   bool Perturb = false;
   /// All calls of a batch share one slot.
   bool Steady = false;
-  /// Files for the answers, and for standard output.
-  char Answers[48] = "", Output[48] = "";
+  /// A file for the answers.
+  char Answers[48] = "";
 };
 
 /// What a trial under guard has found.

@@ -3,6 +3,7 @@
 #ifndef JITBENCH_ANALYSIS_MACHINECODE_H
 #define JITBENCH_ANALYSIS_MACHINECODE_H
 
+#include "jitbench/Analysis/DataFlow.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
@@ -41,6 +42,8 @@ struct Prediction {
 /// store.
 struct InstructionMix {
   unsigned Branches = 0, Loads = 0, Stores = 0;
+  /// The stores that are neither a call nor the saving of a register.
+  unsigned DataStores = 0;
 };
 
 class MachineCode {
@@ -59,6 +62,9 @@ public:
   /// function that this leads to, does nothing but count.
   bool loopOnlyCounts(const CodeRef &Function, llvm::StringRef Pacer) const;
   InstructionMix mixOf(llvm::ArrayRef<uint8_t> Bytes) const;
+  /// Of code that lies at \p Address in some process.
+  std::vector<Operation> operationsOf(llvm::ArrayRef<uint8_t> Bytes,
+                                      uint64_t Address) const;
   bool defines(const CodeRef &Function) const;
   bool calls(const CodeRef &Caller, llvm::StringRef Callee) const;
   /// Whether \p Function's loop takes the same time on any values: it has no

@@ -31,13 +31,23 @@ enum class WarningKind {
   LazyResult,
   DifferentResult,
   Oversubscribed,
-  WholeProgram
+  WholeProgram,
+  Learned,
+  Unwritten,
+  Denormal
 };
 constexpr auto namesOf(WarningKind) {
   return words("no-work", "too-fast", "unconverged", "drift", "noisy", "layout",
                "first-call", "contended", "bimodal", "one-process",
                "lazy-result", "different-result", "oversubscribed",
-               "whole-program");
+               "whole-program", "learned", "unwritten", "denormal");
+}
+
+/// Which time a result has, where the right one cannot be had: that of a
+/// predictor that has learned the input, or that of an input which is used up.
+enum class Shortfall { None, Learned, UsedUp };
+constexpr auto namesOf(Shortfall) {
+  return words("none", "learned", "used-up");
 }
 
 /// A reason to doubt a result. It applies at the benchmark's location.
@@ -255,10 +265,18 @@ struct BenchmarkResult {
   std::optional<double> HotNs;
   std::optional<CallTimes> Singly;
   WorkAmounts Work;
+  /// The copies of its code that took turns, if any were needed. Nothing where
+  /// a predictor was left to learn whatever it could.
+  std::optional<unsigned> CodeCopies;
+  /// The time with its branches learned, where that is clearly less.
+  std::optional<double> TrainedNs;
+  /// That of a first call which sets something up, where it is far more.
+  std::optional<double> FirstCallNs;
+  /// Whether its input was put back between calls.
+  bool Restored = false;
+  /// No verdict or gate rests on a time that falls short.
+  Shortfall Shows = Shortfall::None;
 
-  /// Takes a better estimate of TimeNs. The intervals then hold what they held,
-  /// and as much around the new figures.
-  void moveTo(double NewNs);
   bool warned(WarningKind Kind) const;
   /// One figure of each sample, in order, without the warm-up.
   std::vector<double>

@@ -21,6 +21,10 @@ constexpr auto namesOf(Compensation) {
   return words("marginal", "subtract", "none");
 }
 
+/// Whether the branch predictor is kept from learning an input that repeats.
+enum class Predictor { Fresh, Trained };
+constexpr auto namesOf(Predictor) { return words("fresh", "trained"); }
+
 /// The default values are those of the `auto` preset.
 struct Settings {
   Experiment Preset = Experiment::Auto;
@@ -43,8 +47,6 @@ struct Settings {
   bool AdaptBatch = true;
   /// Wall time for one benchmark, the preparation of its inputs included.
   std::optional<double> TimeLimitNs = 1e9;
-  /// Stands in for TimeLimitNs once there are TrustedSamples.
-  std::optional<double> BriefLimitNs;
   /// Sampling goes on for this long though the margin is met.
   double MinTimeNs = 0;
   /// Calls in every batch, where that is not left to calibration.
@@ -55,6 +57,7 @@ struct Settings {
   std::optional<double> LoosestMargin = 0.05;
   /// Decides the layout of every process.
   uint32_t Seed = 0;
+  Predictor Branches = Predictor::Fresh;
 
   /// Whether it samples in several processes, where time allows.
   bool replicates() const {

@@ -5,6 +5,7 @@
 
 #include "jitbench/ABI/Hosted.h"
 #include "jitbench/Build/Builder.h"
+#include "jitbench/Engine/Survey.h"
 
 namespace jitbench {
 
@@ -38,7 +39,9 @@ struct Benchmark {
   bool Cold = false, Singly = false;
   unsigned Threads = 0;
   WorkAmounts Work;
+  Survey Calls;
 
+  bool isMain() const { return !Registered && Found.Symbol == "main"; }
   llvm::ArrayRef<Shape> variables() const {
     return From->Units[Source].Variables;
   }

@@ -8,24 +8,27 @@
 
 namespace jitbench {
 
-/// These give per-call counts, where they can be had. \p CallNs is about what a
+/// These give per-call counts, where they can be had: means over the calls that
+/// its survey has chosen. \p CallNs is about what a
 /// call takes. \p Missing receives the events that this machine cannot count.
 CounterValues countEvents(const Benchmark &S, double CallNs,
                           llvm::ArrayRef<std::string> Names, Launcher &Launch,
                           std::set<std::string> &Missing);
 /// "allocations", "bytes" and "peak-bytes".
-CounterValues countAllocations(const Benchmark &S, double CallNs,
-                               Launcher &Launch);
+CounterValues countAllocations(const Benchmark &S, Launcher &Launch);
 
 struct Executed {
   /// "instructions"; and "branches", "loads" and "stores".
   CounterValues Counts, Mix;
-  std::optional<Warning> FirstCall;
   /// The hottest loop within a call, and how often its last jump is reached.
   std::optional<CodeSpan> HotLoop;
   uint64_t Passes = 0;
 };
 Executed countInstructions(const Benchmark &S, Launcher &Launch);
+
+constexpr char NotCounted[] =
+    "not counted, as with Threads(), KeepRunningBatch, a jump out of a signal "
+    "handler or calls that are too slow to follow";
 
 /// A count for each call: exact if it is whole.
 std::string formatPerCall(double Count);

@@ -45,6 +45,8 @@ public:
   /// releaseCpu(). A failure to start becomes a runner's error.
   TimingContext claimCpu(size_t Benchmarks);
   void releaseCpu() { Claim.reset(); }
+  const Settings &experiment() const { return Experiment; }
+  bool givesInput() const { return !Asked.Input.empty(); }
   std::optional<double> timeoutNs() const { return Asked.TimeoutNs; }
 
   const Progress Watcher;

@@ -97,6 +97,15 @@ struct FoundBenchmark {
   bool LacksInputs = false;
   /// Where its harness is: in Unit::Object, or from 1 on in Unit::OtherParts.
   unsigned Part = 0;
+  unsigned ParameterCount = 0;
+  /// Whether it has default arguments that are made once for all calls.
+  bool HasSharedDefaults = false;
+  bool HasResult = true;
+  /// Unless zero, its result is a number of this size, which the harness can
+  /// report.
+  unsigned ResultBytes = 0;
+  /// For a main, the constants other than zero that it returns.
+  std::vector<int> FailureStatuses;
 
   bool hasMadeUpInputs() const {
     return std::ranges::any_of(Parameters,

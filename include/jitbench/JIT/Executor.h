@@ -6,6 +6,7 @@
 #include "jitbench/ABI/Protocol.h"
 #include "jitbench/Link/Program.h"
 #include <bitset>
+#include <map>
 
 namespace jitbench {
 
@@ -67,6 +68,8 @@ public:
   };
   /// Null outside the program.
   const Function *functionAt(uint64_t Address) const;
+  /// The same in every link of one program.
+  size_t numberOf(const Function &F) const { return &F - Functions.data(); }
 
   /// What nothing defines, where the program allows that.
   llvm::StringSet<> Undefined;
@@ -88,6 +91,7 @@ private:
   std::vector<llvm::StringMap<size_t>> ByName;
   /// Of the constants and variables that the image brings.
   uint64_t DataBytes = 0;
+  std::map<std::vector<std::string>, protocol::Range> ArgumentLists;
   std::bitset<protocol::MailboxCount> BusyMailboxes;
 };
 

@@ -15,8 +15,11 @@ struct WorkerOptions {
   protocol::Entries Harness;
   /// If set, the worker is forked from this one and not from the executor.
   Worker *Template = nullptr;
-  /// The program's argv[0].
-  std::string Name;
+  /// The program's argv, and files for its standard input and output.
+  std::vector<std::string> Arguments;
+  std::string Input, Output;
+  /// What it writes to standard error is never shown.
+  bool Quiet = false;
   /// The CPU to time on at the moment, or -1.
   std::function<int()> Cpu = [] { return -1; };
   /// Whether its calls can depend on more than its own memory.
@@ -36,6 +39,9 @@ struct WorkerOptions {
   std::vector<protocol::Event> Events;
   values::Plan Values;
   protocol::Regime Conditions;
+  Procedure Between;
+  /// The functions for Batch::CodeCopies, as the executor numbers them.
+  std::vector<size_t> Copied;
   /// What Values.Nodes is to point at.
   std::vector<values::Node> Nodes;
   /// Says why the processor has refused an instruction.
@@ -53,7 +59,8 @@ public:
   run(std::span<const Batch> Batches) override;
   std::string error() const override { return Failure; }
   bool hasCopies() const override {
-    return Box->HasCopies && !Options.Conditions.Cold;
+    return Box->HasCopies && !Options.Conditions.Cold &&
+           !Options.Between.interrupts();
   }
   std::vector<float> callTimes() const override;
   void endTurn() override;
@@ -69,11 +76,16 @@ public:
   bool prepareTemplate() {
     return run({{Batch{Loop::Single, 0}}}) && !Box->HasThreads;
   }
+  /// Takes the place of WorkerOptions::Copied, before any copy is made.
+  void copyFunctions(llvm::ArrayRef<size_t> Numbers, uint64_t CallsPerCopy);
+  /// The end of what it wrote to standard error, once it has ended.
+  std::string errorOutput() const;
   int pid() const { return Pid; }
   /// What the worker reported about the last run().
   protocol::Mailbox &mailbox() const { return *Box; }
 
 private:
+  void storeArguments();
   uint64_t residentBytes() const;
   int forkWorker(unsigned MailboxIndex);
   bool exitsByItself() const;

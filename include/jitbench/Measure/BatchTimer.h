@@ -27,10 +27,19 @@ struct Plan {
   /// The cost of a call once it is warm, and the longest that a process may
   /// take to get there.
   double SteadyCycles = 0, WarmUpNs = 0;
+  /// Calls is a multiple of this.
+  uint64_t Period = 1;
+  /// See Batch. Each makes so many calls in its turn.
+  uint32_t CodeCopies = 0;
+  uint64_t CallsPerCopy = 1;
 
   /// Sizes batches to last \p NewBatchNs, as far as making inputs allows.
   void resize(double NewBatchNs, double NewCallNs, double NewCallWallNs);
 };
+
+/// The copies of the code to start from, where each has so many \p Branches for
+/// a predictor to learn; none for none.
+uint32_t leastCodeCopies(uint64_t Branches);
 
 /// The figures of one batch, per call.
 struct Reading {
@@ -60,7 +69,8 @@ public:
   explicit BatchTimer(Runner &Source) : Source(Source) {}
 
   /// Measures the timer, makes the first call, and finds the batch size.
-  bool calibrate(const Settings &S);
+  bool calibrate(const Settings &S, uint64_t Period = 1,
+                 uint64_t CallsPerCopy = 1);
   /// Makes the first call, and takes over the plan of another process.
   bool adopt(const Plan &Known);
   void resize(double BatchNs, double CallNs, double CallWallNs) {
@@ -70,6 +80,8 @@ public:
     Current.SteadyCycles = Cycles;
     Current.WarmUpNs = WarmUpNs;
   }
+  /// Changes the plan, and lets each copy have its first turn.
+  bool useCodeCopies(uint32_t Copies);
   /// Times only the probes, which leaves the caches as they are.
   std::optional<std::array<double, 2>> probe();
   /// \p Cold says that something else has run since the last reading.
@@ -78,14 +90,19 @@ public:
   const Plan &plan() const { return Current; }
   /// Wall time of calibration and readings so far.
   double spentNs() const { return SpentNs; }
+  uint64_t callsMade() const { return CallsMade; }
+  double firstCallNs() const { return FirstCallNs; }
+  bool metDenormals() const { return MetDenormals; }
 
 private:
-  std::optional<std::vector<Timing>> run(std::span<const Batch> Batches);
+  std::optional<std::vector<Timing>> run(std::vector<Batch> Batches);
   bool callFirst();
 
   Runner &Source;
   Plan Current;
-  double SpentNs = 0;
+  double SpentNs = 0, FirstCallNs = 0;
+  uint64_t CallsMade = 0;
+  bool MetDenormals = false;
   /// Readings in a row in which the copies behaved unlike the one call.
   unsigned Disagreements = 0;
   /// Whether the last batch started and stopped the timer many times.

@@ -13,10 +13,12 @@ constexpr size_t MaxSides = 8;
 
 struct Side {
   Startable Benchmark;
-  /// From measuring it alone.
+  /// From a first look at it alone.
   Plan Known;
   /// Ratios to the baseline that the interval should come clear of.
   std::vector<double> Thresholds;
+  /// What that look found, if the comparison is to give it its figures.
+  std::optional<BenchmarkResult> Preliminary;
 };
 
 struct SideResult {
@@ -24,6 +26,8 @@ struct SideResult {
   std::optional<Ratio> Relative;
   /// Its time at its best and its worst offset, where those really differ.
   std::optional<Interval> ByPositionNs;
+  /// For a side with a preliminary result: that, with the comparison's samples.
+  std::optional<BenchmarkResult> Timed;
   std::vector<Warning> Warnings;
   std::optional<std::string> Error;
 };

@@ -34,16 +34,26 @@ struct Task {
   std::optional<size_t> OnlyLayout;
   /// What is known of it beforehand.
   BenchmarkResult Blank;
+  /// See Plan. A copy's turn has so many branches that could be learned.
+  uint64_t Period = 1, CallsPerCopy = 1, Learned = 0;
+  /// A comparison is to take the samples, so only find the plan.
+  bool Compared = false;
 };
 
 struct Sampled {
   /// With the figures, activity and warnings, or the error.
   BenchmarkResult Result;
   Plan Used;
-  /// Whether the experiment itself chose how many processes to use.
-  bool Replicated = false;
+  /// Whether the figures are only a first look, for a comparison to replace.
+  bool Preliminary = false;
   /// The slowest probe that passed for quiet.
   double QuietProbe = 0;
+  /// The quickest first call of a process, and a call with its branches
+  /// learned.
+  double FirstCallNs = 0, TrainedCycles = 0;
+  /// Unless zero, the first process made so many calls, and in them failed,
+  /// paused or fell to a far lower level.
+  uint64_t SurprisedWithin = 0;
 };
 
 /// Gives nothing if it is interrupted before the first sample.

@@ -11,10 +11,11 @@ namespace jitbench {
 /// How long a run of so many benchmarks may wait for a quiet core.
 double waitingBudgetNs(const Settings &S, size_t Benchmarks);
 
-/// Gives nothing for a task that an interruption left without a result.
-std::vector<std::optional<Sampled>> sampleAll(std::span<const Task> Tasks,
-                                              ContentionMonitor &Core,
-                                              const Monitor &Watcher);
+/// Asks for each of so many tasks when its turn has come. Gives nothing for one
+/// that an interruption left without a result.
+std::vector<std::optional<Sampled>>
+sampleAll(size_t Count, const std::function<Task(size_t)> &TaskAt,
+          ContentionMonitor &Core, const Monitor &Watcher);
 
 /// The result of several processes that were each sampled by themselves.
 BenchmarkResult combineRepetitions(std::span<const BenchmarkResult> Each,

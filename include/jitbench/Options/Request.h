@@ -80,11 +80,13 @@ struct ProcessOptions {
   bool ShowOutput = false;
   bool PerfMap = false;
   bool Debugger = false;
+  /// For a main: its words after the first, and a file for its standard input.
+  std::vector<std::string> Arguments;
+  std::string Input;
 };
 
 struct TimingOptions {
   Settings Experiment;
-  bool TimeLimitGiven = false;
   /// Zero leaves it to each benchmark.
   unsigned Repetitions = 0;
 };

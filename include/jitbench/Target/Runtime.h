@@ -23,6 +23,8 @@ void resetFloatingPoint();
 /// Whether, since then, an operation has met or made such a number.
 bool sawDenormal();
 bool sawNonFinite();
+/// Whether an operation has met one since the last call of this function.
+bool takeDenormalFlag();
 
 uint64_t instructionPointer(void *SignalContext);
 uint64_t stackPointer(void *SignalContext);

@@ -36,6 +36,10 @@ struct InstructionRole {
   llvm::MCOperand Source;
   /// Whether its time depends on the values of its operands.
   bool TimeVaries = false;
+  /// How far it takes a value towards one that follows no pattern: a product or
+  /// an exclusive or a step, and a quotient all the way.
+  unsigned Mixing = 0;
+  static constexpr unsigned FullyMixed = 4;
 };
 
 class Target {
@@ -84,9 +88,11 @@ public:
   roleOf(const llvm::MCInst &I, llvm::StringRef Opcode,
          const llvm::MCInstrDesc &Traits,
          const llvm::MCRegisterInfo &Registers) const = 0;
+  virtual InstructionRole::Register
+  roleOf(llvm::MCRegister Register,
+         const llvm::MCRegisterInfo &Registers) const = 0;
   /// The processor features that an instruction needs, by LLVM's names, the
-  /// most
-  /// particular first.
+  /// most particular first.
   virtual llvm::SmallVector<llvm::StringRef>
   featuresFor(llvm::StringRef Opcode, llvm::ArrayRef<uint8_t> Bytes) const = 0;
 

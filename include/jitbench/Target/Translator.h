@@ -10,8 +10,13 @@
 namespace jitbench::target {
 
 /// Returns into the copy, in which this thread and all that it starts then
-/// stay. Code in [\p QuietStart, \p QuietEnd) is not counted.
-void startTranslating(uint64_t QuietStart, uint64_t QuietEnd);
+/// stay. All the translator's memory is executable, which tells it from the
+/// program's data.
+void startTranslating();
+
+/// Calls \p Function as it is, uncounted and at full speed. Gives whether the
+/// caller runs in the copy.
+bool callNatively(void (*Function)(void *), void *Argument);
 
 constexpr uint32_t MaxBlocks = 1 << 19, MaxThreads = 1 << 13;
 
@@ -22,6 +27,10 @@ struct Translation {
   /// For each thread, how often it has entered each block.
   const uint64_t *Counts[MaxThreads];
   uint32_t ThreadCount;
+  /// While *TraceRoom is above zero, the first thread counts it down with each
+  /// block that it enters, and leaves that block's index at Trace[*TraceRoom].
+  uint64_t *TraceRoom;
+  const uint32_t *Trace;
 };
 extern Translation Translated;
 

@@ -70,10 +70,6 @@ static bool liesInSlot(const Parameter &P) {
 
 static bool isFresh(const Parameter &P) { return liesInSlot(P) && !P.Offset; }
 
-static bool isMadeOnce(const Parameter &P) {
-  return P.How == Parameter::Local || P.How == Parameter::Shared;
-}
-
 static std::string declareAlias(const std::string &Prefix,
                                 const std::string &Model, const char *Suffix) {
   std::string Name = Prefix + Suffix, Target = Model + Suffix;
@@ -277,11 +273,12 @@ std::string BenchmarkWriter::call(bool Twin) const {
       ", ");
   if (Twin)
     return expand("$_twin(") + Arguments + ")";
-  const char *ForMain[] = {"", "1", "1, __jitbench_words(0)",
-                           "1, __jitbench_words(0), __jitbench_words(1)"};
+  for (unsigned I = 0; I < S.MainArguments; ++I)
+    Arguments +=
+        I ? expand(", __jitbench_words(#)", I) : "(int)(long)__shared[0]";
   return expand(any(Parameter::InPlace) ? "(($_Actual)($_Declared)" : "(") +
          (S.OnObject ? expand(Pass(S.Parameters[0])) : "") + S.Callee + ")(" +
-         Arguments + ForMain[S.MainArguments] + ")";
+         Arguments + ")";
 }
 
 /// Makes the result count, and everything in memory unknown.

@@ -1,5 +1,6 @@
 #include "Describe.h"
 #include "LateInlining.h"
+#include "MainStatuses.h"
 #include "Registers.h"
 #include "TokenLog.h"
 #include "TypeShapes.h"
@@ -350,14 +351,24 @@ Signature Describer::run() {
                          "', which cannot be made up";
     }
   }
-  if (F.isMain())
+  if (F.isMain()) {
     S.MainArguments = std::min(F.getNumParams(), 3U);
-  else
+    Found.FailureStatuses = failureStatusesOf(F);
+  } else {
     for (const ParmVarDecl *Declared : F.getMostRecentDecl()->parameters())
       addParameter(*Declared);
-  S.Reports = Job.Answers || S.MadeUpSize;
+  }
+  Found.ParameterCount = S.Parameters.size();
+  Found.HasSharedDefaults = llvm::any_of(S.Parameters, isMadeOnce);
+  Found.HasResult = !Result->isVoidType();
+  // A long double has padding, and an address differs from call to call.
+  if (Result->isArithmeticType() || Result->isEnumeralType())
+    Found.ResultBytes = std::min<unsigned>(
+        F.getASTContext().getTypeSizeInChars(Result).getQuantity(),
+        sizeof(uint64_t));
+  S.Reports = Job.Answers || S.MadeUpSize || Found.ResultBytes;
   S.Brief = Job.Brief;
-  if (!S.Reports)
+  if (!Job.Answers && !S.MadeUpSize)
     Found.Parameters.clear();
   return S;
 }

@@ -14,13 +14,11 @@ constexpr char CommonPrelude[] = R"(
 #define __jitbench_kept __attribute__((used, no_icf))
 #endif
 typedef void (*__jitbench_Serve)(void **, unsigned long, unsigned long);
-static char __jitbench_name[] = "snippet";
-static char *__jitbench_argv[] __attribute__((unused)) = {__jitbench_name, 0};
 #ifdef __cplusplus
-struct __jitbench_Words { char **At; template <class T> operator T *() const { return (T *)At; } };
-#define __jitbench_words(N) __jitbench_Words{__jitbench_argv + N}
+struct __jitbench_Words { void *At; template <class T> operator T *() const { return (T *)At; } };
+#define __jitbench_words(N) __jitbench_Words{__shared[N]}
 #else
-#define __jitbench_words(N) (void *)(__jitbench_argv + N)
+#define __jitbench_words(N) __shared[N]
 #endif
 )";
 

@@ -64,6 +64,10 @@ struct Parameter {
   std::string Name;
 };
 
+inline bool isMadeOnce(const Parameter &P) {
+  return P.How == Parameter::Local || P.How == Parameter::Shared;
+}
+
 struct Signature {
   enum ResultKind { Nothing, Value, Reference };
 
@@ -74,7 +78,8 @@ struct Signature {
   /// What a caller needs in order to inline it.
   std::string Attributes;
   std::vector<Parameter> Parameters;
-  /// For a main that takes them, how many of argc, argv and envp.
+  /// For a main that takes them, how many of argc, argv and envp. They come in
+  /// the place of shared inputs.
   unsigned MainArguments = 0;
   ResultKind Result = Nothing;
   Pieces ResultRegisters;

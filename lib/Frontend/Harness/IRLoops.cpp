@@ -122,28 +122,23 @@ Value *Writer::load(Value *Slot, size_t Number, bool Hidden) {
   return Hidden && constraintFor(T) ? hide(Loaded) : Loaded;
 }
 
-static Value *argumentsOfMain(Function &Main, IRBuilder<> &B) {
-  Constant *List =
-      ConstantArray::get(ArrayType::get(B.getPtrTy(), 2),
-                         {B.CreateGlobalString("snippet", "__jitbench_name"),
-                          ConstantPointerNull::get(B.getPtrTy())});
-  return Main.getParent()->getOrInsertGlobal(
-      "__jitbench_argv", List->getType(), [&] {
-        return new GlobalVariable(*Main.getParent(), List->getType(), false,
-                                  GlobalValue::PrivateLinkage, List,
-                                  "__jitbench_argv");
-      });
+/// They come in the place of shared inputs, each as a pointer.
+static Value *argumentOfMain(const Argument &A, IRBuilder<> &B) {
+  Value *Shared = B.GetInsertBlock()->getParent()->getArg(0);
+  return B.CreateBitOrPointerCast(
+      B.CreateLoad(B.getPtrTy(),
+                   B.CreateConstGEP1_64(B.getPtrTy(), Shared, A.getArgNo())),
+      A.getType());
 }
 
 CallInst *Writer::call(Value *Slot, bool Hidden,
                        MutableArrayRef<Value *> Held) {
   SmallVector<Value *> Arguments;
   for (size_t I = 0; I < Benchmark.arg_size(); ++I)
-    Arguments.push_back(
-        Found.Parameters.empty()
-            ? (I ? argumentsOfMain(Benchmark, B) : B.getInt32(1))
-        : I < Held.size() ? Held[I] = hide(Held[I])
-                          : load(Slot, I, Hidden));
+    Arguments.push_back(Found.Parameters.empty()
+                            ? argumentOfMain(*Benchmark.getArg(I), B)
+                        : I < Held.size() ? Held[I] = hide(Held[I])
+                                          : load(Slot, I, Hidden));
   CallInst *Call = B.CreateCall(&Benchmark, Arguments);
   Call->setCallingConv(Benchmark.getCallingConv());
   Call->setAttributes(

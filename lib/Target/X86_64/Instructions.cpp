@@ -32,19 +32,24 @@ std::string X86Target::dependentChain(unsigned Cycles) const {
       Cycles % 3 ? Cycles : Cycles / 3, Cycles % 3 ? "add" : "imul");
 }
 
+InstructionRole::Register
+X86Target::roleOf(MCRegister Register, const MCRegisterInfo &Registers) const {
+  return StringSwitch<InstructionRole::Register>(Registers.getName(Register))
+      .Case("RSP", InstructionRole::StackPointer)
+      .Case("RBP", InstructionRole::FramePointer)
+      .Case("RIP", InstructionRole::ProgramCounter)
+      .Default(InstructionRole::Other);
+}
+
 InstructionRole X86Target::roleOf(const MCInst &I, StringRef Opcode,
                                   const MCInstrDesc &Traits,
                                   const MCRegisterInfo &Registers) const {
   using Role = InstructionRole;
   ArrayRef<MCOperand> Operands = I.getOperands();
   auto RegisterAt = [&](size_t Index) {
-    bool IsRegister = Index < Operands.size() && Operands[Index].isReg();
-    return StringSwitch<Role::Register>(
-               IsRegister ? Registers.getName(Operands[Index].getReg()) : "")
-        .Case("RSP", Role::StackPointer)
-        .Case("RBP", Role::FramePointer)
-        .Case("RIP", Role::ProgramCounter)
-        .Default(Role::Other);
+    return Index < Operands.size() && Operands[Index].isReg()
+               ? roleOf(Operands[Index].getReg(), Registers)
+               : Role::Other;
   };
   Role R{.Written = Traits.getNumDefs() ? RegisterAt(0) : Role::Other,
          .Base = RegisterAt(Traits.mayStore() ? 0 : 1),
@@ -54,6 +59,10 @@ InstructionRole X86Target::roleOf(const MCInst &I, StringRef Opcode,
       Opcode.contains("DIV") || Opcode.contains("SQRT") ||
       Opcode.contains("_F") ||
       Is("PDEP", "PEXT3", "PEXT6", "BSF", "BSR", "RCL", "RCR", "REP");
+  R.Mixing = Opcode.contains("DIV") || Is("CRC", "AES", "VAES", "RD")
+                 ? Role::FullyMixed
+                 : Opcode.contains("MUL") || Opcode.contains("MADD") ||
+                       Is("XOR", "ROL", "ROR");
   // Padding uses the long forms of nop; the short one is somebody's own.
   if (Traits.isReturn() || (Is("NOOP") && Opcode != "NOOP") ||
       Is("ENDBR", "PUSH64", "POP64", "VZEROUPPER", "LEAVE"))

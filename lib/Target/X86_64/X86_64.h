@@ -22,6 +22,9 @@ class X86Target final : public Target {
   InstructionRole roleOf(const llvm::MCInst &I, llvm::StringRef Opcode,
                          const llvm::MCInstrDesc &Traits,
                          const llvm::MCRegisterInfo &Registers) const override;
+  InstructionRole::Register
+  roleOf(llvm::MCRegister Register,
+         const llvm::MCRegisterInfo &Registers) const override;
   llvm::SmallVector<llvm::StringRef>
   featuresFor(llvm::StringRef Opcode,
               llvm::ArrayRef<uint8_t> Bytes) const override;

@@ -68,6 +68,21 @@ inline unsigned immediateSize(const Encoding &E, unsigned Word,
          (Op == 0xf6 && Extension < 2);
 }
 
+inline int64_t numberAt(const uint8_t *Code, unsigned Size) {
+  uint64_t Value = 0;
+  for (unsigned I = 0; I < Size; ++I)
+    Value |= uint64_t(Code[I]) << 8 * I;
+  return int64_t(Value << (64 - 8 * Size)) >> (64 - 8 * Size);
+}
+
+/// A call or a jump, conditional or not, that names its target by a distance.
+inline bool isDirectJump(const Encoding &E) {
+  return !E.IsVector && E.Map < 2 &&
+         ((E.Opcode & 0xf0) == (E.Map ? 0x80 : 0x70) ||
+          (!E.Map &&
+           oneOf(E.Opcode, 0xe0, 0xe1, 0xe2, 0xe3, 0xe8, 0xe9, 0xeb)));
+}
+
 inline Encoding decodeAt(const uint8_t *Code) {
   Encoding E;
   unsigned At = 0;

@@ -53,6 +53,14 @@ bool sawDenormal() {
   return __builtin_ia32_stmxcsr() & (Denormal | Underflow);
 }
 
+bool takeDenormalFlag() {
+  constexpr unsigned Denormal = 0x2;
+  unsigned Status = __builtin_ia32_stmxcsr();
+  if (Status & Denormal)
+    __builtin_ia32_ldmxcsr(Status & ~Denormal);
+  return Status & Denormal;
+}
+
 bool sawNonFinite() {
   constexpr unsigned Invalid = 0x1, ByZero = 0x4, Overflow = 0x8;
   return __builtin_ia32_stmxcsr() & (Invalid | ByZero | Overflow);

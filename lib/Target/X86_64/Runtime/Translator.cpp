@@ -20,10 +20,11 @@ struct ThreadState {
   uint64_t Next, Wanted;
   /// What to link to that, for a direct jump.
   uint64_t *Link;
-  uint64_t ThreadPointer, Unused;
+  uint64_t ThreadPointer, TraceRoom;
   /// By the low bits of an indirect target: minus that target, and its copy.
   uint64_t Negated[1 << 16], Copies[1 << 16];
   uint64_t Counts[MaxBlocks];
+  uint32_t Trace[MaxTraceLength];
 };
 
 /// Copies have to lie within reach of their originals' data.
@@ -38,7 +39,8 @@ static_assert(offsetof(ThreadState, Negated) == 64 &&
 // NOLINTBEGIN: names that the assembly shares.
 extern "C" {
 void jitbenchDispatch(), jitbenchLookUp(), jitbenchAfterSystemCall(),
-    jitbenchEnter();
+    jitbenchEnter(), jitbenchNativeCall(), jitbenchAfterNativeCall();
+uint64_t jitbenchCallNatively(void *, void (*)(void *));
 [[gnu::used]] void jitbenchResolve();
 [[gnu::used]] void jitbenchAdoptThread();
 }
@@ -93,6 +95,21 @@ jitbenchDispatch:
 jitbenchAfterSystemCall:
   jitbenchPreserving jitbenchAdoptThread
   ret
+
+# The translator copies this one call as it stands. It gives the address that
+# the callee has returned to, which tells the copy from the original.
+jitbenchCallNatively:
+  .cfi_startproc
+  push %rax
+  .cfi_adjust_cfa_offset 8
+jitbenchNativeCall:
+  call *%rsi
+jitbenchAfterNativeCall:
+  mov -8(%rsp), %rax
+  pop %rcx
+  .cfi_adjust_cfa_offset -8
+  ret
+  .cfi_endproc
 .popsection
 )");
 
@@ -100,7 +117,7 @@ constexpr uint64_t ArenaBytes = 64 << 20, Reach = 1 << 30, MaxBlockBytes = 4096;
 constexpr uint32_t TableSize = 2 * MaxBlocks;
 
 Translation Translated;
-static uint64_t Quiet[2], (*Table)[2];
+static uint64_t (*Table)[2];
 static Arena Arenas[64];
 static uint8_t *Out;
 static bool Busy;
@@ -125,9 +142,9 @@ static void require(bool Holds) {
 
 template <typename T>
 static T *map(uint64_t Size, uint64_t At = 0, int Flags = 0) {
-  long Address = systemCall(
-      SYS_mmap, At, Size, PROT_READ | PROT_WRITE | (At ? PROT_EXEC : 0),
-      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | Flags);
+  long Address =
+      systemCall(SYS_mmap, At, Size, PROT_READ | PROT_WRITE | PROT_EXEC,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | Flags);
   require(Address > 0 || At);
   return Address > 0 ? reinterpret_cast<T *>(Address) : nullptr;
 }
@@ -192,13 +209,6 @@ static void emitNumber(uint64_t Value, unsigned Size) {
     *Out++ = Value;
 }
 
-static int64_t numberAt(const uint8_t *Code, unsigned Size) {
-  uint64_t Value = 0;
-  for (unsigned I = 0; I < Size; ++I)
-    Value |= uint64_t(Code[I]) << 8 * I;
-  return int64_t(Value << (64 - 8 * Size)) >> (64 - 8 * Size);
-}
-
 /// A mov between a register and the thread's state.
 static void emitMove(bool Load, unsigned Register, size_t Offset) {
   emit({0x65, 0x48, uint8_t(Load ? 0x8b : 0x89), uint8_t(Register << 3 | 4),
@@ -232,18 +242,27 @@ static void emitExit(uint64_t Original) {
   emitJump(reinterpret_cast<uint64_t>(jitbenchDispatch));
 }
 
-static Block &emitCounter(uint64_t Address) {
-  constexpr unsigned RAX = 0;
+static Block &emitCounter(uint64_t Address, bool Traced) {
+  constexpr unsigned RCX = 1;
   require(Translated.BlockCount < MaxBlocks);
   size_t Counter =
       offsetof(ThreadState, Counts) + sizeof(uint64_t) * Translated.BlockCount;
-  if (Address - Quiet[0] >= Quiet[1] - Quiet[0]) {
-    emitMove(false, RAX, offsetof(ThreadState, SavedRAX));
-    emitMove(true, RAX, Counter);
-    emit({0x48, 0x8d, 0x40, 0x01}); // lea 1(%rax), %rax
-    emitMove(false, RAX, Counter);
-    emitMove(true, RAX, offsetof(ThreadState, SavedRAX));
+  emitMove(false, RCX, offsetof(ThreadState, SavedRCX));
+  emitMove(true, RCX, Counter);
+  emit({0x48, 0x8d, 0x49, 0x01}); // lea 1(%rcx), %rcx
+  emitMove(false, RCX, Counter);
+  if (Traced) {
+    emitMove(true, RCX, offsetof(ThreadState, TraceRoom));
+    emit({0xe3, 0}); // jrcxz
+    uint8_t *Start = Out;
+    emit({0x48, 0x8d, 0x49, 0xff}); // lea -1(%rcx), %rcx
+    emitMove(false, RCX, offsetof(ThreadState, TraceRoom));
+    emit({0x65, 0xc7, 0x04, 0x8d}); // movl $..., %gs:...(,%rcx,4)
+    emitNumber(offsetof(ThreadState, Trace), 4);
+    emitNumber(Translated.BlockCount, 4);
+    Start[-1] = Out - Start;
   }
+  emitMove(true, RCX, offsetof(ThreadState, SavedRCX));
   Block &New = Translated.Blocks[Translated.BlockCount++];
   New.Address = Address;
   return New;
@@ -277,13 +296,14 @@ static void emitDirect(Block &Own, const uint8_t *Code, const Encoding &E) {
   if (IsCall) {
     emitPush(After);
   } else if (E.Map || !oneOf(E.Opcode, 0xe9, 0xeb)) {
+    Own.Decides = true;
     emit({uint8_t(E.Map ? E.Opcode - 0x10 : E.Opcode), 0});
     uint8_t *Start = Out;
     emitExit(After);
     Start[-1] = Out - Start;
   }
   if (!IsCall && To <= From) {
-    Block &Taken = emitCounter(From);
+    Block &Taken = emitCounter(From, /*Traced=*/false);
     Own.JumpFrom = Taken.JumpFrom = From;
     Own.JumpTo = Taken.JumpTo = To;
   }
@@ -317,19 +337,20 @@ static bool translate(Block &Own, const uint8_t *Code) {
   auto Is = [&](unsigned Map, auto... Opcodes) {
     return !E.IsVector && E.Map == Map && oneOf(E.Opcode, Opcodes...);
   };
-  if (Is(0, 0xe0, 0xe1, 0xe2, 0xe3, 0xe8, 0xe9, 0xeb) ||
-      (!E.IsVector && E.Map < 2 &&
-       (E.Opcode & 0xf0) == (E.Map ? 0x80 : 0x70))) {
+  if (isDirectJump(E)) {
     emitDirect(Own, Code, E);
     return true;
   }
   if (Is(0, 0xc2, 0xc3) ||
-      (Is(0, 0xff) && oneOf(Code[E.ModRM] >> 3 & 7, 2, 4))) {
+      (Is(0, 0xff) && oneOf(Code[E.ModRM] >> 3 & 7, 2, 4) &&
+       Code != reinterpret_cast<const uint8_t *>(jitbenchNativeCall))) {
+    Own.Decides = Is(0, 0xff);
     emitIndirect(Code, E);
     return true;
   }
   emitCopy(Code, E, 0);
   if (Is(1, 0x05)) {
+    Own.CallsSystem = true;
     emit({0x48, 0x8d, 0x64, 0x24, 0x80, 0x48,
           0xb9}); // lea -128(%rsp), %rsp; movabs $..., %rcx
     emitNumber(reinterpret_cast<uint64_t>(jitbenchAfterSystemCall), 8);
@@ -343,7 +364,11 @@ static bool translate(Block &Own, const uint8_t *Code) {
 }
 
 static uint64_t copyOf(uint64_t Address) {
-  uint32_t Slot = Address * 0x9e3779b97f4a7c15 >> 32 & (TableSize - 1);
+  // Neighbours share a page of the table, since each new one costs a fault.
+  constexpr unsigned NeighbourBits = 10;
+  uint32_t Slot = (((Address >> NeighbourBits) * 0x9e3779b97f4a7c15 >> 32) +
+                   Address % (1 << NeighbourBits) / 8) &
+                  (TableSize - 1);
   while (Table[Slot][1] && Table[Slot][0] != Address)
     Slot = (Slot + 1) % TableSize;
   if (!Table[Slot][1]) {
@@ -351,7 +376,7 @@ static uint64_t copyOf(uint64_t Address) {
     Out = Near.Next;
     Table[Slot][0] = Address;
     Table[Slot][1] = reinterpret_cast<uint64_t>(Out);
-    Block &Own = emitCounter(Address);
+    Block &Own = emitCounter(Address, /*Traced=*/true);
     while (!translate(Own,
                       reinterpret_cast<const uint8_t *>(Address + Own.Size))) {
     }
@@ -370,13 +395,18 @@ void jitbenchResolve() {
   Own.Copies[uint16_t(Own.Wanted)] = Own.Next;
 }
 
-void startTranslating(uint64_t QuietStart, uint64_t QuietEnd) {
-  Quiet[0] = QuietStart;
-  Quiet[1] = QuietEnd;
+void startTranslating() {
   Table = map<uint64_t[2]>(TableSize * sizeof(*Table));
   Translated.Blocks = map<Block>(MaxBlocks * sizeof(Block));
   addThread();
+  Translated.TraceRoom = &ownState()->TraceRoom;
+  Translated.Trace = ownState()->Trace;
   jitbenchEnter();
+}
+
+bool callNatively(void (*Function)(void *), void *Argument) {
+  return jitbenchCallNatively(Argument, Function) !=
+         reinterpret_cast<uint64_t>(jitbenchAfterNativeCall);
 }
 
 } // namespace jitbench::target

@@ -1,0 +1,195 @@
+// Finds the branches that a predictor gets right only because the same input
+// comes again, and checks that copies of the code can take their place.
+
+#include "Surveyed.h"
+#include "llvm/ADT/StringExtras.h"
+#include <cmath>
+#include <set>
+
+using namespace llvm;
+
+namespace jitbench {
+
+/// A misprediction costs as much as some 40 instructions, so at these rates
+/// they add a tenth and a quarter to the time.
+constexpr double Noticeable = 1.0 / 400, Grave = 1.0 / 160;
+
+namespace {
+/// The mispredictions of some calls, had they met their input for the first
+/// time.
+struct Misses {
+  /// Where they are few beside the code that runs, a call takes one path
+  /// through it, and a copy would cost more in misses of that code.
+  bool matter(double Count, double Rate) const {
+    constexpr double Least = 16, LeastPerBlock = 1.0 / 3;
+    return Count >=
+           std::max({Least, Rate * Instructions, LeastPerBlock * Blocks});
+  }
+
+  double All = 0;
+  /// Those that have no copied code in their recent history.
+  double Uncopied = 0;
+  double Instructions = 0, Blocks = 0;
+  /// Where they are in the trace, and how many each stands for.
+  std::vector<size_t> Places;
+  double Weight = 1;
+};
+} // namespace
+
+/// \p Places receives the index in the trace of each.
+static std::vector<Decision>
+decisionsOf(const BlockListing &Ran, std::vector<size_t> *Places = nullptr) {
+  std::vector<Decision> Made;
+  for (size_t I = 0; I + 1 < Ran.Trace.size(); ++I) {
+    if (!Ran.Blocks[Ran.Trace[I]].Decides)
+      continue;
+    Made.push_back({Ran.Trace[I], Ran.Trace[I + 1]});
+    if (Places)
+      Places->push_back(I);
+  }
+  return Made;
+}
+
+static Misses missesOf(const Path &Calls) {
+  constexpr size_t Recent = 32;
+  const BlockListing &Ran = Calls.Ran;
+  std::vector<size_t> Places;
+  std::vector<Decision> Made = decisionsOf(Ran, &Places);
+  // A trace may have ended before the calls did.
+  Misses Found{.Instructions = static_cast<double>(Calls.Taken.Instructions),
+               .Blocks = static_cast<double>(Ran.Code.size()),
+               .Weight = static_cast<double>(Calls.Taken.Blocks) /
+                         std::max<size_t>(Ran.Trace.size(), 1)};
+  for (size_t Index : findMispredictions(Made)) {
+    Found.All += Found.Weight;
+    Found.Places.push_back(Places[Index]);
+    if (none_of(ArrayRef(Made).take_front(Index + 1).take_back(Recent),
+                [&](Decision D) {
+                  return Ran.Blocks[D.From].InCopy || Ran.Blocks[D.To].InCopy;
+                }))
+      Found.Uncopied += Found.Weight;
+  }
+  return Found;
+}
+
+/// Whether enough of them follow the data. The others, such as the ends of a
+/// triangle's rows, would be learned on new inputs as well.
+static bool followData(const Misses &Found, double Rate, const Path &Calls,
+                       const MachineCode &Code) {
+  if (!Found.matter(Found.All, Rate))
+    return false;
+  const BlockListing &Ran = Calls.Ran;
+  std::vector<std::vector<Operation>> Operations(Ran.Blocks.size());
+  std::vector<std::vector<uint64_t>> Addresses(Ran.Blocks.size());
+  for (const auto &[Index, Bytes] : Ran.Code) {
+    Operations[Index] = Code.operationsOf(arrayRefFromStringRef(Bytes),
+                                          Ran.Blocks[Index].Address);
+    Addresses[Index].resize(Operations[Index].size());
+  }
+  DataFlow Flow;
+  double Count = 0;
+  size_t Next = 0;
+  for (size_t Place : Found.Places) {
+    bool ReadsData = false;
+    for (; Next <= Place; ++Next)
+      ReadsData =
+          Flow.run(Operations[Ran.Trace[Next]], Addresses[Ran.Trace[Next]]);
+    if (Found.matter(Count += ReadsData * Found.Weight, Rate))
+      return true;
+  }
+  return false;
+}
+
+/// Calls that each take another path may still go round a few inputs. Gives the
+/// calls in such a round, or zero.
+static uint64_t findRound(const Path &Last, Surveyed &Process) {
+  constexpr size_t AroundLoop = 16;
+  uint64_t Calls =
+      MaxTraceLength / std::max<uint64_t>(Last.Taken.Blocks, 64) / 2;
+  if (Calls < 4)
+    return 0;
+  Path Many = Process.follow(Calls);
+  std::vector<Decision> Made = decisionsOf(Many.Ran);
+  erase_if(Made,
+           [&](Decision D) { return !Many.Ran.Blocks[D.From].InProgram; });
+  if (Made.size() < 2 * AroundLoop + Calls ||
+      Many.Ran.Trace.size() == MaxTraceLength)
+    return 0;
+  size_t Cycle =
+      findCycle(ArrayRef(Made).drop_front(AroundLoop).drop_back(AroundLoop));
+  return std::round(static_cast<double>(Cycle) * Calls / Made.size());
+}
+
+static Warning learnedWarning(const Benchmark &S) {
+  if (S.Registered)
+    return {WarningKind::Learned,
+            "branches on the same data in every iteration, which the processor "
+            "learns; on new data it may take several times as long",
+            "vary the data, or time it as a plain function"};
+  return {WarningKind::Learned,
+          "branches on one input in code that cannot be copied, such as a "
+          "shared library's, so this is the time of a processor that has "
+          "learned that input",
+          "give each call another input, or compile that code from its source; "
+          "--predictor=trained accepts this time"};
+}
+
+static std::vector<size_t> functionsIn(const Path &Calls, const Executor &In) {
+  std::set<size_t> Found;
+  for (const Block &Each : Calls.Ran.Blocks)
+    if (const Executor::Function *F = Each.Count && Each.InProgram
+                                          ? In.functionAt(Each.Address)
+                                          : nullptr)
+      Found.insert(In.numberOf(*F));
+  return {Found.begin(), Found.end()};
+}
+
+static bool ranMostlyInCopy(const Path &Calls) {
+  double Outside = 0;
+  for (const Block &Each : Calls.Ran.Blocks)
+    Outside += Each.Decides && !Each.InCopy ? Each.Count : 0;
+  return Outside < Grave * Calls.Taken.Instructions;
+}
+
+void planCopies(const Benchmark &S, const Path &Last, bool Repeats,
+                Surveyed &Process, Survey &Plan) {
+  // No predictor holds this many.
+  constexpr double TooMany = 200e3, Tolerance = 0.02;
+  Path Round = Last;
+  Misses Found = Repeats ? missesOf(Round) : Misses();
+  if (!Found.matter(Found.All, Noticeable) && !Plan.Level && !Plan.restores()) {
+    uint64_t Calls = findRound(Last, Process);
+    if (Calls < 2)
+      return;
+    Round = Process.follow(Calls);
+    Found = missesOf(Round);
+  }
+  if (Found.All > TooMany ||
+      !followData(Found, S.Registered ? Grave : Noticeable, Round,
+                  *S.From->Code))
+    return;
+  if (S.Registered)
+    return Plan.Warnings.push_back(learnedWarning(S));
+
+  std::vector<size_t> Functions = functionsIn(Round, *Process.Watch.Parent);
+  Process.Watch.Process->copyFunctions(Functions, Round.Calls);
+  // The second turn meets what the first copy has left behind.
+  Process.follow(Round.Calls, /*CodeCopies=*/2);
+  Path Copy = Process.follow(Round.Calls, /*CodeCopies=*/2);
+  double Own = Round.Taken.OwnInstructions;
+  if (!Process.failed() &&
+      std::abs(Copy.Taken.OwnInstructions - Own) <= Tolerance * Own + 100) {
+    Found.Uncopied = ranMostlyInCopy(Copy) ? 0 : missesOf(Copy).Uncopied;
+    if (Found.matter(Found.All - Found.Uncopied, Noticeable)) {
+      Plan.Learned = Found.All - Found.Uncopied;
+      Plan.Copied = Functions;
+      Plan.Between.CallsPerCopy = Round.Calls;
+    }
+  }
+  if (Found.matter(Found.Uncopied, Grave)) {
+    Plan.Shows = Shortfall::Learned;
+    Plan.Warnings.push_back(learnedWarning(S));
+  }
+}
+
+} // namespace jitbench

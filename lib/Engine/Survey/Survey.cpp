@@ -1,0 +1,276 @@
+// The order of a survey's questions: when default arguments are evaluated,
+// whether the input is used up, what only some calls pay, and what a predictor
+// would learn.
+
+#include "Surveyed.h"
+#include "jitbench/Core/Units.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace jitbench {
+
+/// In instructions. Beside such a call, what a new process lacks weighs little.
+constexpr double LongCall = 5e6;
+
+namespace {
+
+class Surveyor {
+public:
+  Surveyor(const Benchmark &Original, SurveyLength Length, Launcher &Launch)
+      : S(Original), Length(Length), Launch(Launch) {
+    Plan = {.Between = {.Concurrent = S.Threads > 0}};
+  }
+  Survey run();
+
+private:
+  bool start();
+  bool needsReevaluating();
+  void makeSecondCall();
+  bool makeFirstCalls();
+  void planRestoring(uint64_t Calls);
+  void planSteadyCalls();
+  void planCopiesAfter(const Path &Last, bool Repeats);
+
+  /// With the plan so far, which each new process follows.
+  Benchmark S;
+  Survey &Plan = S.Calls;
+  SurveyLength Length;
+  Launcher &Launch;
+  /// A call that hangs should not be waited for twice.
+  double TimeoutShare = 0.25;
+  std::optional<Surveyed> Process;
+  History Seen;
+  /// Whether the defaults that are made once wrote to a variable.
+  bool SharedWrote = false;
+};
+
+} // namespace
+
+/// Makes the first call of a new process.
+bool Surveyor::start() {
+  Process.emplace(S, Launch, TimeoutShare);
+  SharedWrote = !S.Registered && Process->ask(Loop::Report).DefaultWrote;
+  Seen = {Process->follow(1)};
+  Seen.Chunks = {Seen.First};
+  Seen.Looks = {{1, Process->look()}};
+  if (!Process->failed() || !Process->Watch.Process ||
+      Launch.Watcher.Interrupted() || TimeoutShare > 1)
+    return Seen.end().Known;
+
+  // Only a call at full speed shows whether the fault is its own.
+  Observer Plain(S, Launch, protocol::Observation::None);
+  Plain.count(Loop::Single, 1);
+  if (Plain.Failed) {
+    Plan.Error = S.Registered ? "" : Plain.Process->error();
+    return false;
+  }
+  TimeoutShare = Observer::CountingSlowdown;
+  return start();
+}
+
+/// Whether defaults that are made once write to a variable each time. Large
+/// data stays as it is made, unless the call writes too.
+bool Surveyor::needsReevaluating() {
+  constexpr uint64_t LargeBytes = 64 << 10;
+  if (!S.Found.HasSharedDefaults ||
+      !(Seen.end().InVariables ||
+        (SharedWrote &&
+         Process->Watch.Process->mailbox().SharedBytes < LargeBytes)))
+    return false;
+  bool Wrote = Process->ask(Loop::Evaluate).DefaultWrote;
+  // The evaluation has left its own traces in the heap.
+  if (!Wrote) {
+    S.Found.HasSharedDefaults = false;
+    if (Process->look().any() || Process->failed())
+      start();
+  }
+  return Wrote;
+}
+
+void Surveyor::makeSecondCall() {
+  // It would be the same, and the first has taken long enough.
+  if (!Seen.end().InVariables && !Seen.end().InHeap && !S.Registered &&
+      !S.isMain() && Length == SurveyLength::Usual &&
+      (Process->Slept || Seen.First.Taken.Instructions > LongCall)) {
+    Seen.Chunks.push_back(Seen.Last = Seen.BeforeLast = Seen.First);
+    Seen.Looks.push_back(
+        {2, {.Known = true, .UnwrittenBytes = Seen.end().UnwrittenBytes}});
+    return;
+  }
+  Seen.Last = Seen.BeforeLast = Process->follow(1);
+  if (Changes Now = Process->look(); Now.Known) {
+    Seen.Chunks.push_back(Seen.Last);
+    Seen.Looks.emplace_back(2, Now);
+  }
+}
+
+bool Surveyor::makeFirstCalls() {
+  if (!start())
+    return false;
+  if (needsReevaluating()) {
+    Plan.Between.Reevaluates = true;
+    if (!start())
+      return false;
+  }
+  makeSecondCall();
+  // So far each call has had its inputs made right before it.
+  Plan.Between.OneAtATime = Seen.Last.Taken.DefaultWrote;
+  if (!Process->failed())
+    Process->Watch.Process->mailbox().Between = Plan.Between;
+  return !Seen.Looks.empty() && Seen.end().Known;
+}
+
+void Surveyor::planCopiesAfter(const Path &Last, bool Repeats) {
+  // Each result is the next call's input, so none comes again.
+  if (Launch.experiment().Branches == Predictor::Fresh &&
+      S.Found.Mode == CallMode::Throughput)
+    planCopies(S, Last, Repeats, *Process, Plan);
+}
+
+static Warning usedUpWarning(const Benchmark &S) {
+  return {WarningKind::FirstCall,
+          "uses its input up, and is timed on what earlier " +
+              std::string(S.Registered ? "iterations" : "calls") + " have left",
+          S.Registered ? "put the input back between PauseTiming() and "
+                         "ResumeTiming(), or time it as a plain function"
+                       : "take the input as a by-value default argument, which "
+                         "is fresh for every call"};
+}
+
+/// The input lasts for so many \p Calls.
+void Surveyor::planRestoring(uint64_t Calls) {
+  constexpr double Tolerance = 0.1;
+  bool HasThreads = Process->hasThreads();
+  double Instructions =
+      static_cast<double>(Seen.First.Taken.Instructions) * Calls;
+  bool Waits = Process->Slept;
+  Procedure Plain = Plan.Between;
+  Plain.KeepsSetUp = false;
+  Plan.Complete = true;
+  Plan.Counted = {Calls, Calls};
+  Plan.Period = Calls;
+  if (!HasThreads && !S.Threads) {
+    Plan.Between.RestoreEvery = Calls;
+    Plan.Between.CallsSystem = Process->CallsSystem;
+    Plan.Between.Repeats =
+        !(S.From->ReadsOutside && Process->CallsSystem) &&
+        !S.Found.hasMadeUpInputs() &&
+        (Calls == 1 ||
+         Seen.First.Taken.AllInstructions < Seen.First.Taken.Instructions + 50);
+    // Putting it back has to bring the work back, every time.
+    Process.emplace(S, Launch, Observer::CountingSlowdown);
+    Path First = Process->follow(Calls), Again = Process->follow(Calls);
+    if (Plan.Between.KeepsSetUp)
+      First = std::exchange(Again, Process->follow(Calls));
+    if (!Process->failed() &&
+        (S.Found.hasMadeUpInputs() ||
+         distance(First, Again) <= Tolerance * First.Taken.OwnInstructions)) {
+      bool Repeats = !distance(First, Again);
+      Plan.Between.Repeats &= Repeats;
+      Plan.Level = Calls == 1 && Repeats;
+      if (Repeats)
+        planCopiesAfter(Again, Repeats);
+      return;
+    }
+  }
+  Plan.Between = Plain;
+  Plan.Period = 1;
+  Plan.Counted = {0, Calls};
+  if (!S.Threads && (Instructions > LongCall || Waits || S.isMain())) {
+    Plan.Renewed = Plan.Counted;
+    return;
+  }
+  Plan.Shows = Shortfall::UsedUp;
+  Plan.Warnings.push_back(usedUpWarning(S));
+}
+
+void Surveyor::planSteadyCalls() {
+  constexpr double FarMore = 10, LeastSetUp = 1000, LeastCounted = 256;
+  planRareCosts(S, Seen, Plan);
+  const Steps &First = Seen.First.Taken, &Last = Seen.Last.Taken;
+  const Writes &Kept = Seen.end().Resting;
+  Plan.SetsUp =
+      !S.Registered && Plan.Period == 1 && Kept.Filled + Kept.Overwritten &&
+      Seen.Looks.front().second.InVariables && firstCallDiffers(Seen) &&
+      (First.Instructions > FarMore * Last.Instructions + LeastSetUp ||
+       (Process->Slept && !Last.SystemCalls));
+  if (S.Found.hasMadeUpInputs() && Seen.Settled) {
+    Plan.Level = false;
+    Plan.Counted.Count =
+        std::clamp<uint64_t>(LongCall / (Last.Instructions + 1), 1, 1024);
+  }
+  Plan.Complete = Seen.Settled || Length == SurveyLength::Long;
+  if (!Plan.Complete && (S.Registered || Seen.variablesMove()))
+    Plan.OpenAfter = Process->Calls;
+  if (Seen.CutShort && Process->Calls < LeastCounted)
+    Plan.Counted = {};
+  Plan.Between.CallsSystem = Process->CallsSystem;
+}
+
+Survey Surveyor::run() {
+  // More than the nearest caches hold.
+  constexpr uint64_t MuchUnwritten = 256 << 10;
+  if (S.isMain() && Length == SurveyLength::Usual)
+    Plan.Error = findFailureOfMain(S, Launch);
+  if (!Plan.Error.empty() || !makeFirstCalls())
+    return Plan;
+  if (uint64_t Bytes = Seen.end().UnwrittenBytes; Bytes >= MuchUnwritten)
+    Plan.Warnings.push_back(
+        {WarningKind::Unwritten,
+         "reads " + formatSize(Bytes) +
+             " that nothing has written, all of which is one page of zeros "
+             "and stays in the cache",
+         "fill that memory first, as the real program would"});
+
+  // A program starts from the same state every time.
+  if (S.isMain() && (Process->failed() || Seen.end().InVariables ||
+                     firstCallDiffers(Seen) || Launch.givesInput())) {
+    planRestoring(1);
+    return Plan;
+  }
+  if (!Process->failed())
+    explore(S, Length, *Process, Seen);
+  // KeepRunningBatch decides the number of calls by itself.
+  constexpr uint64_t SomeCalls = 10'000;
+  if (Process->Overran)
+    Plan.Counted = {1, SomeCalls};
+  if (Process->LostTrack || Process->Overran)
+    return Plan;
+
+  uint64_t Calls = Process->Calls;
+  uint64_t Lasts =
+      findUsedUp(S, Seen, *Process, Launch, Plan.Between.KeepsSetUp);
+  if (Lasts && !S.Registered) {
+    planRestoring(Lasts);
+    return Plan;
+  }
+  if (Lasts)
+    Plan.Warnings.push_back(usedUpWarning(S));
+  if (Process->failed())
+    return Plan;
+  planSteadyCalls();
+  // Looking for a used-up input has left the process in another state.
+  if (Process->Calls != Calls) {
+    Process.emplace(S, Launch, Observer::CountingSlowdown);
+    Process->call(Plan.Counted.Skipped + 1);
+    Seen.Last = Seen.BeforeLast = Process->follow(1);
+  }
+  if (!Plan.Renewed.Count)
+    planCopiesAfter(Seen.Last, !distance(Seen.Last, Seen.BeforeLast) &&
+                                   (Seen.Settled || Seen.Chunks.size() > 2));
+  return Plan;
+}
+
+Survey surveyCalls(const Benchmark &S, SurveyLength Length, Launcher &Launch) {
+  // Such a loop has chosen the calls in a sample, or reports its own times.
+  bool OwnSamples = S.Registered && Length == SurveyLength::Usual &&
+                    (S.Registered->Iterations || S.Registered->ManualTime);
+  Survey Found = S.Found.Unsuitable.empty() && !OwnSamples
+                     ? Surveyor(S, Length, Launch).run()
+                     : Survey();
+  Found.Made = true;
+  return Found;
+}
+
+} // namespace jitbench
