@@ -30,7 +30,8 @@ Observer::Observer(const Benchmark &S, Launcher &Launch, Observation What,
   // Caches and the predictor change events and profiles, and no other count.
   // The peak of the heap is that of one call.
   bool FeelsState = What == Observation::Events || What >= Observation::Stacks;
-  CodeCopies = FeelsState ? leastCodeCopies(S.Calls.Learned) : 0;
+  CodeCopies =
+      FeelsState && S.Calls.NeedsCopies ? leastCodeCopies(S.Calls.Learned) : 0;
   Options.Conditions = {.Cold = S.Cold && FeelsState,
                         .Singly = What == Observation::Allocations};
   Options.Events = std::move(Wanted);

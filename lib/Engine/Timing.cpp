@@ -150,8 +150,19 @@ static void timeSome(MutableArrayRef<Benchmark> All,
   auto TaskAt = [&](size_t Turn) {
     auto [Index, Repetition] = Turns[Turn];
     Benchmark &S = All[Index];
-    if (!S.Calls.Made)
-      S.Calls = Machine.SurveyCalls(S, SurveyLength::Usual);
+    auto NeedsCopies = [&](size_t Which) {
+      Benchmark &Own = All[Which];
+      if (!Own.Calls.Made)
+        Own.Calls = Machine.SurveyCalls(Own, SurveyLength::Usual);
+      return Own.Calls.NeedsCopies;
+    };
+    // Near the threshold, a small change would otherwise look like a large one.
+    bool Copies =
+        NeedsCopies(Index) ||
+        (S.Calls.Learned && any_of(Planned.Pairings, [&](const Pairing &P) {
+           return P.Baseline && (P.Own == Index || P.Baseline == Index) &&
+                  NeedsCopies(P.Own + *P.Baseline - Index);
+         }));
     Sufficiency Enough = sufficiencyFor(Index, Planned.Checks, S);
     return Task{.Benchmark = Machine.Processes(S),
                 .Experiment = S.settings(Asked.Experiment),
@@ -160,7 +171,7 @@ static void timeSome(MutableArrayRef<Benchmark> All,
                 .Blank = blankResult(S),
                 .Period = S.Calls.Period,
                 .CallsPerCopy = S.Calls.Between.CallsPerCopy,
-                .Learned = S.Calls.Learned,
+                .Learned = Copies ? S.Calls.Learned : 0,
                 // A limit of its own decides how long it is sampled.
                 .Compared = Paired.contains(Index) && !Enough};
   };

@@ -22,7 +22,7 @@ sampleAll(size_t Count, const std::function<Task(size_t)> &TaskAt,
     Own.Progress = [&](double Part) {
       Watcher.Progress((Index + Part) / Count);
     };
-    return sample(Work, Core, Own);
+    return Watcher.Interrupted() ? std::nullopt : sample(Work, Core, Own);
   };
   for (size_t I = 0; I < Count && !Watcher.Interrupted(); ++I)
     All[I] = Sample(I);

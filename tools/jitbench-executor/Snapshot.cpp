@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <malloc.h>
+#include <stdio_ext.h>
 #include <sys/mman.h>
 #include <utility>
 
@@ -69,9 +70,11 @@ static void save(const SavedRegion &R, const PageMap &Pages) {
 }
 
 void takeSnapshot() {
-  // The allocator would otherwise set itself up again in every call.
+  // Every call would otherwise set up the allocator and the output again.
   [[maybe_unused]] static void *volatile First;
   First = std::malloc(1);
+  if (!__fbufsize(stdout))
+    std::setvbuf(stdout, nullptr, _IOFBF, 0);
   std::fflush(stdout);
   HeapBytes = heapInUse();
   HeapEnd = addressOf(sbrk(0));

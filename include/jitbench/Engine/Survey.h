@@ -29,8 +29,11 @@ struct Survey {
   bool SetsUp = false;
 
   /// The branches that a predictor would learn in each turn of a copy of the
-  /// code; zero where no copies are needed.
+  /// code; zero where copies would change nothing.
   uint64_t Learned = 0;
+  /// If not, they change little, and serve only to time it as its partner in a
+  /// comparison is timed.
+  bool NeedsCopies = false;
   /// The functions to copy, as Executor numbers them.
   std::vector<size_t> Copied;
 

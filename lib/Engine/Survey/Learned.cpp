@@ -10,9 +10,9 @@ using namespace llvm;
 
 namespace jitbench {
 
-/// A misprediction costs as much as some 40 instructions, so at these rates
-/// they add a tenth and a quarter to the time.
-constexpr double Noticeable = 1.0 / 400, Grave = 1.0 / 160;
+/// A misprediction costs as much as some 60 instructions, so at these rates
+/// they add 2%, 7% and a quarter to the time.
+constexpr double Slight = 1.0 / 3000, Noticeable = 1.0 / 800, Grave = 1.0 / 250;
 
 namespace {
 /// The mispredictions of some calls, had they met their input for the first
@@ -21,7 +21,7 @@ struct Misses {
   /// Where they are few beside the code that runs, a call takes one path
   /// through it, and a copy would cost more in misses of that code.
   bool matter(double Count, double Rate) const {
-    constexpr double Least = 16, LeastPerBlock = 1.0 / 3;
+    constexpr double Least = 16, LeastPerBlock = 0.75;
     return Count >=
            std::max({Least, Rate * Instructions, LeastPerBlock * Blocks});
   }
@@ -157,7 +157,7 @@ void planCopies(const Benchmark &S, const Path &Last, bool Repeats,
   constexpr double TooMany = 200e3, Tolerance = 0.02;
   Path Round = Last;
   Misses Found = Repeats ? missesOf(Round) : Misses();
-  if (!Found.matter(Found.All, Noticeable) && !Plan.Level && !Plan.restores()) {
+  if (!Found.matter(Found.All, Slight) && !Plan.Level && !Plan.restores()) {
     uint64_t Calls = findRound(Last, Process);
     if (Calls < 2)
       return;
@@ -165,8 +165,7 @@ void planCopies(const Benchmark &S, const Path &Last, bool Repeats,
     Found = missesOf(Round);
   }
   if (Found.All > TooMany ||
-      !followData(Found, S.Registered ? Grave : Noticeable, Round,
-                  *S.From->Code))
+      !followData(Found, S.Registered ? Grave : Slight, Round, *S.From->Code))
     return;
   if (S.Registered)
     return Plan.Warnings.push_back(learnedWarning(S));
@@ -180,7 +179,8 @@ void planCopies(const Benchmark &S, const Path &Last, bool Repeats,
   if (!Process.failed() &&
       std::abs(Copy.Taken.OwnInstructions - Own) <= Tolerance * Own + 100) {
     Found.Uncopied = ranMostlyInCopy(Copy) ? 0 : missesOf(Copy).Uncopied;
-    if (Found.matter(Found.All - Found.Uncopied, Noticeable)) {
+    if (Found.matter(Found.All - Found.Uncopied, Slight)) {
+      Plan.NeedsCopies = Found.matter(Found.All - Found.Uncopied, Noticeable);
       Plan.Learned = Found.All - Found.Uncopied;
       Plan.Copied = Functions;
       Plan.Between.CallsPerCopy = Round.Calls;

@@ -113,6 +113,8 @@ bool Surveyor::makeFirstCalls() {
     if (!start())
       return false;
   }
+  if (S.isMain() && Seen.end().any())
+    return true;
   makeSecondCall();
   // So far each call has had its inputs made right before it.
   Plan.Between.OneAtATime = Seen.Last.Taken.DefaultWrote;
@@ -159,7 +161,7 @@ void Surveyor::planRestoring(uint64_t Calls) {
         (Calls == 1 ||
          Seen.First.Taken.AllInstructions < Seen.First.Taken.Instructions + 50);
     // Putting it back has to bring the work back, every time.
-    Process.emplace(S, Launch, Observer::CountingSlowdown);
+    Process.emplace(S, Launch, std::max(TimeoutShare, 1.0));
     Path First = Process->follow(Calls), Again = Process->follow(Calls);
     if (Plan.Between.KeepsSetUp)
       First = std::exchange(Again, Process->follow(Calls));
@@ -224,8 +226,7 @@ Survey Surveyor::run() {
          "fill that memory first, as the real program would"});
 
   // A program starts from the same state every time.
-  if (S.isMain() && (Process->failed() || Seen.end().InVariables ||
-                     firstCallDiffers(Seen) || Launch.givesInput())) {
+  if (S.isMain() && (Seen.Looks.front().second.any() || Launch.givesInput())) {
     planRestoring(1);
     return Plan;
   }
@@ -252,7 +253,7 @@ Survey Surveyor::run() {
   planSteadyCalls();
   // Looking for a used-up input has left the process in another state.
   if (Process->Calls != Calls) {
-    Process.emplace(S, Launch, Observer::CountingSlowdown);
+    Process.emplace(S, Launch, std::max(TimeoutShare, 1.0));
     Process->call(Plan.Counted.Skipped + 1);
     Seen.Last = Seen.BeforeLast = Process->follow(1);
   }
