@@ -28,7 +28,8 @@ static Operation operationOf(const Instruction &I, uint64_t End,
                        : Role.Kind == InstructionRole::Moves
                            ? Operation::Moves
                            : Operation::Computes,
-               .Mixing = Role.Mixing};
+               .Mixing = Role.Mixing,
+               .Toggles = Role.Toggles};
   auto Add = [&](MCRegister Register, SmallVectorImpl<unsigned> &To) {
     InstructionRole::Register Which = hostTarget().roleOf(Register, All);
     if (&To == &Op.Address) {
@@ -88,12 +89,15 @@ DataFlow::Value &DataFlow::inRegister(unsigned Number) {
 /// Gives what it computes.
 DataFlow::Value DataFlow::apply(const Operation &Op, uint64_t &LastAddress) {
   if (Op.Kind == Operation::MakesConstant)
-    return {};
+    return {.Origin = &Op};
   // A move keeps a value's name.
   Value Result{Op.Kind == Operation::Moves ? 0 : combine(Op.Read.size(), 0)};
+  unsigned Mixing = Op.Mixing;
   auto Take = [&](Value Input) {
+    Mixing += Op.Toggles && Result.Origin && Result.Origin == Input.Origin;
     Result = {Result.Name ? combine(Result.Name, Input.Name) : Input.Name,
-              std::max(Result.Mixing, Input.Mixing)};
+              std::max(Result.Mixing, Input.Mixing),
+              Result.Origin ? Result.Origin : Input.Origin};
   };
   for (unsigned Register : Op.Read)
     Take(inRegister(Register));
@@ -111,8 +115,8 @@ DataFlow::Value DataFlow::apply(const Operation &Op, uint64_t &LastAddress) {
     else
       Take({Place.Name, Varies ? InstructionRole::FullyMixed : Place.Mixing});
   }
-  Result.Mixing =
-      std::min(Result.Mixing + Op.Mixing, InstructionRole::FullyMixed);
+  Result.Mixing = std::min(Result.Mixing + Mixing, InstructionRole::FullyMixed);
+  Result.Origin = Result.Origin ? Result.Origin : &Op;
   // The elements of an array would soon push all else out.
   if (Op.Stores && (!LastAddress || LastAddress == Place.Name ||
                     (Op.OnStack && Op.Address.empty())))

@@ -29,6 +29,7 @@ struct Operation {
   bool OnStack = false, Loads = false, Stores = false;
   /// See InstructionRole.
   unsigned Mixing = 0;
+  bool Toggles = false;
 };
 
 /// Follows values through blocks as they ran, with names in place of addresses.
@@ -46,6 +47,8 @@ private:
     /// Equal for values that were made in the same way.
     uint64_t Name = 0;
     unsigned Mixing = 0;
+    /// The operation that its first operand stems from, in the end.
+    const Operation *Origin = nullptr;
   };
   struct Slot {
     uint64_t Address = 0;

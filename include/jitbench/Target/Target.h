@@ -36,9 +36,11 @@ struct InstructionRole {
   llvm::MCOperand Source;
   /// Whether its time depends on the values of its operands.
   bool TimeVaries = false;
-  /// How far it takes a value towards one that follows no pattern: a product or
-  /// an exclusive or a step, and a quotient all the way.
+  /// How far it takes a value towards one that follows no pattern: a product a
+  /// step, and a quotient all the way.
   unsigned Mixing = 0;
+  /// An exclusive or takes it a step too, if both operands stem from one value.
+  bool Toggles = false;
   static constexpr unsigned FullyMixed = 4;
 };
 

@@ -72,12 +72,10 @@ static Misses missesOf(const Path &Calls) {
   return Found;
 }
 
-/// Whether enough of them follow the data. The others, such as the ends of a
+/// The share of them that follow the data. The others, such as the ends of a
 /// triangle's rows, would be learned on new inputs as well.
-static bool followData(const Misses &Found, double Rate, const Path &Calls,
-                       const MachineCode &Code) {
-  if (!Found.matter(Found.All, Rate))
-    return false;
+static double shareOfData(const Misses &Found, const Path &Calls,
+                          const MachineCode &Code) {
   const BlockListing &Ran = Calls.Ran;
   std::vector<std::vector<Operation>> Operations(Ran.Blocks.size());
   std::vector<std::vector<uint64_t>> Addresses(Ran.Blocks.size());
@@ -87,17 +85,18 @@ static bool followData(const Misses &Found, double Rate, const Path &Calls,
     Addresses[Index].resize(Operations[Index].size());
   }
   DataFlow Flow;
-  double Count = 0;
+  double Count = 0, Seen = 0;
   size_t Next = 0;
   for (size_t Place : Found.Places) {
     bool ReadsData = false;
     for (; Next <= Place; ++Next)
       ReadsData =
           Flow.run(Operations[Ran.Trace[Next]], Addresses[Ran.Trace[Next]]);
-    if (Found.matter(Count += ReadsData * Found.Weight, Rate))
-      return true;
+    Seen += Found.Weight;
+    if (Found.matter(Count += ReadsData * Found.Weight, Grave))
+      break;
   }
-  return false;
+  return Count / Seen;
 }
 
 /// Calls that each take another path may still go round a few inputs. Gives the
@@ -164,8 +163,14 @@ void planCopies(const Benchmark &S, const Path &Last, bool Repeats,
     Round = Process.follow(Calls);
     Found = missesOf(Round);
   }
-  if (Found.All > TooMany ||
-      !followData(Found, S.Registered ? Grave : Slight, Round, *S.From->Code))
+  double Least = S.Registered ? Grave : Slight;
+  if (Found.All > TooMany || !Found.matter(Found.All, Least))
+    return;
+  double Share = shareOfData(Found, Round, *S.From->Code);
+  auto Matter = [&](double Count, double Rate) {
+    return Found.matter(Share * Count, Rate);
+  };
+  if (!Matter(Found.All, Least))
     return;
   if (S.Registered)
     return Plan.Warnings.push_back(learnedWarning(S));
@@ -179,14 +184,14 @@ void planCopies(const Benchmark &S, const Path &Last, bool Repeats,
   if (!Process.failed() &&
       std::abs(Copy.Taken.OwnInstructions - Own) <= Tolerance * Own + 100) {
     Found.Uncopied = ranMostlyInCopy(Copy) ? 0 : missesOf(Copy).Uncopied;
-    if (Found.matter(Found.All - Found.Uncopied, Slight)) {
-      Plan.NeedsCopies = Found.matter(Found.All - Found.Uncopied, Noticeable);
+    if (Matter(Found.All - Found.Uncopied, Slight)) {
+      Plan.NeedsCopies = Matter(Found.All - Found.Uncopied, Noticeable);
       Plan.Learned = Found.All - Found.Uncopied;
       Plan.Copied = Functions;
       Plan.Between.CallsPerCopy = Round.Calls;
     }
   }
-  if (Found.matter(Found.Uncopied, Grave)) {
+  if (Matter(Found.Uncopied, Grave)) {
     Plan.Shows = Shortfall::Learned;
     Plan.Warnings.push_back(learnedWarning(S));
   }

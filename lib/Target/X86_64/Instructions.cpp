@@ -62,7 +62,8 @@ InstructionRole X86Target::roleOf(const MCInst &I, StringRef Opcode,
   R.Mixing = Opcode.contains("DIV") || Is("CRC", "AES", "VAES", "RD")
                  ? Role::FullyMixed
                  : Opcode.contains("MUL") || Opcode.contains("MADD") ||
-                       Is("XOR", "ROL", "ROR");
+                       Is("ROL", "ROR");
+  R.Toggles = Is("XOR");
   // Padding uses the long forms of nop; the short one is somebody's own.
   if (Traits.isReturn() || (Is("NOOP") && Opcode != "NOOP") ||
       Is("ENDBR", "PUSH64", "POP64", "VZEROUPPER", "LEAVE"))
