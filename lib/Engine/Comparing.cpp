@@ -63,8 +63,9 @@ std::string whyIncomparable(const BenchmarkResult &Own,
     std::string Name = "'" + displayName(One->Name, One->Variant) + "'";
     if (One->Shows != Shortfall::None)
       return Name + " was timed with " +
-             (One->Shows == Shortfall::Learned ? "its branches learned"
-                                               : "its input used up");
+             (One->Shows == Shortfall::Learned     ? "its branches learned"
+              : One->Shows == Shortfall::Unchecked ? "its calls unchecked"
+                                                   : "its input used up");
     if (One->CodeCopies > 0U && !Other->CodeCopies)
       return "only one of the two runs of " + Name +
              " kept its branches from being learned; save the other again";

@@ -202,7 +202,8 @@ std::vector<TimedBenchmark> timeEach(MutableArrayRef<Benchmark> All,
         Machine.Watcher.Interrupted())
       return false;
     Survey Longer = Machine.SurveyCalls(All[Index], SurveyLength::Long);
-    return !std::exchange(Known, Longer).timesLike(Longer);
+    return Longer.Shows != Shortfall::Unchecked &&
+           !std::exchange(Known, Longer).timesLike(Longer);
   };
   timeSome(All, Planned, Asked, Machine, HasNewPlan, Times);
   return Times;

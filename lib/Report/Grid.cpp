@@ -106,6 +106,7 @@ private:
 static std::string remarkOn(const BenchmarkResult &B) {
   return B.Shows == Shortfall::Learned           ? "learned branches"
          : B.Shows == Shortfall::UsedUp          ? "used-up input"
+         : B.Shows == Shortfall::Unchecked       ? "unchecked calls"
          : B.Restored && B.Id.Function != "main" ? "restored input"
                                                  : "";
 }

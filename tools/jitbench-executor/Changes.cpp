@@ -32,23 +32,23 @@ static const Mapping *mappingOf(uint64_t Address) {
              : nullptr;
 }
 
-/// Whether each half that has changed held nothing yet, or is only a flag.
-static bool wasBlank(uint64_t Old, uint64_t New) {
-  constexpr uint32_t EachByte = 0x01010101;
+/// Whether each half that has changed held nothing yet, or only \p Flags.
+static bool wasBlank(uint64_t Old, uint64_t New, uint32_t Flags = 0x01010101) {
   if (Old == std::bit_cast<uint64_t>(-1.0) ||
       Old == std::bit_cast<uint64_t>(double(NAN)))
     return true;
   for (int Shift : {0, 32}) {
     uint32_t Before = Old >> Shift, After = New >> Shift;
-    if (Before != After && Before & ~EachByte && Before != UINT32_MAX &&
+    if (Before != After && Before & ~Flags && Before != UINT32_MAX &&
         Before != std::bit_cast<uint32_t>(-1.0F))
       return false;
   }
   return true;
 }
 
+/// In an array, ones are data.
 static bool isOverwritten(const Page &P, size_t I) {
-  return P.Now[I] != P.Saved[I] && !wasBlank(P.Saved[I], P.Now[I]) &&
+  return P.Now[I] != P.Saved[I] && !wasBlank(P.Saved[I], P.Now[I], 0) &&
          !mappingOf(P.Saved[I]);
 }
 
@@ -79,7 +79,10 @@ static void tally(uint64_t Old, uint64_t New, Region::Owner Whose,
                   Writes &Sum) {
   constexpr uint32_t MaxCount = 1 << 30;
   if (const Mapping *Into = mappingOf(Old)) {
-    if (Into == mappingOf(New))
+    // A function that is chosen on first use takes another's place.
+    if (Program.Code.contains(Old))
+      ++Sum.Filled;
+    else if (Into == mappingOf(New))
       ++(New > Old                    ? Sum.Forward
          : Whose == Region::Variables ? Sum.VariablesBack
                                       : Sum.HeapBack);

@@ -68,18 +68,29 @@ uint64_t originalOf(uint64_t Address) {
              : Address;
 }
 
-/// A jump table holds the distances from itself to places in its function.
-static void addTable(uint64_t Table, Range Function) {
-  if (Table % sizeof(int32_t))
-    return;
-  for (auto *At = pointerTo<int32_t>(Table);
-       constants().contains(addressOf(At)) &&
-       Range{Function.Start, Function.Size + 1}.contains(Table + *At);
-       ++At)
-    TableEntries.add({At, *At});
+/// A jump table holds the distances from itself to instructions of its
+/// function. A program's own numbers could do so by chance, but not many in a
+/// row.
+static void addTable(uint64_t Table, std::span<const uint64_t> Instructions) {
+  constexpr size_t LeastEntries = 4;
+  auto *First = pointerTo<int32_t>(Table);
+  size_t Count = 0;
+  while (Table % sizeof(int32_t) == 0 &&
+         constants().contains(addressOf(First + Count)) &&
+         std::ranges::binary_search(Instructions, Table + First[Count]))
+    ++Count;
+  for (size_t I = 0; I < Count && Count >= LeastEntries; ++I)
+    TableEntries.add({First + I, First[I]});
 }
 
 static void findReferences(Range Function) {
+  static List<uint64_t, 1 << 20> Instructions;
+  Instructions.clear();
+  for (uint64_t At = Function.Start; At < Function.end();
+       At += referenceAt(At).Length)
+    require(Instructions.add(At));
+  // A case that cannot be reached leads to the end.
+  require(Instructions.add(Function.end()));
   for (uint64_t At = Function.Start; At < Function.end();) {
     CodeReference Found = referenceAt(At);
     At += Found.Length;
@@ -87,7 +98,7 @@ static void findReferences(Range Function) {
       continue;
     require(Outward.add(Found.Field));
     if (Found.TakesAddress)
-      addTable(Found.Target, Function);
+      addTable(Found.Target, Instructions);
   }
 }
 
@@ -150,7 +161,7 @@ static void prepare(const Mailbox &Box) {
     findReferences(Function);
   if (!MovesPointers)
     return;
-  findPointers(Box.Between.CallsSystem && !Box.Between.RestoreEvery);
+  findPointers(Box.Between.CallsSystem && Box.Between.RestoreEvery != 1);
   mprotect(pointerTo<void>(constants().Start), constants().Size,
            PROT_READ | PROT_WRITE);
 }

@@ -4,6 +4,7 @@
 #include "Memory.h"
 #include <cstring>
 #include <malloc.h>
+#include <sys/auxv.h>
 #include <utility>
 
 namespace jitbench::executor {
@@ -57,14 +58,19 @@ void watchDefaults(bool Begin) {
 }
 
 Steps takeSteps() {
-  static uint64_t Instructions, SystemCalls, HeapBytes;
+  static uint64_t Instructions, SystemCalls, Allocations, HeapBytes;
+  const Range Vdso{getauxval(AT_SYSINFO_EHDR), 2UL * getpagesize()};
   Steps Taken = std::exchange(Timed, {});
   for (const Block &Each : blocks()) {
     Taken.AllInstructions += countOf(Each) * Each.Instructions;
     Taken.AllSystemCalls += Each.CallsSystem ? countOf(Each) : 0;
+    Taken.AllAllocations +=
+        Each.Address == addressOf(&std::malloc) ? countOf(Each) : 0;
+    Taken.ReadsClock |= Vdso.contains(Each.Address);
   }
   Taken.AllInstructions -= std::exchange(Instructions, Taken.AllInstructions);
   Taken.AllSystemCalls -= std::exchange(SystemCalls, Taken.AllSystemCalls);
+  Taken.AllAllocations -= std::exchange(Allocations, Taken.AllAllocations);
   if (Taken.SystemCalls || !HeapBytes) {
     struct mallinfo2 Heap = mallinfo2();
     uint64_t Now = Heap.arena + Heap.hblkhd + 1,

@@ -1,4 +1,3 @@
-// JITBENCH: --explain
 #include <algorithm>
 #include <random>
 #include <vector>

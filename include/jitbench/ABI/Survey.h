@@ -37,7 +37,9 @@ struct Steps {
   uint64_t Instructions, OwnInstructions;
   uint64_t Blocks, SystemCalls, Allocations;
   /// With the making of inputs.
-  uint64_t AllInstructions, AllSystemCalls;
+  uint64_t AllInstructions, AllSystemCalls, AllAllocations;
+  /// Whether any call so far has asked the time, which needs no system call.
+  uint64_t ReadsClock;
   /// What the allocator has taken from the system meanwhile.
   uint64_t NewHeapBytes;
   /// Whether the last default argument to be evaluated wrote to a variable.
@@ -51,8 +53,8 @@ struct Steps {
 struct Writes {
   /// They were blank: zero, minus one, or a flag.
   uint64_t Filled = 0;
-  /// They held something other than a pointer or a flag. Those of them that lie
-  /// together, as an array's elements do, are also Bulk.
+  /// They held something other than a pointer or a flag. Bulk are such words,
+  /// and flags, that lie together as an array's elements do.
   uint64_t Overwritten = 0, Bulk = 0;
   /// Pointers that have moved within one mapping.
   uint64_t VariablesBack = 0, HeapBack = 0, Forward = 0;

@@ -34,20 +34,23 @@ enum class WarningKind {
   WholeProgram,
   Learned,
   Unwritten,
-  Denormal
+  Denormal,
+  Unchecked
 };
 constexpr auto namesOf(WarningKind) {
   return words("no-work", "too-fast", "unconverged", "drift", "noisy", "layout",
                "first-call", "contended", "bimodal", "one-process",
                "lazy-result", "different-result", "oversubscribed",
-               "whole-program", "learned", "unwritten", "denormal");
+               "whole-program", "learned", "unwritten", "denormal",
+               "unchecked");
 }
 
 /// Which time a result has, where the right one cannot be had: that of a
-/// predictor that has learned the input, or that of an input which is used up.
-enum class Shortfall { None, Learned, UsedUp };
+/// predictor that has learned the input, that of an input which is used up, or
+/// that of calls which the survey could not follow.
+enum class Shortfall { None, Learned, UsedUp, Unchecked };
 constexpr auto namesOf(Shortfall) {
-  return words("none", "learned", "used-up");
+  return words("none", "learned", "used-up", "unchecked");
 }
 
 /// A reason to doubt a result. It applies at the benchmark's location.

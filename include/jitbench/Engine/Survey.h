@@ -43,7 +43,7 @@ struct Survey {
   bool Level = false;
   /// Whether a longer survey would find no more, or there is none.
   bool Complete = false;
-  /// Unless zero, the program's variables were still changing after so many
+  /// Unless zero, the program's memory was still changing after so many
   /// calls, and a longer survey could find more.
   uint64_t OpenAfter = 0;
 

@@ -61,7 +61,8 @@ Limits::Limits(const Benchmark &S, SurveyLength Length, const History &Seen) {
   }
   const Steps &Call = Seen.Last.Taken;
   // Free blocks come back in another order, which is all that most calls leave.
-  if (!S.Registered && !Seen.end().InVariables && Call.Allocations &&
+  if (!S.Registered && !Seen.end().InVariables &&
+      (S.Found.hasMadeUpInputs() ? Call.AllAllocations : Call.Allocations) &&
       Seen.end().HeapGrowth <= Seen.Looks.front().second.HeapGrowth) {
     Effort /= 32;
     MostEffort /= 32;
@@ -125,13 +126,17 @@ void explore(const Benchmark &S, SurveyLength Length, Surveyed &Process,
              History &Seen) {
   constexpr uint64_t Spacing = 5;
   constexpr double BeforeLastLook = 0.9;
-  // Made-up inputs leave the heap another way after each call, and a loop of
-  // the program's own keeps its state where it is not followed.
+  // A loop of the program's own keeps its state where it is not followed.
   auto HasSettled = [&] {
-    return !S.Registered &&
-           (S.Found.hasMadeUpInputs()
-                ? !Seen.end().InVariables && Seen.end().HeapGrowth <= ChunkCost
-                : !Seen.end().any());
+    if (S.Registered || !S.Found.hasMadeUpInputs())
+      return !S.Registered && !Seen.end().any();
+    // Only some made-up values may change anything, and made-up containers
+    // leave the heap another way after each call.
+    constexpr uint64_t SomeValues = 80;
+    const Steps &Call = Seen.Last.Taken;
+    return (Process.Calls >= SomeValues || Call.AllInstructions > ChunkCost) &&
+           !Seen.end().InVariables && Seen.end().HeapGrowth <= ChunkCost &&
+           (!Seen.end().InHeap || Call.AllAllocations);
   };
   Seen.Even = 1;
   Seen.Settled = HasSettled();

@@ -45,8 +45,12 @@ std::string findFailureOfMain(const Benchmark &S, Launcher &Launch) {
   std::string Errors = Process.errorOutput(),
               Output = StringRef(File.read()).trim().str();
   constexpr size_t ShortOutput = 4096;
+  // A result may well be printed as "error 1e-9".
   bool Complains = Complaint.match(Errors) ||
-                   (Output.size() < ShortOutput && Complaint.match(Output));
+                   (Output.size() < ShortOutput &&
+                    (isUsualFailure(*Status)
+                         ? Complaint.match(Output)
+                         : StringRef(Output).contains_insensitive("usage")));
   if (!*Status || !(is_contained(S.Found.FailureStatuses, *Status) ||
                     Complains || (isUsualFailure(*Status) && !Errors.empty())))
     return "";

@@ -12,6 +12,8 @@ namespace jitbench {
 
 /// In instructions. Beside such a call, what a new process lacks weighs little.
 constexpr double LongCall = 5e6;
+/// A default that builds this much is there to give data.
+constexpr uint64_t LargeBytes = 64 << 10;
 
 namespace {
 
@@ -26,7 +28,9 @@ public:
 private:
   bool start();
   bool needsReevaluating();
+  bool defaultsBringWorkBack();
   void makeSecondCall();
+  void giveUp();
   bool makeFirstCalls();
   void planRestoring(uint64_t Calls);
   void planSteadyCalls();
@@ -72,7 +76,6 @@ bool Surveyor::start() {
 /// Whether defaults that are made once write to a variable each time. Large
 /// data stays as it is made, unless the call writes too.
 bool Surveyor::needsReevaluating() {
-  constexpr uint64_t LargeBytes = 64 << 10;
   if (!S.Found.HasSharedDefaults ||
       !(Seen.end().InVariables ||
         (SharedWrote &&
@@ -80,12 +83,27 @@ bool Surveyor::needsReevaluating() {
     return false;
   bool Wrote = Process->ask(Loop::Evaluate).DefaultWrote;
   // The evaluation has left its own traces in the heap.
-  if (!Wrote) {
-    S.Found.HasSharedDefaults = false;
-    if (Process->look().any() || Process->failed())
-      start();
-  }
+  if (!Wrote && (Process->look().any() || Process->failed()))
+    start();
   return Wrote;
+}
+
+/// A default that writes only to the heap shows in what the next call does.
+/// Otherwise the process is again where the second call has left it.
+bool Surveyor::defaultsBringWorkBack() {
+  if (!S.Found.HasSharedDefaults || Plan.Between.Reevaluates ||
+      Process->failed() || !Seen.Looks.front().second.InHeap ||
+      Process->Watch.Process->mailbox().SharedBytes >= LargeBytes ||
+      Seen.end().any() || !firstCallDiffers(Seen))
+    return false;
+  Process->ask(Loop::Evaluate);
+  Path Again = Process->follow(1);
+  if (!Process->failed() &&
+      2 * distance(Again, Seen.First) < distance(Seen.Last, Seen.First))
+    return true;
+  if (start())
+    makeSecondCall();
+  return false;
 }
 
 void Surveyor::makeSecondCall() {
@@ -116,6 +134,12 @@ bool Surveyor::makeFirstCalls() {
   if (S.isMain() && Seen.end().any())
     return true;
   makeSecondCall();
+  if (defaultsBringWorkBack()) {
+    Plan.Between.Reevaluates = true;
+    if (!start())
+      return false;
+    makeSecondCall();
+  }
   // So far each call has had its inputs made right before it.
   Plan.Between.OneAtATime = Seen.Last.Taken.DefaultWrote;
   if (!Process->failed())
@@ -156,7 +180,8 @@ void Surveyor::planRestoring(uint64_t Calls) {
     Plan.Between.RestoreEvery = Calls;
     Plan.Between.CallsSystem = Process->CallsSystem;
     Plan.Between.Repeats =
-        !(S.From->ReadsOutside && Process->CallsSystem) &&
+        !(S.From->ReadsOutside &&
+          (Process->CallsSystem || Seen.First.Taken.ReadsClock)) &&
         !S.Found.hasMadeUpInputs() &&
         (Calls == 1 ||
          Seen.First.Taken.AllInstructions < Seen.First.Taken.Instructions + 50);
@@ -188,7 +213,7 @@ void Surveyor::planRestoring(uint64_t Calls) {
 }
 
 void Surveyor::planSteadyCalls() {
-  constexpr double FarMore = 10, LeastSetUp = 1000, LeastCounted = 256;
+  constexpr double FarMore = 10, LeastSetUp = 1000;
   planRareCosts(S, Seen, Plan);
   const Steps &First = Seen.First.Taken, &Last = Seen.Last.Taken;
   const Writes &Kept = Seen.end().Resting;
@@ -203,11 +228,26 @@ void Surveyor::planSteadyCalls() {
         std::clamp<uint64_t>(LongCall / (Last.Instructions + 1), 1, 1024);
   }
   Plan.Complete = Seen.Settled || Length == SurveyLength::Long;
-  if (!Plan.Complete && (S.Registered || Seen.variablesMove()))
+  if (!Plan.Complete)
     Plan.OpenAfter = Process->Calls;
-  if (Seen.CutShort && Process->Calls < LeastCounted)
+  // Faster calls would have been followed further.
+  if (Seen.CutShort && Plan.Period == 1 &&
+      (S.Registered || Seen.end().InVariables || Seen.end().InHeap))
     Plan.Counted = {};
   Plan.Between.CallsSystem = Process->CallsSystem;
+}
+
+void Surveyor::giveUp() {
+  if (S.Registered || !Plan.Error.empty() || Launch.Watcher.Interrupted())
+    return;
+  Plan.Shows = Shortfall::Unchecked;
+  Plan.Warnings.push_back(
+      {WarningKind::Unchecked,
+       "could not be followed from call to call, so it may be timed on a "
+       "used-up or learned input",
+       "following takes more time than a call, and three times its memory, so "
+       "raise --timeout or --memory-limit; it cannot follow a jump out of a "
+       "signal handler"});
 }
 
 Survey Surveyor::run() {
@@ -215,8 +255,10 @@ Survey Surveyor::run() {
   constexpr uint64_t MuchUnwritten = 256 << 10;
   if (S.isMain() && Length == SurveyLength::Usual)
     Plan.Error = findFailureOfMain(S, Launch);
-  if (!Plan.Error.empty() || !makeFirstCalls())
+  if (!Plan.Error.empty() || !makeFirstCalls()) {
+    giveUp();
     return Plan;
+  }
   if (uint64_t Bytes = Seen.end().UnwrittenBytes; Bytes >= MuchUnwritten)
     Plan.Warnings.push_back(
         {WarningKind::Unwritten,
@@ -236,6 +278,8 @@ Survey Surveyor::run() {
   constexpr uint64_t SomeCalls = 10'000;
   if (Process->Overran)
     Plan.Counted = {1, SomeCalls};
+  if (Process->LostTrack && !Seen.Settled)
+    giveUp();
   if (Process->LostTrack || Process->Overran)
     return Plan;
 
@@ -248,8 +292,10 @@ Survey Surveyor::run() {
   }
   if (Lasts)
     Plan.Warnings.push_back(usedUpWarning(S));
-  if (Process->failed())
+  if (Process->failed()) {
+    giveUp();
     return Plan;
+  }
   planSteadyCalls();
   // Looking for a used-up input has left the process in another state.
   if (Process->Calls != Calls) {
@@ -258,7 +304,7 @@ Survey Surveyor::run() {
     Seen.Last = Seen.BeforeLast = Process->follow(1);
   }
   if (!Plan.Renewed.Count)
-    planCopiesAfter(Seen.Last, !distance(Seen.Last, Seen.BeforeLast) &&
+    planCopiesAfter(Seen.Last, takeOnePath(Seen.Last, Seen.BeforeLast) &&
                                    (Seen.Settled || Seen.Chunks.size() > 2));
   return Plan;
 }

@@ -20,9 +20,22 @@ double distance(const Path &A, const Path &B) {
   return Sum;
 }
 
-bool History::variablesMove() const {
-  return any_of(drop_begin(Looks),
-                [](const auto &Look) { return Look.second.InVariables; });
+bool takeOnePath(const Path &A, const Path &B) {
+  constexpr double Most = 0.9;
+  if (!distance(A, B))
+    return true;
+  auto OwnBlocks = [](const Path &P) {
+    std::vector<uint32_t> Own;
+    copy_if(P.Ran.Trace, std::back_inserter(Own),
+            [&](uint32_t Index) { return P.Ran.Blocks[Index].InProgram; });
+    return Own;
+  };
+  std::vector<uint32_t> One = OwnBlocks(A), Other = OwnBlocks(B);
+  auto Shared = [](const auto &X, const auto &Y) {
+    return llvm::mismatch(X, Y).first - X.begin();
+  };
+  return Shared(One, Other) + Shared(reverse(One), reverse(Other)) >
+         Most * std::max(One.size(), Other.size());
 }
 
 Surveyed::Surveyed(const Benchmark &S, Launcher &Launch, double TimeoutShare)

@@ -24,6 +24,9 @@ struct Path : Chunk {
 /// not.
 double distance(const Path &A, const Path &B);
 
+/// Whether they are the same, but for a short stretch.
+bool takeOnePath(const Path &A, const Path &B);
+
 /// Once the benchmark has failed, each step gives zeros.
 class Surveyed {
 public:
@@ -63,8 +66,6 @@ struct History {
   bool CutShort = false;
 
   const Changes &end() const { return Looks.back().second; }
-  /// Whether a call after the first has written to one of its variables.
-  bool variablesMove() const;
 };
 
 // Exploring.cpp

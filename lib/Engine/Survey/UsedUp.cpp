@@ -5,6 +5,7 @@
 // overwrites or releases what was there, or leaves nothing to do.
 
 #include "Surveyed.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
 
@@ -28,6 +29,19 @@ bool firstCallDiffers(const History &Seen) {
   return differ(Seen.First, Seen.Last, Seen);
 }
 
+/// The same for shared libraries, where the allocator's work varies a little.
+static bool differInLibraries(const Path &A, const Path &Last,
+                              const History &Seen) {
+  constexpr double LeastShare = 0.1, LeastInstructions = 500, OverVariation = 3;
+  auto Gap = [&](const Path &Other) {
+    return std::abs(static_cast<double>(Other.Taken.Instructions) -
+                    Last.Taken.Instructions);
+  };
+  return Gap(A) >
+         std::max({LeastShare * Last.Taken.Instructions, LeastInstructions,
+                   OverVariation * Gap(Seen.BeforeLast)});
+}
+
 /// The calls from the first on that do clearly more than the last ones.
 static uint64_t countWorkingCalls(const History &Seen) {
   constexpr double Clearly = 1.15;
@@ -48,8 +62,12 @@ static uint64_t countWorkingCalls(const History &Seen) {
 }
 
 static bool isReleased(const Writes &W, int64_t HeapGrowth) {
-  constexpr uint64_t FewWords = 8;
-  return HeapGrowth < 0 || W.VariablesBack || W.CountedOut ||
+  constexpr int64_t FewWords = 8, BytesPerPointer = 16;
+  // The allocator keeps a small buffer after a sort of pointers has freed it.
+  auto Moved = static_cast<int64_t>(W.HeapBack);
+  return HeapGrowth < 0 ||
+         (Moved > 2 * FewWords && HeapGrowth < BytesPerPointer * Moved) ||
+         W.VariablesBack || W.CountedOut ||
          (!HeapGrowth && (W.HeapBack || (W.Forward && W.Filled < FewWords)));
 }
 
@@ -77,14 +95,19 @@ static bool storesNothing(const Benchmark &S, const Path &Call) {
 }
 
 /// Whether later calls agree on another result than the first one's.
-static bool resultChanges(const Benchmark &S, uint64_t Calls,
-                          Launcher &Launch) {
+static bool resultChanges(const Benchmark &S, const History &Seen,
+                          uint64_t Calls, Launcher &Launch) {
   if (!S.Found.ResultBytes || S.Found.hasMadeUpInputs())
     return false;
   Observer Watch(S, Launch, protocol::Observation::Results);
   uint64_t First = Watch.count(Loop::Single, 1)[0],
            Later = Watch.count(Loop::Single, Calls)[0];
-  return First != Later && Watch.count(Loop::Single, 1)[0] == Later &&
+  // A result that is drawn at random agrees a few times by chance.
+  constexpr int Draws = 40;
+  return First != Later &&
+         all_of(
+             seq(Seen.Settled ? 1 : Draws),
+             [&](int) { return Watch.count(Loop::Single, 1)[0] == Later; }) &&
          !Watch.Failed;
 }
 
@@ -119,9 +142,15 @@ uint64_t findUsedUp(const Benchmark &S, const History &Seen, Surveyed &Process,
   if (Process.failed() || End.ShareLeft < 0)
     return findEmptying(Seen, Process);
   uint64_t Calls = countWorkingCalls(Seen);
-  if (Calls == 1 && !firstCallDiffers(Seen))
-    return Seen.Settled ? 0 : findEmptying(Seen, Process);
   const Writes &W = End.Resting;
+  if (Calls == 1 && !firstCallDiffers(Seen)) {
+    if (!Seen.Settled)
+      return findEmptying(Seen, Process);
+    if (!W.Bulk || !differInLibraries(Seen.First, Seen.Last, Seen))
+      return 0;
+    Process.ask(Loop::PutBack);
+    return differInLibraries(Process.follow(1), Seen.Last, Seen);
+  }
   if (S.Registered)
     return W.Bulk || isReleased(W, End.HeapGrowth) ? Calls : 0;
   if (End.HeapGrowth < 0)
@@ -136,7 +165,8 @@ uint64_t findUsedUp(const Benchmark &S, const History &Seen, Surveyed &Process,
       return Calls;
     if (differ(Again, Seen.Last, Seen)) {
       KeepsSetUp =
-          Calls == 1 && differ(Again, Seen.First, Seen) &&
+          Calls == 1 && Seen.Looks.front().second.InVariables &&
+          differ(Again, Seen.First, Seen) &&
           Again.Taken.OwnInstructions < Seen.First.Taken.OwnInstructions &&
           !Process.look().InVariables;
       return Calls;
@@ -152,7 +182,7 @@ uint64_t findUsedUp(const Benchmark &S, const History &Seen, Surveyed &Process,
       ((Calls > 1 && Seen.Settled) || hasAdvanced(Seen) ||
        (!S.Found.HasResult && storesNothing(S, Seen.Last))))
     return Calls;
-  return resultChanges(S, Process.Calls, Launch) ? Calls : 0;
+  return resultChanges(S, Seen, Process.Calls, Launch) ? Calls : 0;
 }
 
 } // namespace jitbench

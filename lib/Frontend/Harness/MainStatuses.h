@@ -11,7 +11,7 @@ class FunctionDecl;
 
 namespace jitbench {
 
-/// The constants other than zero that it returns. A checksum is computed.
+/// The constants other than zero that it can return. A checksum is computed.
 std::vector<int> failureStatusesOf(const clang::FunctionDecl &Main);
 
 } // namespace jitbench

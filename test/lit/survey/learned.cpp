@@ -79,6 +79,7 @@ void filter(const Numbers &v = numbers(1000)) {
 void global() { same(count_odd(data)); }
 void by_value(Numbers v = numbers(300)) { std::ranges::sort(v), same(v[7]); }
 void restored() { std::ranges::sort(data), same(data[7]); }
+void now_and_then() { same(count_odd(data)); if (static std::minstd_rand random; random() & 64) asm volatile("nop"); }
 void by_switch(const Numbers &code = numbers(500)) {
   unsigned a = 1, b = 2;
   for (int op : code) switch (op & 7) {

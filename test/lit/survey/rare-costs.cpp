@@ -6,7 +6,10 @@
 // One that comes after the usual survey's end is found because timing meets it.
 // RUN: jitbench %s -DLATE --filter=flush --time-limit=3s --format=json | %json 'b["flush"]["iterations"] > 1e6'
 
-// So do gates, and Google Benchmark loops.
+// The state may be on the heap, and the inputs made up.
+// RUN: %quick %s -DMADE_UP --function=on_heap --format=json | %json 'b["on_heap"]["iterations"] > 16000'
+
+// Such costs count in gates, and in Google Benchmark loops.
 // RUN: %exits 1 jitbench %s --filter=flush --variant old=-DCOST=0 --variant new= --fail-if-slower=50% --time-limit=200ms
 // RUN: %quick %s -DGOOGLE --format=json | %json 'near(b["loop<flush>"]["iterations"], 16384, 0.02)' \
 // RUN:   'b["loop<grow>"]["cycles"] > 200'
@@ -50,6 +53,11 @@ void block() {
   recent.push_back(1);
   if (recent.size() > 8) recent.pop_front();
 }
+
+#ifdef MADE_UP
+unsigned *count = new unsigned();
+void on_heap(int x) { spin((x & 1) + 5), spin(++*count % 16384 ? 0 : COST); }
+#endif
 
 #ifdef GOOGLE
 #include <benchmark/benchmark.h>

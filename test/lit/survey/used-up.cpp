@@ -53,6 +53,8 @@ std::priority_queue<int> heap(data.begin(), data.end());
 std::string text = "The Quick Brown Fox, And Then Some More Words To Split And To Lower, Again And Again";
 std::istringstream stream(text);
 char buffer[] = "one two three four five six seven eight nine ten eleven twelve";
+Numbers bits = [] { Numbers all = numbers(1000); for (int &x : all) x &= 1; return all; }();
+std::vector<int *> pointers = [] { std::vector<int *> all; for (int x : numbers(200)) all.push_back(new int(x)); return all; }();
 bool visited[500], ready, first = true, is_sorted;
 std::size_t position;
 long total, calls;
@@ -66,6 +68,8 @@ void sort_temporary(const Numbers &v = numbers(300)) { std::ranges::sort(const_c
 void sort_behind_pointer() { std::ranges::sort(*behind); }
 void sort_eight() { std::ranges::sort(eight); }
 void sort_and_count() { ++calls, std::ranges::sort(data); }
+void sort_pointers() { std::ranges::stable_sort(pointers, {}, [](int *at) { return *at; }); }
+void sort_bits() { std::ranges::partition(bits, std::identity()); }
 void sort_list() { chain.sort(); }
 void sort_on_threads() { std::jthread([] { std::ranges::sort(large); }); }
 double table_and_sort() { return std::ranges::sort(data), sines()[7]; }
@@ -94,12 +98,18 @@ std::map<int, double> memo = {{1, 1}, {2, 2}, {3, 3}, {50, 4}};
 std::unordered_map<int, long> hashed;
 std::vector<long> fibonacci(80, -1);
 std::vector<double> lazy;
-std::mt19937 twister;
+std::mt19937 twister, second_twister(2);
+static int choose(int);
+int (*chosen)(int) = choose;
 unsigned seed = 1;
 static long fib(int n) { return n < 2 ? n : fibonacci[n] >= 0 ? fibonacci[n] : fibonacci[n] = fib(n - 1) + fib(n - 2); }
 static void fill() { for (int i = 0; i < 20000; ++i) roots[i] = std::cbrt(i); }
 
+static int choose(int x) { return fill(), chosen = [](int y) { return y * 3; }, chosen(x); }
+
 namespace kept {
+int dispatch(int x = 2) { return chosen(x); }
+bool coin() { return second_twister() & 1; }
 double guarded(int at = 70) { return sines()[at]; }
 double flagged(int at = 70) { if (!ready) fill(); ready = true; return roots[at]; }
 void flagged_store(int at = 70) { if (first) fill(), first = false; cached = roots[at]; }
