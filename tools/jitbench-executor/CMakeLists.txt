@@ -2,10 +2,10 @@ cmake_path(REPLACE_FILENAME JITBENCH_RUNTIME Translator.cpp OUTPUT_VARIABLE tran
 cmake_path(REPLACE_FILENAME JITBENCH_RUNTIME Relocator.cpp OUTPUT_VARIABLE relocator)
 set_source_files_properties(${translator} PROPERTIES
   COMPILE_OPTIONS "-mgeneral-regs-only;-fno-builtin;-fno-stack-protector")
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(jitbench-executor ${sources} ${JITBENCH_RUNTIME} ${translator}
   ${relocator})
-target_include_directories(jitbench-executor PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(jitbench-executor PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 
 # Its code lies on the timed path, so it is optimized in every build type. The checks
 # that distributions turn on in libstdc++'s headers would need that library.

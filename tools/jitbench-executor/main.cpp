@@ -1,6 +1,7 @@
 // jitbench-executor: the process in which snippets run. jitbench starts it.
 
-#include "Executor.h"
+#include "Loader/Loader.h"
+#include "Supervisor/Supervisor.h"
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>

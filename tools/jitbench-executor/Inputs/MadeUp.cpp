@@ -1,0 +1,285 @@
+// Makes inputs up. They depend on nothing but the plan and the number of the
+// call, so every process and every side of a comparison gets the same ones.
+
+#include "Inputs/Inputs.h"
+#include "Loader/Loader.h"
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace jitbench::executor {
+
+using values::Kind;
+using values::Node;
+__extension__ using Wide = unsigned __int128;
+
+namespace {
+/// SplitMix64.
+struct Random {
+  uint64_t next() {
+    uint64_t Mixed = State += 0x9e3779b97f4a7c15;
+    Mixed = (Mixed ^ Mixed >> 30) * 0xbf58476d1ce4e5b9;
+    Mixed = (Mixed ^ Mixed >> 27) * 0x94d049bb133111eb;
+    return Mixed ^ Mixed >> 31;
+  }
+  /// A \p Count of zero stands for 2^64.
+  uint64_t below(uint64_t Count) {
+    return Count ? static_cast<uint64_t>(Wide(next()) * Count >> 64) : next();
+  }
+  uint64_t State;
+};
+
+/// Where in a parameter the making has got to.
+struct Position {
+  /// Whether what is made here lasts for all calls, and is one of many.
+  bool Shared = false, Repeated = false;
+  /// The innermost buffer, and the element of it.
+  char *Elements = nullptr;
+  uint64_t Each = 0, Count = 0, Index = 0;
+};
+
+struct Constructed {
+  void (*Drop)(char *);
+  char *Object;
+};
+} // namespace
+
+static values::Plan Plan;
+static Node *Nodes;
+/// For each node, its shared elements once they are made.
+static char **SharedElements;
+static Constructed *Objects;
+static size_t ObjectCount;
+static uint64_t NextCall;
+/// For the call that is being made: how much shorter its lengths are, and
+/// whether its numbers are of every magnitude.
+static uint64_t Shortening;
+static bool AnyMagnitude;
+
+static Random randomFor(uint64_t Call, uint64_t Stream) {
+  return {(Call * 0xd1342543de82ef95) ^ (Stream << 40)};
+}
+
+static void storeInteger(const Node &N, char *At, Wide Value) {
+  Wide Whole = 0, Mask = (N.Bits < 128 ? (Wide(1) << N.Bits) - 1 : ~Wide(0))
+                         << N.FirstBit;
+  size_t Size = std::min<size_t>(N.Size, sizeof(Whole));
+  std::memcpy(&Whole, At, Size);
+  Whole = (Whole & ~Mask) | (Value << N.FirstBit & Mask);
+  std::memcpy(At, &Whole, Size);
+}
+
+template <typename T> static void store(char *At, T Value) {
+  std::memcpy(At, static_cast<void *>(&Value), sizeof(Value));
+}
+
+[[gnu::always_inline]] static inline void makeInteger(const Node &N, char *At,
+                                                      Random &Source) {
+  constexpr char Letters[] = "abcdefghijklmnopqrstuvwxyz     E";
+  uint64_t Choices = uint64_t(N.High) - uint64_t(N.Low) + 1;
+  int64_t Value = N.IsText ? Letters[Source.next() % 32]
+                           : int64_t(N.Low + Source.below(Choices));
+  if (N.Shortens)
+    Value = std::max<int64_t>(Value - Shortening, std::min<int64_t>(Value, 1));
+  else if (int64_t Smaller =
+               AnyMagnitude && !N.IsText
+                   ? Value >> Source.below(std::bit_width(Choices - 1) | 1)
+                   : 0;
+           Smaller && Smaller >= N.Low && Smaller <= N.High)
+    Value = Smaller;
+
+  if (N.Bits == 32 && N.Size == 4)
+    store<int32_t>(At, Value);
+  else if (N.Bits == 64 && N.Size == 8)
+    store<int64_t>(At, Value);
+  else if (N.Bits == 16 && N.Size == 2)
+    store<int16_t>(At, Value);
+  else if (N.Bits == 8 && N.Size == 1)
+    store<int8_t>(At, Value);
+  else
+    storeInteger(N, At, Choices ? Value : Wide(Source.next()) << 64 ^ Value);
+}
+
+[[gnu::always_inline]] static inline void makeFloat(const Node &N, char *At,
+                                                    Random &Source) {
+  double Value =
+      N.Least + (N.Most - N.Least) * (int64_t(Source.next() >> 11) * 0x1p-53);
+  if (N.Bits == 53)
+    return store(At, Value);
+  if (N.Bits == 24)
+    return store<float>(At, Value);
+  if (N.Bits == 64)
+    return store<long double>(At, Value);
+  // The other formats are IEEE's with other widths.
+  auto Bits = std::bit_cast<uint64_t>(Value);
+  unsigned Fraction = N.Bits - 1, Exponent = N.Size * 8 - N.Bits;
+  int64_t Biased =
+      int64_t(Bits >> 52 & 0x7ff) - 1023 + (1 << (Exponent - 1)) - 1;
+  Wide Whole = (Wide(Bits >> 63) << Exponent | Biased) << Fraction |
+               Wide(Bits << 12) << 64 >> (128 - Fraction);
+  Whole = Biased > 0 && Value ? Whole : 0;
+  std::memcpy(At, &Whole, N.Size);
+}
+
+static void make(const Node &N, char *At, Random &Source, Position Where);
+
+static void makeRun(const Node &Element, char *At, uint64_t Count,
+                    Random &Source, Position Where) {
+  // Copies, which no store can alias.
+  const Node Each = Element;
+  Random Own = Source;
+  for (uint64_t I = 0; I < Count; ++I, ++Where.Index, At += Each.Size)
+    if (Each.What == Kind::Integer) {
+      makeInteger(Each, At, Own);
+    } else if (Each.What == Kind::Float) {
+      makeFloat(Each, At, Own);
+    } else {
+      Random Inner{Own.next()};
+      make(Element, At, Inner, Where);
+    }
+  Source = Own;
+}
+
+static uint64_t shortened(const Node &N, uint64_t Length) {
+  return N.Shortens && Length > Shortening ? Length - Shortening : Length;
+}
+
+static char *elementsOf(const Node &N, Random &Source, Position Where) {
+  size_t Number = &N - Nodes;
+  bool Once = !N.Fresh && !Where.Repeated && !records(Plan);
+  if (Once && SharedElements[Number])
+    return SharedElements[Number];
+
+  const Node &Element = (&N)[1];
+  Where.Shared |= Once;
+  char *Elements = allocateBuffer(N, Where.Shared);
+  Random Own{N.Fresh || Where.Repeated || Plan.Purpose == values::Mode::Explore
+                 ? Source.next()
+                 : Number};
+  makeRun(Element, Elements - N.Before * Element.Size, N.Before + N.Count, Own,
+          {Where.Shared, Where.Repeated || N.Before + N.Count > 1, Elements,
+           Element.Size, N.Count, -N.Before});
+  if (N.Terminated)
+    std::memset(Elements + shortened(N, N.Length) * Element.Size, 0,
+                Element.Size);
+  if (Where.Shared && !N.Fresh &&
+      !(N.Writable && Element.What == Kind::Constructed))
+    sealBuffer(Elements);
+  return Once ? SharedElements[Number] = Elements : Elements;
+}
+
+static void make(const Node &N, char *At, Random &Source, Position Where) {
+  const Node *First = &N + 1;
+  switch (N.What) {
+  case Kind::Opaque:
+  case Kind::Address:
+    std::memset(At, 0, N.Size);
+    break;
+  case Kind::Integer:
+    return makeInteger(N, At, Source);
+  case Kind::Float:
+    return makeFloat(N, At, Source);
+  case Kind::Choice:
+    return storeInteger(N, At, First[Source.below(N.Span - 1)].Low);
+  case Kind::Record:
+    std::memset(At, 0, N.Size);
+    for (const Node *Part = First; Part != nextAfter(&N);
+         Part = nextAfter(Part))
+      make(*Part, At + Part->Offset, Source, Where);
+    break;
+  case Kind::Array:
+    Where.Repeated |= N.Count > 1;
+    Where.Count = 0;
+    return makeRun(*First, At, N.Count, Source, Where);
+  case Kind::Pointer:
+    return store(At, elementsOf(N, Source, Where));
+  case Kind::End: {
+    uint64_t Start = 0;
+    std::memcpy(&Start, At + N.Low, sizeof(Start));
+    return store(At, Start + N.Count);
+  }
+  case Kind::Link: {
+    uint64_t To = Where.Index * N.High + N.Low + 1;
+    return store(At, Where.Index < Where.Count && To < Where.Count
+                         ? Where.Elements + To * Where.Each
+                         : nullptr);
+  }
+  case Kind::Container:
+  case Kind::Constructed:
+    char *Elements = elementsOf(N, Source, Where);
+    guardNextAllocation(N.What == Kind::Container ? &N : nullptr, Where.Shared);
+    pointerTo<void(char *, char *, uint64_t)>(N.Make)(At, Elements,
+                                                      shortened(N, N.Count));
+    guardNextAllocation(nullptr, false);
+    if (!Where.Shared)
+      Objects[ObjectCount++] = {pointerTo<void(char *)>(N.Drop), At};
+  }
+}
+
+void makeUpInputs(char *Slots, size_t Stride, size_t Calls) {
+  // The first calls of an exploration are those that are timed.
+  constexpr uint64_t MaxShortening = 8;
+  bool Explores = Plan.Purpose == values::Mode::Explore && NextCall > 1;
+  Shortening = Explores ? NextCall % MaxShortening : 0;
+  AnyMagnitude = Explores && NextCall % 3 == 0;
+  uint64_t Mask = Explores ? UINT64_MAX : Plan.Period - 1, First = NextCall;
+
+  const Node *Parameter = Nodes;
+  for (uint32_t P = 0; P < Plan.Parameters;
+       ++P, Parameter = nextAfter(Parameter)) {
+    const Node Each = *Parameter;
+    char *At = Slots + Each.Offset;
+    for (size_t I = 0; Each.MadeUp && I < Calls; ++I, At += Stride) {
+      Random Source = randomFor((First + I) & Mask, P + 1);
+      if (Each.What == Kind::Integer) {
+        makeInteger(Each, At, Source);
+      } else if (Each.What == Kind::Float) {
+        makeFloat(Each, At, Source);
+      } else {
+        Random Inner = Source;
+        make(*Parameter, At, Inner, {});
+      }
+    }
+  }
+  NextCall += Calls;
+}
+
+void warmArguments(const char *Slot) {
+  const Node *Each = Nodes;
+  for (uint32_t P = 0; P < Plan.Parameters; ++P, Each = nextAfter(Each))
+    if (Each->MadeUp && Each->Size && Each->Size <= 2 * sizeof(uint64_t))
+      for (uint64_t At : {Each->Offset, Each->Offset + Each->Size - 1})
+        (void)*static_cast<const volatile char *>(Slot + At);
+}
+
+static size_t dropAll() {
+  for (; ObjectCount; --ObjectCount)
+    Objects[ObjectCount - 1].Drop(Objects[ObjectCount - 1].Object);
+  return releaseBuffers();
+}
+
+void dropMadeUp() { dropAll(); }
+
+std::optional<size_t> prepareMadeUp(char *Slot) {
+  constexpr size_t MaxObjects = 1 << 26;
+  Plan = Box->Values;
+  Nodes = pointerTo<Node>(Plan.Nodes);
+  const Node *End = Nodes;
+  bool Any = false;
+  for (uint32_t P = 0; P < Plan.Parameters; ++P, End = nextAfter(End))
+    Any |= End->MadeUp;
+  if (!Any)
+    return std::nullopt;
+
+  prepareBuffers();
+  SharedElements =
+      static_cast<char **>(mapPages((End - Nodes) * sizeof(char *)));
+  Objects = static_cast<Constructed *>(mapPages(MaxObjects * sizeof(*Objects)));
+  makeUpInputs(Slot, 0, 1);
+  size_t Held = heapInUse(), Bytes = dropAll();
+  NextCall = 0;
+  resetFloatingPoint();
+  return Bytes + Held - std::min(Held, heapInUse());
+}
+
+} // namespace jitbench::executor

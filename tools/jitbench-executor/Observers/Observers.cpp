@@ -1,0 +1,109 @@
+// What each kind of observation does within sections, and after a batch.
+
+#include "Observers/Observers.h"
+#include "Memory/Memory.h"
+#include "Timing/Timing.h"
+#include "jitbench/ABI/PerfEvent.h"
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/prctl.h>
+
+namespace jitbench::executor {
+
+static int EventFDs[MaxCounts];
+
+static void openEvents() {
+  for (size_t I = 0; I < Box->EventCount; ++I) {
+    Event &E = Box->Events[I];
+    EventFDs[I] = movedAside(openPerfEvent(E.Type, E.Config, false, Box->Cpu));
+    E.Errno = EventFDs[I] < 0 ? errno : 0;
+  }
+}
+
+static void countEvents(bool On) {
+  prctl(On ? PR_TASK_PERF_EVENTS_ENABLE : PR_TASK_PERF_EVENTS_DISABLE);
+}
+
+static void takeEvents(Loop, uint64_t *Counts) {
+  static PerfReading Totals[MaxCounts];
+  for (size_t I = 0; I < Box->EventCount; ++I) {
+    PerfReading Total = readPerfEvent(EventFDs[I]);
+    std::optional<double> Count = countBetween(Totals[I], Total);
+    Counts[I] = Count ? static_cast<uint64_t>(*Count) : NotCounted;
+    Totals[I] = Total;
+  }
+}
+
+static void takeAllocations(Loop, uint64_t *Counts) {
+  std::ranges::copy(AllocationCounts, Counts);
+  std::ranges::fill(AllocationCounts, 0);
+}
+
+static void surveyBlocks(bool On) {
+  if (!Translated.ThreadCount) {
+    // A loop of the program's own has only now had its set-up.
+    if (Box->Harness.Hosted) {
+      dropFreeBlocks();
+      takeSnapshot();
+    }
+    startTranslating();
+  }
+  countBlocks(On);
+}
+
+static void writeReport(void (*Write)(int FD)) {
+  int FD = open(Box->Report, O_WRONLY | O_TRUNC);
+  Write(FD);
+  close(FD);
+}
+
+static void takeBlocks(Loop Kind, uint64_t *Counts) {
+  static_assert(sizeof(Steps) <= MaxCounts * sizeof(*Counts));
+  Steps Taken = takeSteps();
+  std::memcpy(Counts, &Taken, sizeof(Taken));
+  if (Kind == Loop::Report)
+    writeReport(reportBlocks);
+}
+
+static void takeStacks(Loop, uint64_t *) { writeReport(reportSamples); }
+
+static void takeCallTimes(Loop, uint64_t *) {
+  if (Box->Conditions.Singly)
+    writeReport(reportCallTimes);
+}
+
+namespace {
+struct Observer {
+  void (*Watch)(bool On) = [](bool) {};
+  void (*Collect)(Loop Kind, uint64_t *Counts) = [](Loop, uint64_t *) {};
+  void (*Prepare)() = [] {};
+};
+} // namespace
+
+/// In the order of Observation.
+constexpr Observer Observers[] = {
+    {.Collect = takeCallTimes},
+    {countEvents, takeEvents, openEvents},
+    {countAllocations, takeAllocations},
+    {},
+    {},
+    {countBlocks, takeBlocks},
+    {surveyBlocks, takeBlocks},
+    {takeSamples, takeStacks, [] { prepareSampling(false); }},
+    {takeSamples, takeStacks, [] { prepareSampling(true); }}};
+
+static const Observer &observer() {
+  return Observers[static_cast<size_t>(Box->Observe)];
+}
+
+void prepareObserver() { observer().Prepare(); }
+
+void observe(bool On) { observer().Watch(On); }
+
+void collectCounts(Loop Kind, uint64_t *Counts) {
+  observer().Collect(Kind, Counts);
+}
+
+} // namespace jitbench::executor

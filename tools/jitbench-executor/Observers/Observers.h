@@ -1,0 +1,60 @@
+// Counts, samples or records what calls do, in place of timing them.
+
+#ifndef JITBENCH_EXECUTOR_OBSERVERS_H
+#define JITBENCH_EXECUTOR_OBSERVERS_H
+
+#include "Executor.h"
+
+namespace jitbench::executor {
+
+// Observers.cpp
+
+void prepareObserver();
+/// Brackets a section.
+void observe(bool On);
+/// Moves what was counted since the last call into \p Counts.
+void collectCounts(Loop Kind, uint64_t *Counts);
+
+// Allocations.cpp
+
+/// The peak is that of the blocks allocated since it was last turned on.
+void countAllocations(bool On);
+extern uint64_t AllocationCounts[3];
+
+/// The counting stand-in for \p Name, or zero.
+uint64_t countingAllocator(const char *Name);
+
+// Counting.cpp
+
+void countBlocks(bool Begin);
+/// What has been executed since the last call.
+Steps takeSteps();
+/// Bracket the evaluation of default arguments, in a survey.
+void watchDefaults(bool Begin);
+/// Writes and forgets the counts and the trace.
+void reportBlocks(int FD);
+
+// Sampling.cpp
+
+/// Processor time gives fewer samples, but follows threads and wakes no
+/// sleeper.
+void prepareSampling(bool OnProcessorTime);
+void takeSamples(bool On);
+/// Stops, and writes and forgets the samples.
+void reportSamples(int FD);
+
+// Answers.cpp
+
+/// Before any of the program runs.
+void prepareAnswers();
+/// Stands in for the timing loop.
+void callAndRecord(void **Shared, char *Slots, uint64_t Iterations);
+void recordVariables();
+
+// Clocks.cpp
+
+uint64_t leapingClock(const char *Name);
+
+} // namespace jitbench::executor
+
+#endif
