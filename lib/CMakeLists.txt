@@ -63,8 +63,11 @@ set(llvm_parts Analysis BitWriter Core Coverage Coroutines Extensions FrontendDr
   FrontendHLSL FrontendOpenMP HipStdPar IRReader LTO Option Passes Plugins TransformUtils
   WindowsDriver)
 list(TRANSFORM llvm_parts PREPEND LLVM)
-jitbench_library(Frontend USES jitbenchSupport jitbenchTarget ${clang_parts} ${llvm_parts}
-  ${back_end})
+jitbench_library(Inputs USES jitbenchCore UsesLLVM LLVMAnalysis LLVMCore LLVMPasses
+  LLVMTransformUtils)
+jitbench_library(Harness USES jitbenchInputs jitbenchSupport jitbenchTarget ${clang_parts}
+  ${llvm_parts} ${back_end})
+jitbench_library(Frontend USES jitbenchHarness)
 target_compile_definitions(jitbenchFrontend PRIVATE
   JITBENCH_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
 
@@ -89,6 +92,27 @@ jitbench_library(Engine USES jitbenchBuild jitbenchJIT)
 set_source_files_properties(Engine/RunContext.cpp PROPERTIES
   COMPILE_DEFINITIONS "JITBENCH_VERSION=\"${PROJECT_VERSION}\"")
 jitbench_library(Driver USES jitbenchEngine jitbenchReport)
+
+# Most of a build is the parsing of other projects' headers. The first target of
+# each group precompiles them for the rest.
+function(share_headers headers first)
+  list(TRANSFORM ${headers} REPLACE ".+" "<\\0>" OUTPUT_VARIABLE bracketed)
+  target_precompile_headers(jitbench${first} PRIVATE ${bracketed})
+  foreach(other IN LISTS ARGN)
+    target_precompile_headers(jitbench${other} REUSE_FROM jitbench${first})
+  endforeach()
+endfunction()
+set(common algorithm chrono cmath functional map memory optional random set span string)
+share_headers(common Core Stats Measure Timeit)
+list(APPEND common llvm/ADT/MapVector.h llvm/ADT/SetVector.h llvm/ADT/StringExtras.h
+  llvm/ADT/StringSet.h llvm/Object/ELF.h llvm/Support/FileSystem.h
+  llvm/Support/FormatVariadic.h llvm/Support/JSON.h llvm/Support/Path.h)
+share_headers(common Support Object Target Link JIT Analysis Report Options Build Engine
+  Driver)
+list(APPEND common clang/AST/ASTContext.h clang/AST/Attr.h clang/AST/ExprCXX.h
+  clang/Frontend/CompilerInstance.h clang/Lex/Preprocessor.h llvm/IR/IRBuilder.h
+  llvm/IR/PatternMatch.h llvm/Passes/PassBuilder.h)
+share_headers(common Inputs Harness Frontend)
 
 # Linked into Google Benchmark files, where its code lies on the timed path.
 jitbench_library(Gbench)

@@ -15,7 +15,9 @@ add_executable(UnitTests ${unit_tests})
 target_link_libraries(UnitTests PRIVATE jitbenchProperties jitbenchTimeit
   GTest::gtest_main)
 target_compile_options(UnitTests PRIVATE -O0)
-set_source_files_properties(unit/TimeitTest.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
+target_precompile_headers(UnitTests PRIVATE <gtest/gtest.h> <llvm/Support/Error.h> <random>)
+set_source_files_properties(unit/TimeitTest.cpp PROPERTIES COMPILE_OPTIONS -fexceptions
+  SKIP_PRECOMPILE_HEADERS ON)
 target_compile_definitions(UnitTests PRIVATE
   SAMPLE_OBJECT="$<TARGET_OBJECTS:SampleObject>")
 add_dependencies(UnitTests SampleObject)

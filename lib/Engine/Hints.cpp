@@ -67,8 +67,7 @@ std::optional<Warning> checkWholeProgram(const Benchmark &S) {
   constexpr size_t MaxNamed = 4;
   std::vector<std::string> Options;
   for (const PassedOver &F : S.From->Units[S.Source].Others)
-    if ((F.UsedByMain || !Framework.empty()) &&
-        StringRef(F.Reason).ends_with("--function=" + F.Name) &&
+    if ((F.UsedByMain || !Framework.empty()) && F.CanBeNamed &&
         !StringRef(F.Name).contains("_C_A_T_C_H") &&
         !StringRef(F.Name).starts_with("CATCH2") && Options.size() < MaxNamed)
       Options.push_back("--function=" + F.Name);

@@ -1,15 +1,11 @@
 #include "Clang.h"
 #include "CommandLine.h"
-#include "Harness/HarnessPragma.h"
-#include "Harness/HideVariables.h"
-#include "Harness/IRHarness.h"
-#include "Harness/IdleClobbers.h"
-#include "Harness/InputUses.h"
-#include "Harness/LateInlining.h"
-#include "Harness/PassByAddress.h"
+#include "External.h"
 #include "IRListing.h"
 #include "Parts.h"
 #include "jitbench/Frontend/Toolchain.h"
+#include "jitbench/Harness/Passes.h"
+#include "jitbench/Harness/Source.h"
 #include "jitbench/Support/Subprocess.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -217,10 +213,10 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
 static bool compileIR(CompilerInstance &Compiler, const CompileJob &Job,
                       Unit &Result, const HarnessOutput &Harness) {
   std::string &Bitcode = Harness.Text;
-  if (llvm::Error E =
-          addHarnessToIR(Job, Compiler.getTargetOpts().CPU,
-                         Compiler.getTargetOpts().FeaturesAsWritten, Result)
-              .moveInto(Bitcode)) {
+  if (llvm::Error E = addHarnessToIR(Job, Compiler.getTargetOpts().CPU,
+                                     Compiler.getTargetOpts().FeaturesAsWritten,
+                                     runOpt, Result)
+                          .moveInto(Bitcode)) {
     llvm::errs() << toString(std::move(E)) << "\n";
     return false;
   }
@@ -263,9 +259,9 @@ Unit runClang(const CompileJob &Job, const Recorder &Files, StringRef Header,
               std::string &HarnessText, unsigned Cores) {
   Unit Result;
   Parts Divided(mayBeDivided(Job) && !Job.SurveyOnly ? Cores : 1);
-  HarnessOutput Harness{HarnessText, [&](std::vector<FoundBenchmark> &All) {
-                          return Divided.divide(All);
-                        }};
+  HarnessOutput Harness{
+      HarnessText, usesProfile(Job.Flags),
+      [&](std::vector<FoundBenchmark> &All) { return Divided.divide(All); }};
   auto Run = [&](auto Step) {
     Result = {};
     Result.Failed = !invoke(

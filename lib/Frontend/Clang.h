@@ -5,7 +5,7 @@
 #define JITBENCH_LIB_FRONTEND_CLANG_H
 
 #include "Cache/Manifest.h"
-#include "jitbench/Frontend/Unit.h"
+#include "jitbench/Harness/Unit.h"
 
 namespace jitbench {
 

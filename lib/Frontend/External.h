@@ -4,8 +4,7 @@
 #define JITBENCH_LIB_FRONTEND_EXTERNAL_H
 
 #include "Cache/Manifest.h"
-#include "jitbench/Frontend/Unit.h"
-#include "llvm/Support/Error.h"
+#include "jitbench/Harness/IR.h"
 
 namespace jitbench {
 
@@ -14,11 +13,7 @@ namespace jitbench {
 void compileExternal(const CompileJob &Job, const std::string &Harness,
                      RecordingFileSystem &Files, Unit &Result);
 
-/// Runs that compiler's opt on \p Module, and gives text.
-llvm::Expected<std::string> runOpt(const CompileJob &Job,
-                                   llvm::StringRef Module,
-                                   llvm::StringRef Pipeline,
-                                   llvm::ArrayRef<std::string> ForTarget);
+OptRunner runOpt;
 
 } // namespace jitbench
 

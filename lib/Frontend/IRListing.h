@@ -3,7 +3,7 @@
 #ifndef JITBENCH_LIB_FRONTEND_IRLISTING_H
 #define JITBENCH_LIB_FRONTEND_IRLISTING_H
 
-#include "jitbench/Frontend/Unit.h"
+#include "jitbench/Harness/Unit.h"
 
 namespace llvm {
 class Module;

@@ -5,7 +5,7 @@
 #ifndef JITBENCH_LIB_FRONTEND_PARTS_H
 #define JITBENCH_LIB_FRONTEND_PARTS_H
 
-#include "jitbench/Frontend/Unit.h"
+#include "jitbench/Harness/Unit.h"
 #include "jitbench/Support/ForkPool.h"
 
 namespace jitbench {

@@ -3,7 +3,7 @@
 #ifndef JITBENCH_LIB_FRONTEND_RECORDS_H
 #define JITBENCH_LIB_FRONTEND_RECORDS_H
 
-#include "jitbench/Frontend/Unit.h"
+#include "jitbench/Harness/Unit.h"
 #include "jitbench/Support/Serialize.h"
 
 namespace jitbench {
@@ -28,8 +28,8 @@ inline auto fields(FoundBenchmark &Record) {
                   V);
 }
 inline auto fields(PassedOver &Record) {
-  auto &[A, B, C, D] = Record;
-  return std::tie(A, B, C, D);
+  auto &[A, B, C, D, E] = Record;
+  return std::tie(A, B, C, D, E);
 }
 inline auto fields(Settable &Record) {
   auto &[A, B, C, D, E, F, G, H, I, J] = Record;

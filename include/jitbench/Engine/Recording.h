@@ -3,7 +3,7 @@
 #ifndef JITBENCH_ENGINE_RECORDING_H
 #define JITBENCH_ENGINE_RECORDING_H
 
-#include "jitbench/Frontend/Unit.h"
+#include "jitbench/Harness/Unit.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <memory>

@@ -4,7 +4,7 @@
 #define JITBENCH_FRONTEND_COMPILE_H
 
 #include "jitbench/Frontend/Cache.h"
-#include "jitbench/Frontend/Unit.h"
+#include "jitbench/Harness/Unit.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 

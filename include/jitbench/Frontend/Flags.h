@@ -3,7 +3,7 @@
 #ifndef JITBENCH_FRONTEND_FLAGS_H
 #define JITBENCH_FRONTEND_FLAGS_H
 
-#include "jitbench/Frontend/Unit.h"
+#include "jitbench/Harness/Unit.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 

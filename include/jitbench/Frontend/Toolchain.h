@@ -4,7 +4,7 @@
 #define JITBENCH_FRONTEND_TOOLCHAIN_H
 
 #include "jitbench/Frontend/Flags.h"
-#include "jitbench/Frontend/Unit.h"
+#include "jitbench/Harness/Unit.h"
 
 namespace jitbench {
 
