@@ -1,18 +1,26 @@
 # jitbench_library(NAME USES libraries...) builds the sources in the folder NAME.
 # USES is the whole of the layering (see docs/architecture.md): a library finds
-# only its own headers, and those of what it uses. It names each of LLVM's
-# libraries that it calls, since shared ones do not pass on what they link.
+# only its own headers, and those of what it uses. Its own users do not find what it
+# HIDES. It names each of LLVM's libraries that it calls, since shared ones do not
+# pass on what they link.
 function(own_headers target scope entry)
   set(root ${PROJECT_BINARY_DIR}/headers/${target}/include)
-  file(MAKE_DIRECTORY ${root}/jitbench)
+  cmake_path(GET entry PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${root}/jitbench/${parent})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/jitbench/${entry}
     ${root}/jitbench/${entry} SYMBOLIC)
   target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
 endfunction()
 
 function(jitbench_library name)
-  cmake_parse_arguments(arg "" "FOLDER;HEADERS" "USES" ${ARGN})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/${arg_FOLDER}/*.cpp)
+  cmake_parse_arguments(arg "" "FOLDER;HEADERS" "USES;HIDES" ${ARGN})
+  if(NOT arg_FOLDER)
+    set(arg_FOLDER ${name})
+  endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_FOLDER}/*.cpp)
+  if(name STREQUAL Report)
+    list(FILTER sources EXCLUDE REGEX /Report/Wording/)
+  endif()
   # What runs beside a benchmark is compiled by the executor and the timeit library.
   list(FILTER sources EXCLUDE REGEX /Target/[^/]+/Runtime/)
   add_library(jitbench${name} STATIC ${sources})
@@ -22,7 +30,7 @@ function(jitbench_library name)
   own_headers(jitbench${name} PUBLIC ${arg_HEADERS})
   set_property(GLOBAL APPEND PROPERTY JITBENCH_USES ${arg_USES})
   llvm_libraries(arg_USES)
-  target_link_libraries(jitbench${name} PUBLIC ${arg_USES})
+  target_link_libraries(jitbench${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
 endfunction()
 
 string(TOUPPER ${CMAKE_SYSTEM_PROCESSOR} processor)
@@ -36,25 +44,25 @@ jitbench_library(Core)
 own_headers(jitbenchCore PUBLIC ABI)
 jitbench_library(Stats USES jitbenchCore)
 target_include_directories(jitbenchStats SYSTEM PRIVATE ${BOOST_MATH_HEADERS})
-jitbench_library(Measure USES jitbenchStats)
+jitbench_library(Wording FOLDER Report/Wording HEADERS Report/Wording USES jitbenchCore)
+jitbench_library(Measure USES jitbenchStats jitbenchWording)
 jitbench_library(Timeit HEADERS timeit.h USES jitbenchMeasure)
 own_headers(jitbenchTimeit PUBLIC Target)
 target_sources(jitbenchTimeit PRIVATE ${JITBENCH_RUNTIME})
 target_compile_features(jitbenchTimeit INTERFACE cxx_std_20)
-set_target_properties(jitbenchCore jitbenchStats jitbenchMeasure jitbenchTimeit
-  PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(jitbenchCore jitbenchStats jitbenchWording jitbenchMeasure
+  jitbenchTimeit PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 jitbench_library(Support USES jitbenchCore UsesLLVM)
 set_source_files_properties(Support/Files.cpp PROPERTIES
   COMPILE_DEFINITIONS "JITBENCH_LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\"")
 jitbench_library(Object USES UsesLLVM LLVMBinaryFormat LLVMObject LLVMTargetParser)
-jitbench_library(Target FOLDER ${processor} USES jitbenchObject LLVMDemangle LLVMJITLink
-  LLVMMC)
+jitbench_library(Target FOLDER Target/${processor} USES jitbenchObject LLVMDemangle
+  LLVMJITLink LLVMMC)
 set(back_end AsmParser CodeGen Desc Info)
 list(TRANSFORM back_end PREPEND LLVM${LLVM_NATIVE_ARCH})
 jitbench_library(Link USES jitbenchSupport jitbenchTarget ${back_end})
-jitbench_library(JIT USES jitbenchLink jitbenchMeasure LLVMDebugInfoDWARF LLVMOrcJIT
-  LLVMOrcShared)
+jitbench_library(JIT USES jitbenchLink LLVMDebugInfoDWARF LLVMOrcJIT LLVMOrcShared)
 
 set(clang_parts AST Basic CodeGen Driver Frontend Lex Options Sema Serialization Tooling
   ToolingInclusionsStdlib)
@@ -74,7 +82,7 @@ target_compile_definitions(jitbenchFrontend PRIVATE
 jitbench_library(Analysis USES jitbenchCore jitbenchTarget LLVMDebugInfoDWARF LLVMMCA
   LLVMMCDisassembler LLVMRemarks LLVM${LLVM_NATIVE_ARCH}Desc
   LLVM${LLVM_NATIVE_ARCH}Disassembler LLVM${LLVM_NATIVE_ARCH}Info)
-jitbench_library(Report USES jitbenchStats jitbenchSupport)
+jitbench_library(Report USES jitbenchInputs jitbenchStats jitbenchSupport jitbenchWording)
 
 jitbench_library(Options USES jitbenchFrontend LLVMOption)
 set(option_table ${CMAKE_CURRENT_BINARY_DIR}/generated/Options.inc)
@@ -87,11 +95,17 @@ target_sources(jitbenchOptions PRIVATE ${option_table})
 target_include_directories(jitbenchOptions SYSTEM PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-jitbench_library(Build USES jitbenchAnalysis jitbenchLink jitbenchOptions)
-jitbench_library(Engine USES jitbenchBuild jitbenchJIT)
-set_source_files_properties(Engine/RunContext.cpp PROPERTIES
+jitbench_library(Build USES jitbenchAnalysis jitbenchLink jitbenchOptions jitbenchWording)
+jitbench_library(Run USES jitbenchBuild jitbenchMeasure HIDES jitbenchJIT)
+jitbench_library(Answers USES jitbenchRun)
+jitbench_library(Insight USES jitbenchRun)
+jitbench_library(Bisect USES jitbenchRun)
+jitbench_library(Judge USES jitbenchMeasure jitbenchOptions)
+jitbench_library(Engine USES jitbenchJudge jitbenchReport jitbenchRun
+  HIDES jitbenchAnswers jitbenchBisect jitbenchInsight)
+set_source_files_properties(Engine/Context.cpp PROPERTIES
   COMPILE_DEFINITIONS "JITBENCH_VERSION=\"${PROJECT_VERSION}\"")
-jitbench_library(Driver USES jitbenchEngine jitbenchReport)
+jitbench_library(Driver USES jitbenchEngine)
 
 # Most of a build is the parsing of other projects' headers. The first target of
 # each group precompiles them for the rest.
@@ -103,12 +117,12 @@ function(share_headers headers first)
   endforeach()
 endfunction()
 set(common algorithm chrono cmath functional map memory optional random set span string)
-share_headers(common Core Stats Measure Timeit)
+share_headers(common Core Stats Wording Measure Timeit)
 list(APPEND common llvm/ADT/MapVector.h llvm/ADT/SetVector.h llvm/ADT/StringExtras.h
   llvm/ADT/StringSet.h llvm/Object/ELF.h llvm/Support/FileSystem.h
   llvm/Support/FormatVariadic.h llvm/Support/JSON.h llvm/Support/Path.h)
-share_headers(common Support Object Target Link JIT Analysis Report Options Build Engine
-  Driver)
+share_headers(common Support Object Target Link JIT Analysis Report Options Build Run
+  Answers Insight Bisect Judge Engine Driver)
 list(APPEND common clang/AST/ASTContext.h clang/AST/Attr.h clang/AST/ExprCXX.h
   clang/Frontend/CompilerInstance.h clang/Lex/Preprocessor.h llvm/IR/IRBuilder.h
   llvm/IR/PatternMatch.h llvm/Passes/PassBuilder.h)

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 add_library(jitbenchProperties STATIC fuzz/Properties.cpp)
 target_include_directories(jitbenchProperties PUBLIC fuzz)
-target_link_libraries(jitbenchProperties PUBLIC jitbenchDriver)
+target_link_libraries(jitbenchProperties PUBLIC jitbenchLink jitbenchOptions jitbenchReport)
 target_compile_definitions(jitbenchProperties PUBLIC
   TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
@@ -12,8 +12,8 @@ target_compile_options(SampleObject PRIVATE -O1 -g0 -fPIC -fno-sanitize=all)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(UnitTests ${unit_tests})
-target_link_libraries(UnitTests PRIVATE jitbenchProperties jitbenchTimeit
-  GTest::gtest_main)
+target_link_libraries(UnitTests PRIVATE jitbenchBisect jitbenchEngine jitbenchProperties
+  jitbenchTimeit GTest::gtest_main)
 target_compile_options(UnitTests PRIVATE -O0)
 target_precompile_headers(UnitTests PRIVATE <gtest/gtest.h> <llvm/Support/Error.h> <random>)
 set_source_files_properties(unit/TimeitTest.cpp PROPERTIES COMPILE_OPTIONS -fexceptions

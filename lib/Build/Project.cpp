@@ -1,6 +1,7 @@
 #include "jitbench/Build/Project.h"
 #include "Configure.h"
 #include "jitbench/Options/Snippet.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/Names.h"
 #include "jitbench/Support/SortBy.h"
@@ -44,8 +45,7 @@ Project::versionIn(std::shared_ptr<const SourceTree> Other,
     return Own;
 
   // CMake may write to the sources, and only a revision's copy is ours.
-  std::string Folder = Other->temporary() + "/build",
-              Differs = Other->name() + " has another " + listNames(Changed);
+  std::string Folder = Other->temporary() + "/build";
   Error Problem =
       Other->isRevision()
           ? configure(*Other, Today.Folder, Folder, Store)
@@ -53,14 +53,14 @@ Project::versionIn(std::shared_ptr<const SourceTree> Other,
   if (!Problem)
     Problem = Database::open(Folder).moveInto(Own->Configured);
   if (!Problem) {
-    Own->Notes.push_back(Differs + ", so it was configured anew, with the "
-                                   "settings in today's CMakeCache.txt");
+    Own->Notes.push_back(
+        {{msg::ConfiguredAnew, Other->name(), listNames(Changed)}});
     return Own;
   }
   Own->Notes.push_back(
-      "warning: " + Differs +
-      ", but is built with today's flags and generated files: " +
-      toString(std::move(Problem)));
+      {.What = {msg::NotConfigured, Other->name(), listNames(Changed),
+                toString(std::move(Problem))},
+       .Level = Severity::Warning});
   static const Regex Template(
       "\\.(h|hh|hpp|hxx|c|cc|cpp|cxx|inc|def)\\.(in|cmake|cmakein)$");
   for (const std::string &Path : Changed)

@@ -1,6 +1,7 @@
 // Finds the files that both sides of a comparison have read.
 
 #include "jitbench/Build/Builder.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
@@ -97,18 +98,16 @@ static std::string findEvidence(const BuiltProgram &B, const std::string &Path,
   return Tree.findEvidence(Path, IsBinary, Compiled);
 }
 
-Expected<std::vector<std::string>>
-checkSharedFiles(const Programs &All, const std::string &Prefix, bool Gated) {
+Error checkSharedFiles(const Programs &All, const std::string &Prefix,
+                       bool Gated, RunResults &Results) {
   std::set<std::string> Seen;
-  std::vector<std::string> Notes, Shared;
+  std::vector<std::string> Shared;
   for (const auto &B : All) {
     const BuiltProgram *Other = counterpartOf(*B, All);
     if (!Other)
       continue;
     if (B->From->Within)
-      for (const std::string &Note : B->From->Within->Notes)
-        if (!is_contained(Notes, Note))
-          Notes.push_back(Note);
+      Results.merge({.Notes = B->From->Within->Notes});
     // Variants share their sources on purpose.
     const SourceTree *Tree = B->From->Tree.get();
     FileList Theirs = filesOf(*Other, Prefix, !Tree);
@@ -125,21 +124,17 @@ checkSharedFiles(const Programs &All, const std::string &Prefix, bool Gated) {
         Shared.push_back(shorten(Path));
         continue;
       }
-      Why = B->From->How.Label + " would be built with today's " +
-            shorten(Path) + ", but " + Why +
-            (IsBinary ? "; give the sources in place of that file"
-                      : "; give each side its own, as through an -I folder "
-                        "that both have");
+      Message Mixed(IsBinary ? msg::SharesBinary : msg::SharesSource,
+                    B->From->How.Label, shorten(Path), Why);
       if (Gated || (Tree->isRevision() && Tree->hasOther(Path)))
-        return createStringError("--against: " + Why);
-      Notes.push_back("warning: " + Why);
+        return createStringError("--against: " + word(Mixed));
+      Results.warn(Mixed);
     }
   }
   if (!Shared.empty())
-    Notes.push_back("both sides use the same " + listNames(Shared) +
-                    ", so no change in " +
-                    (Shared.size() > 1 ? "those" : "it") + " is measured");
-  return Notes;
+    Results.note({Shared.size() > 1 ? msg::SameFiles : msg::SameFile,
+                  listNames(Shared)});
+  return Error::success();
 }
 
 } // namespace jitbench

@@ -18,9 +18,9 @@ void RunResults::merge(RunResults Other) {
   append(Unmeasured, Other.Unmeasured);
   append(NotReached, Other.NotReached);
   Interrupted |= Other.Interrupted;
-  for (std::string &Note : Other.Notes)
-    if (std::ranges::find(Notes, Note) == Notes.end())
-      Notes.push_back(std::move(Note));
+  for (Note &Each : Other.Notes)
+    if (std::ranges::find(Notes, Each) == Notes.end())
+      Notes.push_back(std::move(Each));
 }
 
 const Context &RunResults::contextOf(const std::string &RunId) const {

@@ -116,6 +116,11 @@ std::string formatDuration(double Ns) {
   return formatNumber(Ns / Unit.Ns) + " " + Unit.Symbol;
 }
 
+std::string formatPerCall(double Count) {
+  return Count == std::floor(Count) ? formatCount(Count)
+                                    : formatFixed(Count, Count < 0.01 ? 6 : 2);
+}
+
 std::string formatScaled(double Value) {
   for (const char *Prefix : {"", "k", "M", "G"}) {
     if (Value < RoundsToThousand)

@@ -5,7 +5,8 @@
 
 #include "Console.h"
 #include "jitbench/Driver/Driver.h"
-#include "jitbench/Engine/Launcher.h"
+#include "jitbench/Engine/Selecting.h"
+#include "jitbench/Report/Wording/Messages.h"
 
 namespace jitbench {
 
@@ -22,7 +23,7 @@ struct Invocation {
   /// Prints its warnings.
   llvm::Expected<Snippet> read(llvm::ArrayRef<std::string> Inputs) const;
   Builder builder(const BuildOptions &Asked);
-  Progress progress();
+  std::unique_ptr<Host> host(const Request &Asked);
   /// Prints the compiler's diagnostics.
   llvm::Expected<Programs> build(llvm::ArrayRef<Recipe> Recipes,
                                  const Request &Asked);

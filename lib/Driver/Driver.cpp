@@ -2,7 +2,7 @@
 #include "Commands.h"
 #include "ExitStatus.h"
 #include "jitbench/Core/Units.h"
-#include "jitbench/Engine/RunContext.h"
+
 #include "jitbench/Frontend/Compile.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>

@@ -23,10 +23,11 @@ Builder Invocation::builder(const BuildOptions &Asked) {
           &Ready};
 }
 
-Progress Invocation::progress() {
-  return {[this](StringRef Phase) { Display.enter(Phase); },
-          [this](double Fraction) { Display.progress(Fraction); },
-          Around.Interrupted};
+std::unique_ptr<Host> Invocation::host(const Request &Asked) {
+  return makeLocalHost(Around.Prefix, Asked,
+                       {[this](StringRef Phase) { Display.enter(Phase); },
+                        [this](double Fraction) { Display.progress(Fraction); },
+                        Around.Interrupted});
 }
 
 Expected<Programs> Invocation::build(ArrayRef<Recipe> Recipes,

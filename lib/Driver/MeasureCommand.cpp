@@ -3,8 +3,7 @@
 #include "Commands.h"
 #include "ExitStatus.h"
 #include "Output.h"
-#include "jitbench/Engine/Experiment.h"
-#include "jitbench/Engine/RunContext.h"
+
 #include "jitbench/Report/Report.h"
 #include "jitbench/Support/Names.h"
 
@@ -15,45 +14,33 @@ namespace jitbench {
 Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
                                     Programs *Latest) {
   const std::string &Against = S.Asked.Comparing.Against;
-  Builder Tools = Call.builder(S.Asked.Building);
+  RunState Run{.Asked = S.Asked,
+               .Tools = Call.builder(S.Asked.Building),
+               .Where = Call.host(S.Asked)};
   std::vector<Recipe> Own, Recipes;
-  std::optional<RunResults> Saved;
   if (Error E = recipesFor(S).moveInto(Own))
     return E;
   auto RecipesAt = [&](StringRef Version) {
     return recipesForOtherVersion(S, Call.CommandLine, Version, Own.front(),
-                                  Tools.Store);
+                                  Run.Tools.Store);
   };
-  if (Error E = isResultsFile(Against) ? loadResults(Against).moveInto(Saved)
-                                       : RecipesAt(Against).moveInto(Recipes))
+  if (Error E = isResultsFile(Against)
+                    ? loadResults(Against).moveInto(Run.Saved)
+                    : RecipesAt(Against).moveInto(Recipes))
     return E;
-  Context Run = describeRun(S.Asked, Own);
   append_range(Recipes, Own);
-  Expected<Programs> Built = Call.build(Recipes, S.Asked);
-  if (!Built)
-    return Built.takeError();
-  Run.StandardLibrary = describeLibraries(*Built);
-  Expected<std::vector<std::string>> Notes = checkSharedFiles(
-      *Built, Tools.Prefix,
-      S.Asked.Comparing.FailIfSlower || !S.Asked.Comparing.Gates.empty());
-  if (!Notes)
-    return Notes.takeError();
-  if (Own.front().Within && !optimizes(Own.front().flags(0)))
-    Notes->push_back("warning: the project builds " +
-                     Own.front().Sources.front().Path +
-                     " unoptimized; use a release build's folder, or add -O2");
-
-  Programs All = *Built;
+  Run.Build = [&] { return Call.build(Recipes, S.Asked); };
+  Run.RecipesAt = [&](StringRef Hash) {
+    return RecipesAt("git:" + Hash.str());
+  };
+  Run.Results.Contexts = {describeRun(Own, *Run.Where)};
   if (Latest && Against.empty())
-    addPrevious(All, *Latest);
-  Expected<RunResults> Results = runExperiment(
-      All, S.Asked, Run, Saved, Tools, Call.progress(),
-      [&](StringRef Hash) { return RecipesAt("git:" + Hash.str()); });
-  if (Results)
-    Results->Notes.insert(Results->Notes.begin(), Notes->begin(), Notes->end());
-  if (Results && Latest)
-    *Latest = *Built;
-  return Results;
+    Run.Previous = *Latest;
+  if (Error E = runStages(Run))
+    return E;
+  if (Latest)
+    *Latest = Run.Built;
+  return std::move(Run.Results);
 }
 
 Expected<int> conclude(RunResults Results, const OutputOptions &Asked,
@@ -61,10 +48,9 @@ Expected<int> conclude(RunResults Results, const OutputOptions &Asked,
   Call.Display.clear();
   if (Call.Around.Interrupted()) {
     Results.Interrupted = true;
-    Results.Notes.emplace_back(InterruptedNote);
+    Results.note(msg::Interrupted);
     if (!Results.NotReached.empty())
-      Results.Notes.push_back("never reached: " +
-                              listNames(Results.NotReached));
+      Results.note({msg::NeverReached, listNames(Results.NotReached)});
   }
   if (Error E = writeOutputs(Results, Asked))
     return E;

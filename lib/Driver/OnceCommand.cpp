@@ -1,9 +1,7 @@
 // Lists benchmarks, or calls each once.
 
 #include "Commands.h"
-#include "jitbench/Engine/GoogleBenchmark.h"
-#include "jitbench/Engine/MadeUpInputs.h"
-#include "jitbench/Engine/Selecting.h"
+
 #include "jitbench/Report/Report.h"
 #include "jitbench/Support/Files.h"
 #include <set>
@@ -32,51 +30,46 @@ static int fail(const Benchmark &S, const std::string &Reason) {
   return BenchmarkFailed;
 }
 
-static Expected<int> callOnce(Benchmark S, bool Debugger, Launcher &Launch) {
-  auto Parent = Launch.executorFor(*S.From);
-  if (!Parent)
-    return Parent.takeError();
-  fitInputs(S, {}, Launch);
+static Expected<int> callOnce(Case &C, Host &Where) {
+  const Benchmark &S = *C.Of;
+  if (Error E = Where.link(*S.From).takeError())
+    return E;
+  fitInputs(C, {}, Where);
   if (!S.Found.Unsuitable.empty())
     return fail(S, S.Found.Unsuitable);
-  GoogleWorker Process(*Parent, Launch.optionsFor(S, **Parent));
-  if (Debugger)
-    awaitDebugger(S, Process.pid(), Launch.Watcher);
-  bool IsProgram = S.Found.Symbol == "main";
+  std::unique_ptr<Process> Running =
+      Where.start(S, {S.isMain() ? Job::Program : Job::Calls});
+  if (Where.Asked.Running.Debugger)
+    awaitDebugger(S, Running->pid(), Where.Watcher);
   std::optional<int> Status =
-      IsProgram || Process.run({{Batch{Loop::Single, 1}}}) ? Process.finish()
-                                                           : std::nullopt;
-  auto Ended = Process.mailbox().Hosted.Ended.State;
-  if (Ended == hosted::Outcome::Skipped)
+      S.isMain() || Running->run({{Batch{Loop::Single, 1}}}) ? Running->finish()
+                                                             : std::nullopt;
+  if (Running->reported().Skipped)
     return Measured;
-  if (Status && Ended != hosted::Outcome::Failed)
-    return *Status;
-  return fail(S, Process.error());
+  return Status && !Running->reported().GaveUp ? *Status
+                                               : fail(S, Running->error());
 }
 
 /// Builds \p S, and gives the worst status that \p Do has for a benchmark.
-static Expected<int> forEachBenchmark(
-    const Snippet &S, Invocation &Call,
-    function_ref<Expected<int>(const Benchmark &, Launcher &)> Do) {
+static Expected<int>
+forEachBenchmark(const Snippet &S, Invocation &Call,
+                 function_ref<Expected<int>(Case &, Host &)> Do) {
   Expected<std::vector<Recipe>> Recipes = recipesFor(S);
   Expected<Programs> Built =
       Recipes ? Call.build(*Recipes, S.Asked) : Recipes.takeError();
   if (!Built)
     return Built.takeError();
-  Launcher Launch(Call.Around.Prefix, S.Asked.Running,
-                  S.Asked.Sampling.Experiment, Call.progress());
-  auto All = selectBenchmarks(*Built, S.Asked.Choosing, [&](auto &B) {
-    return listRegistered(B, Launch);
-  });
+  std::unique_ptr<Host> Where = Call.host(S.Asked);
+  auto All = selectCases(*Built, S.Asked.Choosing, *Where);
   if (!All)
     return All.takeError();
 
   Call.Display.enter("running");
   int Worst = Measured;
-  for (const Benchmark &Each : *All) {
+  for (Case &Each : *All) {
     if (Call.Around.Interrupted())
       return WasInterrupted;
-    Expected<int> Status = Do(Each, Launch);
+    Expected<int> Status = Do(Each, *Where);
     if (!Status)
       return Status;
     Worst = std::max(Worst, *Status);
@@ -85,10 +78,7 @@ static Expected<int> forEachBenchmark(
 }
 
 Expected<int> onceCommand(const Snippet &S, Invocation &Call) {
-  return forEachBenchmark(
-      S, Call, [&](const Benchmark &Each, Launcher &Launch) {
-        return callOnce(Each, S.Asked.Running.Debugger, Launch);
-      });
+  return forEachBenchmark(S, Call, callOnce);
 }
 
 Expected<int> listCommand(const Snippet &S, Invocation &Call,
@@ -96,14 +86,13 @@ Expected<int> listCommand(const Snippet &S, Invocation &Call,
   // Variants share their names.
   std::set<std::pair<std::string, unsigned>> Listed;
   std::optional<std::vector<std::string>> Others;
-  Expected<int> Status =
-      forEachBenchmark(S, Call, [&](const Benchmark &Each, Launcher &) {
-        if (S.Asked.Insight.Explain && !Others)
-          Others = explainOthers(*Each.From);
-        if (Listed.emplace(Each.Id.name(), Each.Id.Occurrence).second)
-          outs() << NamePrefix << Each.Id.name() << '\n';
-        return Measured;
-      });
+  Expected<int> Status = forEachBenchmark(S, Call, [&](Case &Each, Host &) {
+    if (S.Asked.Insight.Explain && !Others)
+      Others = explainOthers(*Each.Of->From);
+    if (Listed.emplace(Each.id().name(), Each.id().Occurrence).second)
+      outs() << NamePrefix << Each.id().name() << '\n';
+    return Measured;
+  });
   outs().flush();
   if (Others)
     for (const std::string &Line : *Others)

@@ -33,12 +33,7 @@ Error checkOutputs(const Request &Asked) {
 static bool isTooSmallForLnt(const RunResults &Results,
                              const OutputOptions &Asked) {
   constexpr double VisibleNs = 100e6;
-  return !Asked.Shown.UnitNs &&
-         (Asked.Printed == Format::Lnt || any_of(Asked.Files,
-                                                 [](const Output &File) {
-                                                   return File.Kind ==
-                                                          Format::Lnt;
-                                                 })) &&
+  return !Asked.Shown.UnitNs && Asked.writes(Format::Lnt) &&
          any_of(Results.Benchmarks, [](const BenchmarkResult &B) {
            return !B.Error && B.TimeNs < VisibleNs;
          });

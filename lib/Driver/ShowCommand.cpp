@@ -2,7 +2,7 @@
 
 #include "Commands.h"
 #include "Output.h"
-#include "jitbench/Engine/Experiment.h"
+#include "jitbench/Judge/Verdicts.h"
 #include "jitbench/Report/Report.h"
 
 using namespace llvm;

@@ -3,9 +3,7 @@
 #include "Commands.h"
 #include "ExitStatus.h"
 #include "Output.h"
-#include "jitbench/Engine/Identical.h"
-#include "jitbench/Engine/RunContext.h"
-#include "jitbench/Engine/Selecting.h"
+
 #include "jitbench/Support/Errors.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
@@ -39,18 +37,20 @@ static std::optional<RunResults> spareTiming(const Snippet &S,
                                              Invocation &Call) {
   auto Recipes = maySkipIdentical(S.Asked) ? expectedToOptional(recipesFor(S))
                                            : std::nullopt;
-  BuildLog Log;
-  auto Built =
-      Recipes
-          ? expectedToOptional(Call.builder(S.Asked.Building)
-                                   .build(*Recipes, firstBuildOf(S.Asked), Log))
-          : std::nullopt;
-  if (!Built)
+  if (!Recipes)
     return std::nullopt;
-  std::optional<RunResults> Results =
-      resultsIfIdentical(*Built, S.Asked, describeRun(S.Asked, *Recipes));
-  errs() << (Results ? Log.Diagnostics : "");
-  return Results;
+  Request Brief = S.Asked;
+  Brief.Choosing = firstBuildOf(S.Asked);
+  BuildLog Log;
+  RunState Run{.Asked = Brief,
+               .Tools = Call.builder(Brief.Building),
+               .Where = Call.host(Brief)};
+  Run.Build = [&] { return Run.Tools.build(*Recipes, Brief.Choosing, Log); };
+  Run.Results.Contexts = {describeRun(*Recipes, *Run.Where)};
+  if (errorToBool(runStages(Run)) || !Run.Cases.empty())
+    return std::nullopt;
+  errs() << Log.Diagnostics;
+  return std::move(Run.Results);
 }
 
 /// Gives a status only for --list and --once.
@@ -122,7 +122,7 @@ Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
       StatusByGravity[gravityOf(Problem)] =
           exitStatusOf(Problem, Typed.Writing);
       printError(std::move(Problem));
-      All.Notes.push_back(Path + " could not be measured");
+      All.note({msg::Unmeasured, Path});
       All.Unmeasured.push_back(Path);
     }
   }

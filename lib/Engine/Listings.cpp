@@ -1,5 +1,7 @@
+// The stages that show a benchmark's code.
+
+#include "Steps.h"
 #include "jitbench/Analysis/Diff.h"
-#include "jitbench/Engine/Explain.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -16,36 +18,49 @@ static std::string sourceOf(const Benchmark &S) {
   return join(ArrayRef(Lines).slice(First - 1, Last - First + 1), "\n") + "\n";
 }
 
-/// For variants, the first in full and the others as their differences from it.
-static Listing listCode(const Benchmark &S, const std::string &Title,
-                        const std::string &Text,
-                        std::pair<const Benchmark *, std::string> &First) {
-  if (!First.first || First.first->Id.name() != S.Id.name()) {
-    First = {&S, Text};
-    return {Title, Text};
-  }
-  std::string Changes = diffText(First.second, Text);
-  return {Title + ", as a diff from " + First.first->Id.title(),
-          Changes.empty() ? "no difference\n" : Changes};
+static bool hasCode(const Case &C) {
+  return !C.Of->timedCode().Symbol.empty() && C.Of->Found.Unsuitable.empty();
 }
 
-std::vector<std::vector<Listing>> makeListings(ArrayRef<Benchmark> All,
-                                               const InsightOptions &Asked) {
-  std::vector<std::vector<Listing>> Lists(All.size());
-  std::pair<const Benchmark *, std::string> FirstAssembly, FirstIR;
-  for (auto [S, Own] : zip(All, Lists)) {
-    if (S.timedCode().Symbol.empty() || !S.Found.Unsuitable.empty())
+/// For variants, the first in full and the others as their differences from it.
+static void listCode(RunState &Run, msg::Kind Title, bool PageOnly,
+                     function_ref<std::string(const Benchmark &)> TextOf) {
+  const Case *First = nullptr;
+  std::string Whole;
+  for (Case &C : make_filter_range(Run.Cases, hasCode)) {
+    if (!First || First->Result.Name != C.Result.Name) {
+      First = &C;
+      C.Result.Listings.push_back(
+          {word(Title), Whole = TextOf(*C.Of), PageOnly});
       continue;
-    if (std::string Text = Asked.ForPage ? sourceOf(S) : ""; !Text.empty())
-      Own.push_back({"source", Text, /*PageOnly=*/true});
-    if (Asked.Assembly || Asked.ForPage) {
-      Own.push_back(listCode(S, "assembly", S.assembly(), FirstAssembly));
-      Own.back().PageOnly = !Asked.Assembly;
     }
-    if (Asked.IR && !S.Registered)
-      Own.push_back(listCode(S, "LLVM IR", S.Found.IR, FirstIR));
+    std::string Changes = diffText(Whole, TextOf(*C.Of));
+    C.Result.Listings.push_back(
+        {word({msg::DiffTitle, Title, First->title()}),
+         Changes.empty() ? word(msg::NoDifference) : Changes, PageOnly});
   }
-  return Lists;
+}
+
+void listForPage(RunState &Run) {
+  for (Case &C : make_filter_range(Run.Cases, hasCode))
+    if (std::string Text = sourceOf(*C.Of); !Text.empty())
+      C.Result.Listings.push_back(
+          {word(msg::SourceTitle), Text, /*PageOnly=*/true});
+  if (!Run.Asked.Insight.Assembly)
+    listAssembly(Run);
+}
+
+void listAssembly(RunState &Run) {
+  listCode(Run, msg::AssemblyTitle, !Run.Asked.Insight.Assembly,
+           std::mem_fn(&Benchmark::assembly));
+}
+
+void listIR(RunState &Run) {
+  for (const Case &C : Run.Cases)
+    if (const OwnLoop *Own = C.Of->ownLoop())
+      return Run.Results.note({msg::NoIR, Own->Library});
+  listCode(Run, msg::IRTitle, false,
+           [](const Benchmark &S) { return S.Found.IR; });
 }
 
 } // namespace jitbench

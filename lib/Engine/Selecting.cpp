@@ -1,49 +1,13 @@
 #include "jitbench/Engine/Selecting.h"
-#include "jitbench/Engine/Hints.h"
-#include "jitbench/Frontend/OneLiner.h"
+#include "jitbench/Judge/Planning.h"
 #include "jitbench/Support/Errors.h"
 #include "jitbench/Support/Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
-#include <set>
 
 using namespace llvm;
 
 namespace jitbench {
-
-static std::vector<Benchmark> harnessed(const BuiltProgram &B,
-                                        const Selection &Asked) {
-  std::vector<Benchmark> Found;
-  StringMap<unsigned> Uses;
-  StringSet<> Symbols;
-  for (auto [Index, U] : enumerate(B.Units))
-    for (const FoundBenchmark &F : U.Benchmarks) {
-      // Another source calls it, or has it from the same header.
-      bool Repeated = !Symbols.insert(F.Symbol + F.Where.File).second;
-      if (Repeated || (Asked.Functions.empty() && B.Imports.contains(F.Symbol)))
-        continue;
-      Found.push_back({{F.Name},
-                       &B.partFor(F),
-                       static_cast<unsigned>(Index),
-                       B.objectOf(Index, F.Harness + harness::Enter),
-                       F});
-      ++Uses[F.Name];
-    }
-  if (Found.size() > 1 && Asked.Functions.empty())
-    erase_if(Found,
-             [](const Benchmark &S) { return S.Found.Symbol == "main"; });
-
-  StringSet<> Names;
-  for (Benchmark &S : Found) {
-    for (auto [Index, Text] : enumerate(Asked.Expressions))
-      if (S.Found.Name == expressionFunction(Index))
-        S.Id.Function = StringRef(Text).trim();
-    if (Uses[S.Found.Name] > 1 || !Names.insert(S.Id.Function).second)
-      S.Id.Place = S.Found.Where;
-  }
-  return Found;
-}
 
 /// A default argument of one benchmark means nothing to the others.
 static SweepPoint pointOf(const Benchmark &S, ArrayRef<Benchmark> Neighbours) {
@@ -77,22 +41,6 @@ static std::vector<Benchmark> underRegime(ArrayRef<Benchmark> Found,
   return All;
 }
 
-static Error checkOwnLoops(const RegimeOptions &Asked) {
-  const std::tuple<bool, StringRef, StringRef> Refused[] = {
-      {Asked.Cold, "--cold", "time an ordinary function"},
-      {Asked.Percentiles, "--percentiles", "time an ordinary function"},
-      {!Asked.Threads.empty(), "--threads", "use Threads()"},
-      {!Asked.Bytes.empty(), "--bytes", "use SetBytesProcessed"},
-      {!Asked.Items.empty(), "--items", "use SetItemsProcessed"}};
-  for (auto [Given, Option, Remedy] : Refused)
-    if (Given)
-      return createStringError(Option +
-                               " does not apply to a Google Benchmark file, "
-                               "whose loops are its own; " +
-                               Remedy);
-  return Error::success();
-}
-
 std::vector<std::string> explainOthers(const BuiltProgram &B) {
   std::vector<std::string> Lines;
   auto Add = [&](const std::string &Name, const Location &Where,
@@ -111,7 +59,7 @@ std::vector<std::string> explainOthers(const BuiltProgram &B) {
         Add(F.Name, F.Where,
             "is used in another source; time it all the same with --function=" +
                 F.Name);
-    if (U.DisplacesMain && any_of(harnessed(B, {}), [](const Benchmark &S) {
+    if (U.DisplacesMain && any_of(listHarnessed(B, {}), [](const Benchmark &S) {
           return S.Found.Symbol != "main";
         }))
       Add("main", {Job.Path},
@@ -151,41 +99,46 @@ static Error checkFound(const BuiltProgram &B, ArrayRef<Benchmark> Found,
   return Error::success();
 }
 
-std::vector<bool> passFilter(ArrayRef<Benchmark> All, const Selection &Asked) {
-  Regex Filter(Asked.Filter);
-  // Under --baseline NAME=VALUE, what a benchmark is compared with stays too.
-  std::optional<Assignment> Base = baselineValue(Asked.Baseline);
-  std::set<std::string> Needed;
-  std::vector<bool> Passes;
-  for (const Benchmark &S : All) {
-    std::string Name = S.Id.name(), Family = S.Id.family();
-    bool Matches =
-        Filter.match(Name) || (!S.Registered && Filter.match(Family));
-    Passes.push_back(Asked.Filter.empty() || Matches != Asked.FilterExcludes ||
-                     is_contained({Family, Name}, Asked.Baseline));
-    if (Passes.back() && Base)
-      Needed.insert(withValue(S.Id, *Base).name());
-  }
-  for (size_t Index = 0; Base && Index < All.size(); ++Index)
-    Passes[Index] = Passes[Index] || Needed.contains(All[Index].Id.name());
-  return Passes;
+Case caseFor(Benchmark S) {
+  Case Own{.Result = {.Name = S.Id.name(),
+                      .Variant = S.Id.Variant,
+                      .Mode = S.Found.Mode,
+                      .Id = S.Id},
+           .VersionOf = S.From->From->VersionOf,
+           .NamedWhole = S.ownLoop() != nullptr,
+           .HasOwnAllocator = S.From->Linked.HasOwnAllocator};
+  Own.Of = std::make_shared<Benchmark>(std::move(S));
+  return Own;
 }
 
-Expected<std::vector<Benchmark>>
-selectBenchmarks(const Programs &All, const Selection &Asked,
-                 RegistrationLister Registered) {
-  std::vector<Benchmark> Candidates;
-  using ByName =
-      MapVector<std::string, std::vector<Benchmark>, StringMap<unsigned>>;
+static std::vector<Case> inOrder(std::vector<Case> All) {
+  using ByName = MapVector<std::string, std::vector<Case>, StringMap<unsigned>>;
   using Key = std::pair<std::string, unsigned>;
   MapVector<Key, ByName, std::map<Key, unsigned>> Families;
-  std::vector<std::string> LeftOut;
+  for (Case &C : All) {
+    const std::string &Name = C.Result.Name;
+    // Registered benchmarks keep their order.
+    std::vector<Case> &Namesakes =
+        Families[{C.NamedWhole ? Name : C.id().family(), C.id().Occurrence}]
+                [Name];
+    if (none_of(Namesakes, [&](const Case &Other) {
+          return Other.Of->From->From == C.Of->From->From;
+        }))
+      Namesakes.push_back(std::move(C));
+  }
+  All.clear();
+  for (ByName &Family : make_second_range(Families))
+    for (std::vector<Case> &Namesakes : make_second_range(Family))
+      append_range(All, Namesakes);
+  return All;
+}
+
+Expected<std::vector<Case>> selectCases(const Programs &All,
+                                        const Selection &Asked, Host &Where,
+                                        const Lister &List) {
+  std::vector<Case> Chosen;
   for (const auto &B : All) {
-    if (Error E = B->usesGoogleBenchmark() ? checkOwnLoops(Asked.Regime)
-                                           : Error::success())
-      return E;
-    Expected<std::vector<Benchmark>> Found =
-        B->usesGoogleBenchmark() ? Registered(*B) : harnessed(*B, Asked);
+    Expected<std::vector<Benchmark>> Found = List(*B, Asked, Where);
     if (!Found)
       return Found.takeError();
     if (Error E = checkFound(*B, *Found, Asked))
@@ -194,39 +147,19 @@ selectBenchmarks(const Programs &All, const Selection &Asked,
     for (Benchmark &S : underRegime(*Found, Asked.Regime)) {
       S.Id.Variant = B->From->How.Label;
       S.Id.Occurrence = Uses[S.Id.name()]++;
-      Candidates.push_back(std::move(S));
+      Chosen.push_back(caseFor(std::move(S)));
     }
   }
-  for (auto [S, Passes] : zip(Candidates, passFilter(Candidates, Asked))) {
-    std::string Name = S.Id.name(), Family = S.Id.family();
-    if (!Passes) {
-      LeftOut.push_back(Name);
-      continue;
-    }
-    // Registered benchmarks keep their order.
-    std::vector<Benchmark> &Namesakes =
-        Families[{S.Registered ? Name : Family, S.Id.Occurrence}][Name];
-    if (none_of(Namesakes, [&](const Benchmark &Other) {
-          return Other.From->From == S.From->From;
-        }))
-      Namesakes.push_back(std::move(S));
-  }
-
-  std::vector<Benchmark> Chosen;
-  for (ByName &Family : make_second_range(Families))
-    for (std::vector<Benchmark> &Namesakes : make_second_range(Family))
-      append_range(Chosen, Namesakes);
-  if (all_of(Chosen, [](const Benchmark &S) { return S.isOtherVersion(); }))
-    return make_error<NothingMatches>("the filter '" + Asked.Filter +
-                                          "' leaves none of " +
-                                          listNames(LeftOut),
-                                      inconvertibleErrorCode());
-  if (Asked.Latency && none_of(Chosen, [](const Benchmark &S) {
-        return S.Found.Mode == CallMode::Latency;
+  std::vector<std::string> LeftOut = applyFilter(Chosen, Asked);
+  if (all_of(Chosen, [](const Case &C) { return C.VersionOf.has_value(); }))
+    return failAs<NothingMatches>("the filter '" + Asked.Filter +
+                                  "' leaves none of " + listNames(LeftOut));
+  if (Asked.Latency && none_of(Chosen, [](const Case &C) {
+        return C.Result.Mode == CallMode::Latency;
       }))
     return createStringError("--latency needs a benchmark whose result can be "
                              "its first argument, as in 'int f(int x = 3)'");
-  return Chosen;
+  return inOrder(std::move(Chosen));
 }
 
 } // namespace jitbench

@@ -1,6 +1,6 @@
 #include "jitbench/JIT/Executor.h"
-#include "ExecutorProcess.h"
 #include "OrcLink.h"
+#include "jitbench/JIT/ExecutorProcess.h"
 #include "jitbench/Link/StandInLibrary.h"
 #include "jitbench/Target/Target.h"
 #include "llvm/ADT/MapVector.h"

@@ -1,4 +1,4 @@
-#include "ExecutorProcess.h"
+#include "jitbench/JIT/ExecutorProcess.h"
 #include "jitbench/JIT/Cpu.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 // Names for the addresses of a linked program.
 
-#include "ExecutorProcess.h"
+#include "jitbench/JIT/ExecutorProcess.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Demangle/Demangle.h"

@@ -7,6 +7,7 @@
 #include "StoppingRule.h"
 #include "Warnings.h"
 #include "jitbench/Core/Units.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include <algorithm>
 #include <cmath>
 
@@ -213,16 +214,16 @@ void PairedSampler::conclude(size_t Index) {
   if (Index && replicates() > 1)
     Own.Relative = ratioOf(Index);
   if ((Own.ByPositionNs = byPosition(Index)))
-    Own.Warnings.push_back(
-        layoutWarning("takes from " + formatDuration(Own.ByPositionNs->Low) +
-                      " to " + formatDuration(Own.ByPositionNs->High) +
-                      " by its position in a cache line alone"));
+    Own.Warnings.push_back(warning(
+        {msg::ByPosition,
+         Message(msg::RangeByPosition, formatDuration(Own.ByPositionNs->Low),
+                 formatDuration(Own.ByPositionNs->High))}));
   // A few such sessions widen the interval by themselves.
   size_t Contended =
       std::ranges::count_if(Sessions[Index], &SessionResult::Contended);
   bool Often = 4 * Contended > Sessions[Index].size();
   if (Index && Often)
-    Own.Warnings.push_back(neverQuiet());
+    Own.Warnings.push_back(warning({msg::Contended, msg::NeverQuiet}));
   if (Group[Index].Preliminary && replicates() > 1)
     Own.Timed = timeOf(Index, Often);
 }

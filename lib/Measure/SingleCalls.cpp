@@ -1,4 +1,5 @@
 #include "jitbench/Measure/SingleCalls.h"
+#include "jitbench/Report/Wording/Messages.h"
 
 #include "jitbench/Core/Units.h"
 #include <algorithm>
@@ -91,25 +92,13 @@ static void addCallWarnings(const CallTimes &Found, BenchmarkResult &Result) {
   const Percentile &Median = Found.Percentiles.front();
   if (!Median.Resolved)
     Result.Warnings.push_back(
-        {WarningKind::TooFast,
-         "is too short to time singly: calls under " +
-             formatDuration(Median.IntervalNs.High) +
-             " cannot be told apart, so only percentiles above that are given",
-         "for the lower percentiles, do more work in a call"});
+        warning({msg::TooShortSingly, formatDuration(Median.IntervalNs.High)}));
   else if (Median.IntervalNs.Low > Slack * Result.IntervalNs.High)
-    Result.Warnings.push_back({WarningKind::Noisy,
-                               "takes " + formatDuration(Median.TimeNs) +
-                                   " as a single call, and " +
-                                   formatDuration(Result.TimeNs) + " in a loop",
-                               "calls in a loop overlap, or else the core was "
-                               "shared while they were timed singly"});
-  if (!Found.Separated)
     Result.Warnings.push_back(
-        {WarningKind::Noisy,
-         "is slow at other calls in each process, so its percentiles include "
-         "the machine's interruptions",
-         "make its calls repeatable, with fixed seeds and no clock, to have "
-         "those left out"});
+        warning({msg::SlowerSingly, formatDuration(Median.TimeNs),
+                 formatDuration(Result.TimeNs)}));
+  if (!Found.Separated)
+    Result.Warnings.push_back(warning(msg::DelaysIncluded));
 }
 
 void timeSingleCalls(const Startable &Benchmark, const Plan &Known,
@@ -120,12 +109,9 @@ void timeSingleCalls(const Startable &Benchmark, const Plan &Known,
       std::min(ShareOfLimit * S.TimeLimitNs.value_or(1e9) / Processes / CallNs,
                MaxCalls);
   if (Calls < MinCalls)
-    return Result.Warnings.push_back(
-        {WarningKind::Unconverged,
-         "has no percentiles, since too few calls fit the time limit",
-         "raise --time-limit to " +
-             formatDuration(2 * MinCalls * Processes * CallNs / ShareOfLimit) +
-             " or more"});
+    return Result.Warnings.push_back(warning(
+        {msg::NoPercentiles,
+         formatDuration(2 * MinCalls * Processes * CallNs / ShareOfLimit)}));
 
   Logger Taken{
       Known, static_cast<size_t>(Calls),

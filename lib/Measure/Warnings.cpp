@@ -1,6 +1,7 @@
 #include "Warnings.h"
 #include "Readings.h"
 #include "jitbench/Core/Units.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Stats/Series.h"
 #include <cmath>
 
@@ -20,47 +21,23 @@ static std::optional<Warning> tooFast(const BenchmarkResult &R,
     return std::nullopt;
   // Copies cannot spread a cost that each call pays.
   if (TimerNs > Used.TimerNs / 2 && Used.Calls > 1)
-    return Warning{
-        WarningKind::TooFast,
-        "is timed a call at a time, and takes less than 5 times the " +
-            formatDuration(TimerNs) + " that the timer then costs",
-        "do more work between two pauses of the timer, or with each "
-        "fresh input"};
-  return Warning{WarningKind::TooFast,
-                 "takes less than 5 times the " + formatDuration(OverheadNs) +
-                     " that measuring a call costs",
-                 Used.Method == Compensation::Marginal
-                     ? "give it more work in a call, or raise --batch-time"
-                     : "use --compensation=marginal, or give it more work in "
-                       "a call"};
-}
-
-static Warning contendedWarning(std::string Message) {
-  return {WarningKind::Contended, std::move(Message),
-          "stop other programs, or raise --time-limit to wait longer; on a "
-          "virtual machine, other guests may be the cause"};
-}
-
-Warning neverQuiet() {
-  return contendedWarning("was timed while something else used its core, and "
-                          "may read twice as slow as it is");
+    return warning({msg::TimedSingly, formatDuration(TimerNs)});
+  return warning({msg::NearOverhead, formatDuration(OverheadNs),
+                  Used.Method == Compensation::Marginal ? msg::LongerBatches
+                                                        : msg::UseMarginal});
 }
 
 static std::optional<Warning>
 unconverged(const BenchmarkResult &R, const Settings &S, bool WaitedInVain) {
   if (!S.Margin || R.Stop == StopReason::Margin)
     return std::nullopt;
-  std::string Reached = "a margin of " + formatPercent(R.RelativeMargin) +
-                        " where " + formatPercent(*S.Margin) + " was the aim";
+  Message Reached(msg::MarginReached, formatPercent(R.RelativeMargin),
+                  formatPercent(*S.Margin));
   if (R.Stop == StopReason::Interrupted)
-    return Warning{WarningKind::Unconverged, "was interrupted at " + Reached,
-                   "let the run finish"};
+    return warning({msg::InterruptedEarly, Reached});
   if (WaitedInVain)
-    return contendedWarning("stopped at " + Reached +
-                            ", since the core was seldom quiet");
-  return Warning{WarningKind::Unconverged, "stopped at " + Reached,
-                 "raise --" + std::string(nameOf(R.Stop)) +
-                     ", or accept a wider --margin"};
+    return warning({msg::Contended, Message(msg::SeldomQuiet, Reached)});
+  return warning({msg::StoppedEarly, Reached, nameOf(R.Stop)});
 }
 
 /// In cycles, so that a change of clock rate does not count.
@@ -76,11 +53,8 @@ std::optional<Warning> findDrift(const SampleLog &Log,
     Found = endsOf(Cycles);
   if (!Found || std::abs(Found->To - Found->From) < NegligibleCycles)
     return std::nullopt;
-  return Warning{WarningKind::Drift,
-                 "kept moving, from " + formatNumber(Found->From) + " to " +
-                     formatNumber(Found->To) + " cycles a call",
-                 "if calls change the state that they work on, take it as a "
-                 "by-value default argument, which is fresh for every call"};
+  return warning(
+      {msg::Drifts, formatNumber(Found->From), formatNumber(Found->To)});
 }
 
 static std::optional<Warning> noisy(const BenchmarkResult &R) {
@@ -90,11 +64,7 @@ static std::optional<Warning> noisy(const BenchmarkResult &R) {
   if (High - Low <= MaxSpread * median(Times) ||
       (High - Low) * R.Cycles <= NegligibleCycles * R.TimeNs)
     return std::nullopt;
-  return Warning{WarningKind::Noisy,
-                 "varies: the middle half of its samples spans " +
-                     formatDuration(Low) + " to " + formatDuration(High),
-                 "quiet the machine; if calls differ in cost, raise "
-                 "--batch-time or use --statistic=mean"};
+  return warning({msg::Varies, formatDuration(Low), formatDuration(High)});
 }
 
 static std::optional<Warning> oneProcess(const SampleLog &Log,
@@ -102,15 +72,8 @@ static std::optional<Warning> oneProcess(const SampleLog &Log,
   if (!Found.Replicated || (Log.processes() > 1 && Found.MovesCode))
     return std::nullopt;
   if (Log.processes() > 1)
-    return Warning{WarningKind::Layout,
-                   "was timed at one position of its code, since main is slow, "
-                   "so its interval leaves position out",
-                   "move set-up from main into the benchmarks that need it"};
-  return Warning{WarningKind::OneProcess,
-                 "was timed in one process, as each takes " +
-                     formatDuration(Found.ProcessNs) +
-                     ", so another run may fall outside its interval",
-                 "raise --time-limit, or use --repetitions"};
+    return warning(msg::OnePosition);
+  return warning({msg::OneProcess, formatDuration(Found.ProcessNs)});
 }
 
 /// Whether every offset keeps to one side of \p Between, and not all to one.
@@ -135,26 +98,17 @@ void addModes(BenchmarkResult &Result,
   double CycleNs = Result.TimeNs / Result.Cycles;
   Result.Modes = {{Found->Low * CycleNs, Found->LowShare},
                   {Found->High * CycleNs, 1 - Found->LowShare}};
-  auto Say = [](const TimeMode &M) {
-    return formatDuration(M.TimeNs) + " in " + formatPercent(M.Share);
-  };
-  std::string Message = "has two modes: " + Say(Result.Modes[0]) +
-                        " of its samples, and " + Say(Result.Modes[1]);
+  Message Modes(msg::TwoModes);
+  for (const TimeMode &M : Result.Modes)
+    Modes.Details.insert(Modes.Details.end(),
+                         {formatDuration(M.TimeNs), formatPercent(M.Share)});
   std::erase_if(Result.Warnings, [](const Warning &W) {
     return W.Kind == WarningKind::Bimodal || W.Kind == WarningKind::Noisy;
   });
   Result.Warnings.push_back(
       offsetDecides(ByOffset, (Found->Low + Found->High) / 2)
-          ? layoutWarning(Message + ", by its position in a cache line")
-          : Warning{WarningKind::Bimodal, Message,
-                    "the time shown may lie between the two; --histogram draws "
-                    "them, and --activity gives each sample's process"});
-}
-
-Warning layoutWarning(std::string Message) {
-  return {WarningKind::Layout, std::move(Message),
-          "its time and ratios are averages over the positions; "
-          "-falign-loops=64 pins a hot loop"};
+          ? warning({msg::ByPosition, Message(msg::ModesByPosition, Modes)})
+          : warning({msg::Bimodal, Modes}));
 }
 
 void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,
@@ -167,16 +121,12 @@ void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,
   std::optional<Warning> Moving = findDrift(Log, Found);
   Add(Moving);
   if (Found.MetDenormals)
-    Add(Warning{WarningKind::Denormal,
-                "meets denormal numbers, which some processors take a hundred "
-                "times as long over",
-                "if repeated calls shrink its data, take that as a by-value "
-                "default argument, which is fresh for every call"});
+    Add(warning(msg::MeetsDenormals));
   if (Found.Preliminary)
     return;
   // Contention accounts for whatever else is odd.
   if (Found.Contended)
-    return Add(neverQuiet());
+    return Add(warning({msg::Contended, msg::NeverQuiet}));
   Add(unconverged(Result, S, Found.WaitedInVain));
   if (Moving)
     return;

@@ -30,8 +30,6 @@ void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,
 /// Within the first process.
 std::optional<Warning> findDrift(const SampleLog &Log,
                                  const SamplingFindings &Seen);
-Warning neverQuiet();
-Warning layoutWarning(std::string Message);
 
 /// Fills in the two modes of the samples, if they have two, and warns of them.
 /// \p ByOffset holds the cycles of each process, if it is known.

@@ -347,8 +347,12 @@ Expected<Request> Parser::parse() {
   if (!GoogleFile.Path.empty())
     O.Writing.Files.push_back(GoogleFile);
   O.Building.CacheBytes *= !NoCache;
+  // A history would have gaps, and a view of the samples nothing to show.
   O.Comparing.TimesIdentical =
-      TimeIdentical || none_of(O.Inputs, [](const std::string &Path) {
+      TimeIdentical || O.Action != Command::Measure ||
+      O.Writing.writes(Format::Lnt) || O.Writing.writes(Format::Gbench) ||
+      O.Writing.Shown.Activity || O.Writing.Shown.Histogram ||
+      none_of(O.Inputs, [](const std::string &Path) {
         return sys::fs::is_directory(Path);
       });
   derive(O);

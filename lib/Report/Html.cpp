@@ -249,8 +249,8 @@ void writeHtml(const RunResults &Results, const View &Options,
       writeParagraph("failed", describeAnswer(C), Out);
   for (const GateResult &Gate : Results.Gates)
     writeParagraph(nameOf(Gate.Outcome), describe(Gate), Out);
-  for (const std::string &Note : Results.Notes)
-    writeParagraph("context", "Note: " + Note, Out);
+  for (const Note &Each : Results.Notes)
+    writeParagraph("context", "Note: " + describe(Each), Out);
   for (const Scaling &Sweep : Results.Scalings)
     writeParagraph("context", describe(Sweep), Out);
   writeCharts(Charts, /*OfBars=*/true, Out);

@@ -19,8 +19,8 @@ struct Reader {
     if (Ok)
       Ok = Found ? read(*Found, Value, At) : refuse(At, "missing value");
   }
-  template <typename T> void optional(StringRef Key, T &Value, T Absent) {
-    Value = std::move(Absent);
+  template <typename T> void optional(StringRef Key, T &Value) {
+    Value = {};
     if (From.get(Key))
       (*this)(Key, Value);
   }
@@ -33,6 +33,12 @@ struct Reader {
 
   bool read(const json::Value &V, std::string &Text, json::Path At) {
     return fromJSON(V, Text, At);
+  }
+  bool read(const json::Value &V, Message &What, json::Path At) {
+    return fromJSON(V, What.Text, At);
+  }
+  bool read(const json::Value &V, Note &Remark, json::Path At) {
+    return fromJSON(V, Remark.What.Text, At);
   }
   bool read(const json::Value &V, bool &Flag, json::Path At) {
     return fromJSON(V, Flag, At);
@@ -164,7 +170,7 @@ Expected<RunResults> readResults(StringRef Json) {
   if (!Parsed)
     return createStringError("is damaged, or is not JSON: " +
                              toString(Parsed.takeError()));
-  const json::Object *Top = Parsed->getAsObject();
+  json::Object *Top = Parsed->getAsObject();
   if (!Top || Top->getString("format") != "jitbench")
     return createStringError(
         Top && Top->get("benchmarks") && Top->get("context")
@@ -180,6 +186,7 @@ Expected<RunResults> readResults(StringRef Json) {
   if (Version < 1)
     return createStringError("is damaged: it has no format version");
 
+  schema::migrate(*Top);
   RunResults Results{.Contexts = {Context()}};
   json::Path::Root Root("results");
   Reader Io{*Top, Root};

@@ -14,7 +14,7 @@ struct Writer {
     write(Value);
     Json.attributeEnd();
   }
-  template <typename T> void optional(StringRef Key, T &Value, const T &) {
+  template <typename T> void optional(StringRef Key, T &Value) {
     (*this)(Key, Value);
   }
   template <typename T> void derived(StringRef Key, T Value) {
@@ -22,6 +22,8 @@ struct Writer {
   }
 
   void write(std::string &Text) { Json.value(validText(Text)); }
+  void write(Message &What) { Json.value(validText(word(What))); }
+  void write(Note &Remark) { Json.value(validText(describe(Remark))); }
   void write(schema::Time &T) { Json.value(formatTimestamp(T.Microseconds)); }
   void write(schema::Choice &C) { Json.value(C.Value ? C.IfTrue : C.IfFalse); }
   void write(schema::Signed &S) { Json.value(S.Value); }

@@ -150,8 +150,8 @@ static void writeChanges(const RunResults &Results,
 }
 
 static void writeNotes(const RunResults &Results, raw_ostream &Out) {
-  for (const std::string &Note : Results.Notes)
-    writeItem("note", Note, Out);
+  for (const Note &Each : Results.Notes)
+    writeItem("note", describe(Each), Out);
 }
 
 void writeMarkdown(const RunResults &Results, const View &Options,

@@ -1,14 +1,18 @@
 // The members of each record in a results file, for writing and reading alike.
-// docs/results.md describes them. A member added within a version has to be
-// optional, with the value that stands for it where a file lacks it.
+// docs/results.md describes them. A member added within a version is either
+// optional, and empty where a file lacks it, or is supplied by migrate().
 
 #ifndef JITBENCH_LIB_REPORT_SCHEMA_H
 #define JITBENCH_LIB_REPORT_SCHEMA_H
 
 #include "Counters.h"
 #include "jitbench/Core/Run.h"
+#include "llvm/Support/JSON.h"
 
 namespace jitbench::schema {
+
+/// Brings what an earlier release has saved up to date.
+void migrate(llvm::json::Object &Results);
 
 /// Microseconds in memory, and ISO 8601 in the file.
 struct Time {
@@ -41,9 +45,9 @@ template <typename IO> void members(IO &Io, Settings &S) {
   Io("min_time_ns", S.MinTimeNs);
   Io("fixed_calls", S.FixedCalls);
   Io("noise_threshold", S.NoiseThreshold);
-  Io.optional("loosest_margin", S.LoosestMargin, {});
-  Io.optional("seed", S.Seed, {});
-  Io.optional("predictor", S.Branches, Predictor::Trained);
+  Io.optional("loosest_margin", S.LoosestMargin);
+  Io.optional("seed", S.Seed);
+  Io("predictor", S.Branches);
 }
 
 template <typename IO> void members(IO &Io, Assignment &A) {
@@ -88,13 +92,13 @@ template <typename IO> void members(IO &Io, Context &C) {
   Io("experiment", C.Experiment);
   Io("timer", Timer{C});
   Io("cycles", Choice{C.CyclesCounted, "counted", "estimated"});
-  Io.optional("cpus", C.Cpus, {});
-  Io.optional("caches", C.Caches, {});
-  Io.optional("custom", C.Custom, {});
-  Io.optional("revision", C.Revision, {});
-  Io.optional("regime", C.Regime, {});
-  Io.optional("variants", C.Variants, {});
-  Io.optional("standard_library", C.StandardLibrary, {});
+  Io.optional("cpus", C.Cpus);
+  Io.optional("caches", C.Caches);
+  Io.optional("custom", C.Custom);
+  Io.optional("revision", C.Revision);
+  Io.optional("regime", C.Regime);
+  Io.optional("variants", C.Variants);
+  Io.optional("standard_library", C.StandardLibrary);
 }
 
 template <typename IO> void members(IO &Io, Location &L) {
@@ -121,7 +125,7 @@ template <typename IO> void members(IO &Io, Measurement &M) {
   Io("time_ns", M.TimeNs);
   Io("cycles", M.Cycles);
   Io("timestamp", Time{M.Timestamp});
-  Io.optional("process", M.Process, {});
+  Io.optional("process", M.Process);
 }
 
 template <typename IO> void members(IO &Io, TimeMode &M) {
@@ -133,7 +137,7 @@ template <typename IO> void members(IO &Io, Listing &L) {
   Io("title", L.Title);
   Io("text", L.Text);
   Io("page_only", L.PageOnly);
-  Io.optional("shares", L.Shares, {});
+  Io.optional("shares", L.Shares);
 }
 
 template <typename IO> void members(IO &Io, BenchmarkId &Id) {
@@ -142,14 +146,6 @@ template <typename IO> void members(IO &Io, BenchmarkId &Id) {
   Io("arguments", Id.Arguments);
   Io("parameters", Id.Point);
   Io("occurrence", Id.Occurrence);
-}
-
-/// For a file that has names only. An expression may hold any slash.
-inline BenchmarkId idFromName(const BenchmarkResult &B) {
-  size_t End = B.Where.File == "<expression>"
-                   ? B.Name.size()
-                   : std::min(B.Name.find('/'), B.Name.size());
-  return {.Function = B.Name.substr(0, End), .Arguments = B.Name.substr(End)};
 }
 
 template <typename IO> void members(IO &Io, Figures &F) {
@@ -235,7 +231,7 @@ template <typename IO> void counters(IO &Io, BenchmarkResult &B) {
       Counted.push_back({Title, Id});
   B.Counters = titledCounters(B);
   Io("counters", B.Counters);
-  Io.optional("counter_origins", Counted, {});
+  Io.optional("counter_origins", Counted);
   for (const TitledCounter &C : Counted)
     if (auto Found = B.Counters.extract(C.Title))
       B.Counts[C.Id] = Found.mapped();
@@ -248,17 +244,15 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   Io.derived("status", std::string(B.Error ? "failed" : "ok"));
   Io("error", B.Error);
   Io("location", B.Where);
-  Io.optional("id", B.Id, idFromName(B));
+  Io("id", B.Id);
   B.Id.Variant = B.Variant;
   Io("run_id", B.RunId);
   Io("mode", B.Mode);
-  Io.optional("inputs", B.Inputs, {});
-  Io.optional("lacks_inputs", B.LacksInputs,
-              B.Error &&
-                  llvm::StringRef(*B.Error).contains("cannot be made up"));
-  Io.optional("code_bytes", B.CodeBytes, {});
-  Io.optional("compile_ns", B.CompileNs, {});
-  Io.optional("compile_interval_ns", B.CompileIntervalNs, {});
+  Io.optional("inputs", B.Inputs);
+  Io("lacks_inputs", B.LacksInputs);
+  Io.optional("code_bytes", B.CodeBytes);
+  Io.optional("compile_ns", B.CompileNs);
+  Io.optional("compile_interval_ns", B.CompileIntervalNs);
   if (!B.Error) {
     Io("time_ns", B.TimeNs);
     Io("interval_ns", B.IntervalNs);
@@ -271,20 +265,20 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
     Io("relative_margin", B.RelativeMargin);
     Io("stop", B.Stop);
     Io("repetitions_ns", B.RepetitionsNs);
-    Io.optional("repetitions", B.Repetitions, {});
-    Io.optional("statistics", B.Statistics, {});
-    Io.optional("aggregates_only", B.AggregatesOnly, {});
-    Io.optional("complexity", B.Complexity, {});
-    Io.optional("modes", B.Modes, {});
-    Io.optional("hot_ns", B.HotNs, {});
-    Io.optional("single_calls", B.Singly, {});
+    Io.optional("repetitions", B.Repetitions);
+    Io.optional("statistics", B.Statistics);
+    Io.optional("aggregates_only", B.AggregatesOnly);
+    Io.optional("complexity", B.Complexity);
+    Io.optional("modes", B.Modes);
+    Io.optional("hot_ns", B.HotNs);
+    Io.optional("single_calls", B.Singly);
     Io.derived("percentiles_ns", resolvedPercentiles(B));
-    Io.optional("work", B.Work, {});
-    Io.optional("code_copies", B.CodeCopies, {});
-    Io.optional("trained_ns", B.TrainedNs, {});
-    Io.optional("first_call_ns", B.FirstCallNs, {});
-    Io.optional("restored", B.Restored, {});
-    Io.optional("shortfall", B.Shows, {});
+    Io.optional("work", B.Work);
+    Io.optional("code_copies", B.CodeCopies);
+    Io.optional("trained_ns", B.TrainedNs);
+    Io.optional("first_call_ns", B.FirstCallNs);
+    Io.optional("restored", B.Restored);
+    Io.optional("shortfall", B.Shows);
   }
   Io("label", B.Label);
   Io("time_unit", B.TimeUnit);
@@ -292,8 +286,8 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   counters(Io, B);
   Io("warnings", B.Warnings);
   Io("listings", B.Listings);
-  Io.optional("profile", B.Profile, {});
-  Io.optional("stacks", B.Stacks, {});
+  Io.optional("profile", B.Profile);
+  Io.optional("stacks", B.Stacks);
   Io("activity", B.Activity);
 }
 
@@ -309,9 +303,9 @@ template <typename IO> void members(IO &Io, Comparison &C) {
   Io("interval", C.Bounds);
   Io("verdict", C.Outcome);
   Io("paired", C.Paired);
-  Io.optional("timed", C.Timed, true);
-  Io.optional("results", C.Answers.Outcome, {});
-  Io.optional("results_detail", C.Answers.Detail, {});
+  Io("timed", C.Timed);
+  Io.optional("results", C.Answers.Outcome);
+  Io.optional("results_detail", C.Answers.Detail);
 }
 
 template <typename IO> void members(IO &Io, Scaling::Point &P) {
@@ -348,9 +342,8 @@ template <typename IO> void members(IO &Io, RunResults &R) {
   Io("gates", R.Gates);
   Io("notes", R.Notes);
   Io("unmeasured", R.Unmeasured);
-  Io.optional("interrupted", R.Interrupted,
-              llvm::is_contained(R.Notes, InterruptedNote));
-  Io.optional("not_reached", R.NotReached, {});
+  Io("interrupted", R.Interrupted);
+  Io.optional("not_reached", R.NotReached);
 }
 
 } // namespace jitbench::schema

@@ -96,8 +96,8 @@ static void writeRemarks(const RunResults &Results, const View &Options,
         writeDiagnostic(B.Where, "note", raw_ostream::CYAN, W.Remedy, Out);
     }
   }
-  for (const std::string &Note : Results.Notes)
-    writeDiagnostic({}, "note", raw_ostream::CYAN, Note, Out);
+  for (const Note &Each : Results.Notes)
+    writeDiagnostic({}, "note", raw_ostream::CYAN, describe(Each), Out);
 }
 
 static void writeConclusions(const RunResults &Results, const Contents &Whole,

@@ -98,6 +98,11 @@ static std::string describe(const Ratio &R) {
          formatRatio(R.Bounds.Low) + " … " + formatRatio(R.Bounds.High) + ")";
 }
 
+std::string describe(const Note &Remark) {
+  return (Remark.Level == Severity::Warning ? "warning: " : "") +
+         word(Remark.What, Remark.Benchmark);
+}
+
 std::string describe(const Comparison &C) {
   const char *Links[] = {" is faster than ", " is slower than ",
                          " is the same as ", " is identical to ",
@@ -135,15 +140,15 @@ std::string describe(const Scaling &Sweep) {
 }
 
 std::string describe(const GateResult &Gate) {
-  return "Gate " + std::string(nameOf(Gate.Outcome)) + ": " + Gate.Condition +
-         ": " + Gate.Evidence + ".";
+  return "Gate " + std::string(nameOf(Gate.Outcome)) + ": " +
+         word(Gate.Condition) + ": " + word(Gate.Evidence) + ".";
 }
 
 std::string describeAnswer(const Comparison &C) {
   return C.Answers.Outcome != Agreement::Different
              ? ""
              : "Different answer: " + displayName(C.Name, C.Variant) + " " +
-                   C.Answers.Detail + ".";
+                   word(C.Answers.Detail) + ".";
 }
 
 std::string describeInputs(ArrayRef<BenchmarkResult> All) {

@@ -4,6 +4,7 @@
 #define JITBENCH_LIB_REPORT_TEXT_H
 
 #include "jitbench/Core/Run.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Stats/Compare.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -25,6 +26,8 @@ std::string describe(const Location &Where);
 std::string headline(const RunResults &Results, const Context &Run);
 
 std::string formatRatio(double Value);
+std::string describe(const Note &Remark);
+
 /// Each is a whole sentence.
 std::string describe(const Comparison &C);
 std::string describe(const Overall &Mean);

@@ -1,6 +1,6 @@
 // The search for made-up inputs, against scripted trials.
 
-#include "jitbench/Engine/MadeUpInputs.h"
+#include "jitbench/Inputs/Search.h"
 #include <gtest/gtest.h>
 #include <random>
 

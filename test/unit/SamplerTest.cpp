@@ -76,6 +76,25 @@ TEST(Sampler, RunsOutOfTimeOnNoise) {
   EXPECT_TRUE(R.warned(WarningKind::Noisy));
 }
 
+/// The headline figure. Each process has a speed of its own, samples vary, and
+/// a timer's interrupt comes every millisecond.
+TEST(Sampler, ReadsChainsWithinThreePercentOrAFractionOfACycle) {
+  ScriptedMachine Machine;
+  for (int Run = 0; Run < 20; ++Run)
+    for (double Cycles : {0, 1, 2, 3, 6, 12, 30, 300}) {
+      BenchmarkResult R = Machine.sample([&](const ProcessLayout &) {
+        ScriptedRunner Source([&, Own = Cycles * Machine.noise(0.003)] {
+          return Own * ScriptedRunner::CycleNs * Machine.noise(0.005);
+        });
+        Source.Extra = [&](double Ns) {
+          return Machine.Random() % 1'000'000 < Ns ? 5e3 : 0;
+        };
+        return Source;
+      });
+      EXPECT_NEAR(R.Cycles, Cycles, std::max(0.03 * Cycles, 0.15));
+    }
+}
+
 TEST(Sampler, StaysWithinALoopOfOneCopy) {
   for (double Ns : {1.0, 2.0, 3.0, 20.0})
     for (double CopyCost : {0.1, 0.5, 0.9, 1.0, 1.05, 2.5, 8.0}) {

@@ -12,8 +12,8 @@ add_custom_command(OUTPUT jitbench.1 completion.bash DEPENDS jitbench
 add_custom_target(manual ALL DEPENDS jitbench.1 completion.bash)
 
 set_target_properties(jitbenchTimeit PROPERTIES EXPORT_NAME timeit)
-install(TARGETS jitbench jitbenchTimeit jitbenchMeasure jitbenchStats jitbenchCore
-  EXPORT jitbenchTargets RUNTIME DESTINATION bin ARCHIVE DESTINATION lib
+install(TARGETS jitbench jitbenchTimeit jitbenchMeasure jitbenchWording jitbenchStats
+  jitbenchCore EXPORT jitbenchTargets RUNTIME DESTINATION bin ARCHIVE DESTINATION lib
   INCLUDES DESTINATION include)
 install(TARGETS jitbench-executor jitbenchGbench DESTINATION libexec/jitbench)
 

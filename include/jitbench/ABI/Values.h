@@ -59,6 +59,8 @@ struct Node {
   bool MadeUp = false, Writable = false;
   /// Functions of the harness; see docs/architecture.md.
   uint64_t Make = 0, Drop = 0, Walk = 0, Locate = 0;
+
+  bool operator==(const Node &) const = default;
 };
 
 enum class Mode : uint32_t {
@@ -84,8 +86,6 @@ struct Plan {
   bool Perturb = false;
   /// All calls of a batch share one slot.
   bool Steady = false;
-  /// A file for the answers.
-  char Answers[48] = "";
 };
 
 /// What a trial under guard has found.

@@ -3,6 +3,7 @@
 #ifndef JITBENCH_ANALYSIS_REMARKS_H
 #define JITBENCH_ANALYSIS_REMARKS_H
 
+#include "jitbench/ABI/Harness.h"
 #include "llvm/ADT/StringRef.h"
 #include <set>
 #include <vector>
@@ -12,10 +13,17 @@ namespace jitbench {
 /// Demangled, without parameters or template arguments.
 std::string shortName(llvm::StringRef Mangled);
 
+/// The same, but empty for a function of the harness.
+inline std::string ownName(llvm::StringRef Mangled) {
+  return Mangled.starts_with(harness::Prefix) ? "" : shortName(Mangled);
+}
+
 struct Remark {
   unsigned Line = 0;
   std::string Text;
 
+  /// The compiler says this of nearly every call.
+  bool isRoutine() const { return Text.find("' inlined into") != Text.npos; }
   auto operator<=>(const Remark &) const = default;
 };
 /// The remarks at lines of \p File, in order and each once. They are LLVM's

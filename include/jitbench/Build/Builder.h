@@ -83,11 +83,11 @@ struct Builder {
   withObject(const BuiltProgram &Model, size_t Index, std::string Object) const;
 };
 
-/// Gives notes on what the sides of a comparison have in common. Where there is
+/// Adds notes on what the sides of a comparison have in common. Where there is
 /// evidence that such a file should have differed, a gate could hold by
 /// accident: with \p Gated, that is an error.
-llvm::Expected<std::vector<std::string>>
-checkSharedFiles(const Programs &All, const std::string &Prefix, bool Gated);
+llvm::Error checkSharedFiles(const Programs &All, const std::string &Prefix,
+                             bool Gated, RunResults &Results);
 
 /// Puts \p Previous, relabelled, before \p All.
 void addPrevious(Programs &All, const Programs &Previous);

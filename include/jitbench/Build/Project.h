@@ -4,6 +4,7 @@
 #define JITBENCH_BUILD_PROJECT_H
 
 #include "jitbench/Build/SourceTree.h"
+#include "jitbench/Core/Message.h"
 #include "jitbench/Frontend/Cache.h"
 #include "jitbench/Frontend/Database.h"
 #include <map>
@@ -59,7 +60,7 @@ public:
                     const Unit &Result);
 
   /// What was assumed of another version.
-  std::vector<std::string> Notes;
+  std::vector<Note> Notes;
   /// A template for generated files that differs, and could not be applied.
   std::string StaleTemplate;
 

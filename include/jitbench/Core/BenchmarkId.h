@@ -17,6 +17,12 @@ struct Location {
   bool operator==(const Location &) const = default;
 };
 
+struct SourceFrame {
+  /// As the linker has it, or else as the source does.
+  std::string Function, File;
+  unsigned Line = 0, Column = 0;
+};
+
 struct Assignment {
   std::string Name;
   std::string Value;

@@ -3,6 +3,7 @@
 #ifndef JITBENCH_CORE_RUN_H
 #define JITBENCH_CORE_RUN_H
 
+#include "jitbench/Core/Message.h"
 #include "jitbench/Core/Result.h"
 #include "jitbench/Core/Settings.h"
 
@@ -65,7 +66,7 @@ constexpr auto namesOf(Agreement) {
 struct AnswerCheck {
   Agreement Outcome = Agreement::Unchecked;
   /// The difference, the tolerance, or why it is unchecked.
-  std::string Detail;
+  Message Detail;
 };
 
 struct Comparison {
@@ -92,9 +93,9 @@ constexpr auto namesOf(GateOutcome) {
 }
 
 struct GateResult {
-  std::string Condition;
+  Message Condition;
   GateOutcome Outcome = GateOutcome::Undecided;
-  std::string Evidence;
+  Message Evidence;
 };
 
 /// How the time of one benchmark grows over a numeric sweep.
@@ -115,8 +116,6 @@ struct Scaling {
   std::vector<Point> Points;
 };
 
-constexpr char InterruptedNote[] = "interrupted: this is what was finished";
-
 struct RunResults {
   /// One for each run that was merged into these results.
   std::vector<Context> Contexts;
@@ -124,13 +123,19 @@ struct RunResults {
   std::vector<Comparison> Comparisons;
   std::vector<Scaling> Scalings;
   std::vector<GateResult> Gates;
-  std::vector<std::string> Notes;
+  std::vector<Note> Notes;
   /// Snippets of a suite that could not be built.
   std::vector<std::string> Unmeasured;
   bool Interrupted = false;
   /// The benchmarks and snippets that the interruption came before.
   std::vector<std::string> NotReached;
 
+  void note(const Message &What, const std::string &Benchmark = "") {
+    Notes.push_back({What, Benchmark});
+  }
+  void warn(const Message &What, const std::string &Benchmark = "") {
+    Notes.push_back({What, Benchmark, Severity::Warning});
+  }
   void merge(RunResults Other);
   const Context &contextOf(const std::string &RunId) const;
   /// The name, after its file's if these results span several files. That of a

@@ -30,6 +30,8 @@ TimeUnit unitFor(double Ns);
 std::string formatNumber(double Value);
 /// Every digit: "1,234,567".
 std::string formatCount(uint64_t Count);
+/// A count for each call: exact if it is whole.
+std::string formatPerCall(double Count);
 /// With an SI prefix from a thousand on: "4.20G".
 std::string formatScaled(double Value);
 /// "9.41 µs".

@@ -3,7 +3,7 @@
 #ifndef JITBENCH_ENGINE_SELECTING_H
 #define JITBENCH_ENGINE_SELECTING_H
 
-#include "jitbench/Engine/Benchmark.h"
+#include "jitbench/Engine/Stages.h"
 
 namespace jitbench {
 
@@ -13,20 +13,13 @@ struct NothingMatches : llvm::ErrorInfo<NothingMatches, llvm::StringError> {
   static inline char ID;
 };
 
-/// Asks a Google Benchmark program what it registers.
-using RegistrationLister =
-    llvm::function_ref<llvm::Expected<std::vector<Benchmark>>(
-        const BuiltProgram &)>;
+Case caseFor(Benchmark S);
 
 /// Those that pass the filter: by benchmark, then by sweep, then by variant.
 /// Finding none is an error that says why.
-llvm::Expected<std::vector<Benchmark>>
-selectBenchmarks(const Programs &All, const Selection &Asked,
-                 RegistrationLister Registered);
-
-/// For each of \p All.
-std::vector<bool> passFilter(llvm::ArrayRef<Benchmark> All,
-                             const Selection &Asked);
+llvm::Expected<std::vector<Case>>
+selectCases(const Programs &All, const Selection &Asked, Host &Where,
+            const Lister &List = listBenchmarks);
 
 /// A note on each function that is no benchmark: why, and what would make it
 /// one.

@@ -4,6 +4,7 @@
 #define JITBENCH_JIT_EXECUTOR_H
 
 #include "jitbench/ABI/Protocol.h"
+#include "jitbench/Core/BenchmarkId.h"
 #include "jitbench/Link/Program.h"
 #include <bitset>
 #include <map>
@@ -31,12 +32,6 @@ struct ExecutorOptions {
   /// Unless zero, seeds gaps of whole cache lines between functions.
   uint32_t Scatter = 0;
   protocol::Substitution Substituted = protocol::Substitution::None;
-};
-
-struct SourceFrame {
-  /// As the linker has it, or else as the source does.
-  std::string Function, File;
-  unsigned Line = 0, Column = 0;
 };
 
 class Executor {

@@ -27,6 +27,13 @@ constexpr auto namesOf(Quantity) {
                "items_per_second");
 }
 
+/// The counter that a gate on \p What reads.
+inline CounterId counterFor(Quantity What) {
+  return {What == Quantity::Instructions ? CounterOrigin::Steps
+                                         : CounterOrigin::Heap,
+          std::string(nameOf(What))};
+}
+
 enum class Relation { Less, AtMost, Greater, AtLeast, Equal };
 
 /// Name's quantity stands in a relation to Limit, or to Limit times Other's.

@@ -158,6 +158,10 @@ struct OutputOptions {
   /// For a bisection or a reduction, what is sought is a different answer.
   bool SeeksAnswers = false;
   HelpFormat Help = HelpFormat::Text;
+
+  bool writes(Format Kind) const {
+    return Printed == Kind || std::ranges::count(Files, Kind, &Output::Kind);
+  }
 };
 
 struct Request {

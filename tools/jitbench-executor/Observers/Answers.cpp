@@ -123,7 +123,7 @@ void prepareAnswers() {
   redirect(STDOUT_FILENO, "/dev/null");
   if (!records(Asked))
     return;
-  FD = movedAside(open(Asked.Answers, O_WRONLY));
+  FD = movedAside(open(Box->Report, O_WRONLY));
   Buffer = static_cast<char *>(mapPages(BufferBytes));
   if (Asked.Perturb)
     mallopt(M_PERTURB, 1 + getpid() % 255);

@@ -1,0 +1,70 @@
+// Takes a request through the table of stages, to its results.
+
+#ifndef JITBENCH_ENGINE_STAGES_H
+#define JITBENCH_ENGINE_STAGES_H
+
+#include "jitbench/Judge/Case.h"
+#include "jitbench/Run/Host.h"
+
+namespace jitbench {
+
+/// A CPU that is held for timing so many benchmarks.
+struct TimingCpu {
+  TimingCpu(Host &Where, size_t Benchmarks);
+  TimingCpu(const TimingCpu &) = delete;
+  ~TimingCpu() { Where.releaseCpu(); }
+
+  Host &Where;
+  Monitor Watcher;
+  ContentionMonitor Core;
+};
+
+using Lister = std::function<llvm::Expected<std::vector<Benchmark>>(
+    const BuiltProgram &, const Selection &, Host &)>;
+
+struct RunState {
+  // What the stages are given.
+  const Request &Asked;
+  Builder Tools;
+  /// Makes the programs of every side.
+  std::function<llvm::Expected<Programs>()> Build;
+  /// Gives the recipes for a commit, as --against would.
+  std::function<llvm::Expected<std::vector<Recipe>>(llvm::StringRef Hash)>
+      RecipesAt;
+  Lister List = listBenchmarks;
+  /// What --against names, if that is results; and what --watch built last.
+  std::optional<RunResults> Saved;
+  Programs Previous;
+  /// It starts with the run's context.
+  RunResults Results;
+
+  // What they make. Only Compared includes the previous programs.
+  Programs Built, Compared;
+  /// It is given too, but has to go before the programs do.
+  std::unique_ptr<Host> Where;
+  std::vector<Case> Cases;
+  ComparisonPlan Planned;
+  std::optional<TimingCpu> Cpu;
+  /// No further stage is to run.
+  bool Done = false;
+};
+
+llvm::Error runStages(RunState &Run);
+
+/// Whether all that \p Asked wants to know is how variants compare. With a
+/// brief build, the stages then end once they have set the identical ones
+/// aside.
+bool maySkipIdentical(const Request &Asked);
+
+/// Gives each of \p All its made-up inputs, or the reason why none suits it.
+/// The sides of \p Pairs get the same.
+std::vector<Note> fitInputs(llvm::MutableArrayRef<Case> All,
+                            llvm::ArrayRef<Pair> Pairs, Host &Where);
+
+std::string versionText();
+/// All but the timer's cost and the libraries, which are known later.
+Context describeRun(llvm::ArrayRef<Recipe> Recipes, const Host &Where);
+
+} // namespace jitbench
+
+#endif

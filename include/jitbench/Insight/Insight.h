@@ -1,0 +1,60 @@
+// What can be learned of a benchmark without timing it. Each look at its calls
+// has a process of its own.
+
+#ifndef JITBENCH_INSIGHT_INSIGHT_H
+#define JITBENCH_INSIGHT_INSIGHT_H
+
+#include "jitbench/Analysis/Remarks.h"
+#include "jitbench/Core/Findings.h"
+#include "jitbench/Run/Host.h"
+#include "jitbench/Stats/Summary.h"
+#include <set>
+
+namespace jitbench {
+
+/// A long survey is for counts, and for a benchmark whose timing has shown
+/// something that the usual one did not.
+enum class SurveyLength { Usual, Long };
+
+Survey surveyCalls(const Benchmark &S, SurveyLength Length, Host &Where);
+
+/// Evaluates --bytes and --items.
+llvm::Expected<WorkAmounts> findWork(const Benchmark &S, Host &Where);
+
+/// These give per-call counts, where they can be had: means over the calls that
+/// its survey has chosen. \p CallNs is about what a
+/// call takes. \p Missing receives the events that this machine cannot count.
+CounterValues countEvents(const Benchmark &S, double CallNs,
+                          llvm::ArrayRef<std::string> Names, Host &Where,
+                          std::set<std::string> &Missing);
+/// "allocations", "bytes" and "peak-bytes".
+CounterValues countAllocations(const Benchmark &S, Host &Where);
+
+struct Executed {
+  /// "instructions"; and "branches", "loads" and "stores".
+  CounterValues Counts, Mix;
+  /// The hottest loop within a call, and how often its last jump is reached.
+  std::optional<CodeSpan> HotLoop;
+  uint64_t Passes = 0;
+};
+Executed countInstructions(const Benchmark &S, Host &Where);
+
+/// Samples the timed code in a process of its own. \p CallNs is about what a
+/// call takes, with the making of its inputs.
+Profiled profile(const Benchmark &S, double CallNs, Host &Where);
+
+/// From a compilation of their own, so that the timed code is the same with and
+/// without --explain. They are kept for each source.
+using RemarkCache = std::map<const CompileJob *, std::vector<Remark>>;
+Explanation explain(const Benchmark &S, const Executed &Steps,
+                    const Builder &Tools, RemarkCache &Remarks);
+
+/// Compiles each of \p Sources several times, as it stands. One that fails has
+/// no entry.
+std::map<const CompileJob *, Estimate>
+timeCompilations(llvm::ArrayRef<const CompileJob *> Sources,
+                 const Builder &Tools, double Confidence);
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,29 @@
+// The text for findings that results hold as text.
+
+#ifndef JITBENCH_REPORT_LISTINGS_H
+#define JITBENCH_REPORT_LISTINGS_H
+
+#include "jitbench/Core/Findings.h"
+#include "jitbench/Inputs/Shape.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace jitbench {
+
+/// \p Result has its counts.
+Listing listExplanation(const Explanation &Found,
+                        const BenchmarkResult &Result);
+
+/// A screenful, and for the HTML page the whole of the hot code.
+std::vector<Listing> listProfile(const Profiled &Found);
+/// What has gained and lost, in time per call. Each side has at least so many
+/// \p Samples.
+Listing listProfileChange(const BenchmarkResult &Own,
+                          const BenchmarkResult &Baseline, size_t Samples);
+
+/// Those that are made up, as default arguments.
+std::vector<MadeUpInput> describeInputs(llvm::ArrayRef<Shape> Parameters,
+                                        bool Steady);
+
+} // namespace jitbench
+
+#endif

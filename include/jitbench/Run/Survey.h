@@ -1,0 +1,63 @@
+// What a benchmark's calls do, as one untimed look at them has found. The
+// sampler and every count follow it.
+
+#ifndef JITBENCH_RUN_SURVEY_H
+#define JITBENCH_RUN_SURVEY_H
+
+#include "jitbench/ABI/Survey.h"
+#include "jitbench/Core/Result.h"
+
+namespace jitbench {
+
+/// So many calls, after so many that are left out.
+struct CallRange {
+  uint64_t Skipped = 0, Count = 0;
+  bool operator==(const CallRange &) const = default;
+};
+
+struct Survey {
+  bool Made = false;
+  Procedure Between;
+  /// Any so many calls in a row hold their share of what only some pay.
+  uint64_t Period = 1;
+  /// Unless it is empty, each sample is these calls of a new process.
+  CallRange Renewed;
+  /// What a first call does beyond later ones is set-up, and worth showing.
+  bool SetsUp = false;
+
+  /// The branches that a predictor would learn in each turn of a copy of the
+  /// code; zero where copies would change nothing.
+  uint64_t Learned = 0;
+  /// If not, they change little, and serve only to time it as its partner in a
+  /// comparison is timed.
+  bool NeedsCopies = false;
+  /// The functions to copy, as Executor numbers them.
+  std::vector<size_t> Copied;
+
+  /// The calls that a count is the mean of; none where it cannot be had.
+  CallRange Counted;
+  /// Whether those all execute the same.
+  bool Level = false;
+  /// Whether a longer survey would find no more, or there is none.
+  bool Complete = false;
+  /// Unless zero, the program's memory was still changing after so many
+  /// calls, and a longer survey could find more.
+  uint64_t OpenAfter = 0;
+
+  Shortfall Shows = Shortfall::None;
+  std::vector<Warning> Warnings;
+  /// Why the benchmark cannot be timed, if it cannot.
+  std::string Error;
+
+  bool restores() const {
+    return Between.RestoreEvery || (Renewed.Count && !Renewed.Skipped);
+  }
+  bool timesLike(const Survey &Other) const {
+    return Between == Other.Between && Period == Other.Period &&
+           Renewed == Other.Renewed && Shows == Other.Shows;
+  }
+};
+
+} // namespace jitbench
+
+#endif

@@ -1,0 +1,91 @@
+// Builds and times what a bisection asks for.
+
+#include "Steps.h"
+#include "jitbench/Bisect/Bisect.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+static std::optional<double> timeRatio(const Benchmark &Baseline,
+                                       const Benchmark &Own, double Resolution,
+                                       const Host &Model) {
+  std::unique_ptr<Host> Where = Model.forOtherPrograms();
+  Case Sides[] = {caseFor(Baseline), caseFor(Own)};
+  for (Case &C : Sides)
+    C.Of->Calls = {};
+  Settings Coarse = Model.Asked.Sampling.Experiment;
+  Coarse.Margin = Coarse.NoiseThreshold =
+      std::max(Resolution, Coarse.NoiseThreshold);
+  ComparisonPlan Planned{{{&Sides[1], &Sides[0]}}};
+  TimingCpu Cpu(*Where, 1);
+  timeEach(Sides, Planned, Cpu);
+  Model.Watcher.EnterPhase("bisecting");
+  comparePairs(Planned.Pairs, Coarse, Cpu);
+  const std::optional<Comparison> &Found = Planned.Pairs.front().Ratio;
+  return Found ? std::optional(Found->Ratio) : std::nullopt;
+}
+
+/// \p Own as it is at a commit. \p Kept receives its program.
+static std::optional<Benchmark> buildAt(StringRef Hash, const Benchmark &Own,
+                                        RunState &Run, Programs &Kept) {
+  std::vector<Recipe> Recipes =
+      expectedToOptional(Run.RecipesAt(Hash)).value_or(std::vector<Recipe>());
+  erase_if(Recipes,
+           [&](const Recipe &R) { return R.VersionOf != Own.Id.Variant; });
+  for (Recipe &R : Recipes)
+    R.How.Label = *std::exchange(R.VersionOf, std::nullopt);
+  Selection Only = Run.Asked.Choosing;
+  for (Sweep &Each : Only.Sweeps)
+    for (const Assignment &Set : Own.From->Point)
+      if (Set.Name == Each.Name)
+        Each.Values = {Set.Value};
+  BuildLog Unread;
+  Programs Made = expectedToOptional(Run.Tools.build(Recipes, Only, Unread))
+                      .value_or(Programs());
+  append_range(Kept, Made);
+  std::unique_ptr<Host> Where = Run.Where->forOtherPrograms();
+  if (Made.empty() || errorToBool(Where->link(*Made.front()).takeError()))
+    return std::nullopt;
+  for (const Case &C :
+       expectedToOptional(selectCases(Made, Only, *Where, Run.List))
+           .value_or(std::vector<Case>()))
+    if (C.Result.Name == Own.Id.name() &&
+        C.id().Occurrence == Own.Id.Occurrence) {
+      Case Both[] = {caseFor(Own), C};
+      fitInputs(Both, Pair{&Both[1], &Both[0]}, *Where);
+      return *C.Of;
+    }
+  return std::nullopt;
+}
+
+void bisect(RunState &Run) {
+  const ComparisonOptions &Asked = Run.Asked.Comparing;
+  bool OverCommits =
+           Asked.Against.starts_with("git:") && Asked.Variants.size() != 2,
+       Searched = false;
+  for (const Pair &P : Run.Planned.Pairs) {
+    if (P.AgainstSaved || !P.Ratio || P.Ratio->Name != P.Ratio->BaselineName ||
+        P.Baseline->VersionOf.has_value() != OverCommits ||
+        (P.Ratio->Outcome != Verdict::Slower &&
+         (!OverCommits || P.Ratio->Outcome != Verdict::Faster)))
+      continue;
+    Bisection Task{
+        *P.Own->Of, *P.Baseline->Of, P.Ratio->Ratio, Run.Tools,
+        [&](const Benchmark &A, const Benchmark &B, double Resolution) {
+          return timeRatio(A, B, Resolution, *Run.Where);
+        }};
+    Programs Kept;
+    auto BuildAt = [&](StringRef Hash) {
+      return buildAt(Hash, Task.Own, Run, Kept);
+    };
+    Run.Results.note(OverCommits ? bisectCommits(Task, BuildAt)
+                                 : bisectPasses(Task, P.Own->Result.Listings),
+                     P.Own->title());
+    Searched = true;
+  }
+  if (!Searched)
+    Run.Results.note(OverCommits ? msg::NoCommitToFind : msg::NoPassToFind);
+}
+
+} // namespace jitbench

@@ -1,0 +1,60 @@
+// Turns cases and pairs into results.
+
+#include "Steps.h"
+#include "jitbench/Stats/Summary.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+void completeEntries(RunState &Run) {
+  const GoogleOptions &Asked = Run.Asked.Google;
+  for (Case &C : Run.Cases) {
+    C.Result.AggregatesOnly = Asked.AggregatesOnly;
+    if (!Asked.TimeUnit.empty())
+      C.Result.TimeUnit = Asked.TimeUnit;
+    C.Of->Entered->complete(*C.Of, *Run.Where, C.Result);
+  }
+  Run.Results.Contexts.front().Custom = Asked.Context;
+  Run.Cases.back().Of->Entered->describeProgram(Run.Results);
+  if (!Asked.Ignored.empty())
+    Run.Results.note({msg::WithoutEffect, join(Asked.Ignored, ", ")});
+}
+
+void collect(RunState &Run) {
+  RunResults &Results = Run.Results;
+  Results.Gates = decideGates(Run.Planned);
+  bool TellsUnchecked =
+      Run.Asked.Choosing.Answers && Run.Asked.Comparing.CheckResults;
+  for (const Pair &P :
+       make_filter_range(Run.Planned.Pairs, std::mem_fn(&Pair::measured))) {
+    std::string Title = P.Own->title();
+    if (TellsUnchecked && P.Answer.Outcome == Agreement::Unchecked)
+      Results.note({msg::AnswerUnchecked, P.Answer.Detail}, Title);
+    if (Message Reason = whyIncomparable(P.Own->Result, P.Baseline->Result);
+        Reason && P.Ratio && !P.isIdentical())
+      Results.note({msg::NoVerdict, Reason}, Title);
+    if (P.Ratio)
+      Results.Comparisons.emplace_back(*P.Ratio).Answers = P.Answer;
+    else if (!P.AgainstSaved)
+      Results.note({msg::NoRatio, P.Baseline->title()}, Title);
+  }
+
+  std::vector<double> TimerCosts;
+  for (Case &C : Run.Cases) {
+    if (C.measured())
+      TimerCosts.push_back(C.Result.Overhead.TimerNs);
+    if (C.Result.Skipped)
+      Results.note({msg::Skipped, *C.Result.Skipped}, C.title());
+    else if (C.Known)
+      Results.Benchmarks.push_back(std::move(C.Result));
+    else
+      Results.NotReached.push_back(C.title());
+  }
+  Results.Scalings = findScalings(Results.Benchmarks);
+  if (!TimerCosts.empty())
+    Results.Contexts.front().TimerCostNs = median(TimerCosts);
+}
+
+} // namespace jitbench

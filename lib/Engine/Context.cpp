@@ -1,0 +1,60 @@
+// Where and how a run takes place.
+
+#include "jitbench/Engine/Stages.h"
+#include "jitbench/Frontend/Compile.h"
+#include "jitbench/Frontend/Toolchain.h"
+#include "llvm/ADT/StringExtras.h"
+#include <random>
+
+using namespace llvm;
+
+namespace jitbench {
+
+std::string versionText() {
+  return "jitbench " JITBENCH_VERSION " (" + builtinCompilerVersion() + ")";
+}
+
+static std::string describeCompilers(ArrayRef<Recipe> Recipes) {
+  std::vector<std::string> Versions;
+  for (const Recipe &R : Recipes) {
+    std::string Version = R.How.Compiler.empty() ? builtinCompilerVersion()
+                                                 : versionOf(R.How.Compiler);
+    if (!is_contained(Versions, Version))
+      Versions.push_back(Version);
+  }
+  return join(Versions, ", ");
+}
+
+static std::vector<Assignment> describeVariants(ArrayRef<Variant> All) {
+  std::vector<Assignment> Described;
+  for (const Variant &V : All) {
+    Flags Words{V.Compiler};
+    append_range(Words, concat<const std::string>(V.Own, V.Sources));
+    Words.push_back(V.Passes.empty() ? "" : "--passes=" + V.Passes);
+    Described.push_back({V.Label, StringRef(join(Words, " ")).trim().str()});
+  }
+  return Described;
+}
+
+Context describeRun(ArrayRef<Recipe> Recipes, const Host &Where) {
+  const Request &Asked = Where.Asked;
+  ArrayRef<std::string> Inputs = Asked.Inputs;
+  std::random_device Random;
+  Context Run{.RunId = utohexstr(uint64_t(Random()) << 32 | Random(),
+                                 /*LowerCase=*/true, 16),
+              .Timestamp = timestampNow(),
+              .Version = JITBENCH_VERSION,
+              .Compiler = describeCompilers(Recipes),
+              .Inputs = Inputs.empty() || Inputs.front() == "-"
+                            ? std::vector{Recipes.front().Sources.front().Path}
+                            : Inputs.vec(),
+              .Flags = Recipes.front().complete(Recipes.front().Common.front()),
+              .Experiment = Asked.Sampling.Experiment,
+              .Revision = Asked.Writing.Shown.Revision,
+              .Regime = Asked.Choosing.Regime,
+              .Variants = describeVariants(Asked.Building.Variants)};
+  Where.describe(Run);
+  return Run;
+}
+
+} // namespace jitbench

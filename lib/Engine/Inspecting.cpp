@@ -1,0 +1,88 @@
+// The stages that add what Insight finds.
+
+#include "Steps.h"
+#include "jitbench/Insight/Insight.h"
+#include "jitbench/Report/Listings.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+/// Counts need evidence that nothing rare has been missed.
+static Benchmark forCounting(Benchmark S, Host &Where) {
+  if (!S.Calls.Complete)
+    S.Calls = surveyCalls(S, SurveyLength::Long, Where);
+  return S;
+}
+
+void addEvents(RunState &Run) {
+  std::set<std::string> Missing;
+  forEachMeasured(Run, [&](Case &C) {
+    C.Result.Counts.merge(countEvents(*C.Of, C.Known->CallWallNs,
+                                      Run.Asked.Insight.Events, *Run.Where,
+                                      Missing));
+  });
+  if (!Missing.empty())
+    Run.Results.note({msg::NoCounter, join(Missing, ", ")});
+}
+
+void addProfiles(RunState &Run) {
+  forEachMeasured(Run, [&](Case &C) {
+    Profiled Found = profile(*C.Of, C.Known->CallWallNs, *Run.Where);
+    append_range(C.Result.Listings, listProfile(Found));
+    C.Result.Profile = std::move(Found.Lines);
+    C.Result.Stacks = std::move(Found.Stacks);
+    C.ProfileSamples = Found.Samples;
+  });
+}
+
+void addProfileChanges(RunState &Run) {
+  for (Pair &P : Run.Planned.Pairs)
+    if (size_t Samples =
+            std::min(P.Own->ProfileSamples, P.Baseline->ProfileSamples))
+      P.Own->Result.Listings.push_back(
+          listProfileChange(P.Own->Result, P.Baseline->Result, Samples));
+}
+
+void addExplanations(RunState &Run) {
+  RemarkCache Remarks;
+  forEachMeasured(Run, [&](Case &C) {
+    Benchmark S = forCounting(*C.Of, *Run.Where);
+    C.Result.Counts.merge(countAllocations(S, *Run.Where));
+    Executed Steps = countInstructions(S, *Run.Where);
+    C.Result.Counts.merge(Steps.Mix);
+    C.Result.Counts.merge(Steps.Counts);
+    C.Result.Listings.push_back(
+        listExplanation(explain(S, Steps, Run.Tools, Remarks), C.Result));
+  });
+}
+
+void addGatedCounts(RunState &Run) {
+  for (const Check &Each : Run.Planned.Checks)
+    for (Quantity What = Each.Condition.What; Case *C : Each.sides()) {
+      if (!Each.Condition.isCount() || What == Quantity::CodeBytes ||
+          !C->measured() || C->Result.Counts.contains(counterFor(What)))
+        continue;
+      Benchmark S = forCounting(*C->Of, *Run.Where);
+      C->Result.Counts.merge(What == Quantity::Instructions
+                                 ? countInstructions(S, *Run.Where).Counts
+                                 : countAllocations(S, *Run.Where));
+    }
+}
+
+void addCompileTimes(RunState &Run) {
+  auto SourceOf = [](const Case &C) { return &C.Of->From->job(C.Of->Source); };
+  SetVector<const CompileJob *> Sources(from_range,
+                                        map_range(Run.Cases, SourceOf));
+  auto Times = timeCompilations(Sources.getArrayRef(), Run.Tools,
+                                Run.Asked.Sampling.Experiment.Confidence);
+  for (Case &C : Run.Cases)
+    if (auto Found = Times.find(SourceOf(C)); Found != Times.end()) {
+      C.Result.CompileNs = Found->second.Value;
+      C.Result.CompileIntervalNs = Found->second.Bounds;
+    }
+}
+
+} // namespace jitbench

@@ -1,0 +1,70 @@
+// The stages, by the files that hold them. Stages.cpp has their order.
+
+#ifndef JITBENCH_LIB_ENGINE_STEPS_H
+#define JITBENCH_LIB_ENGINE_STEPS_H
+
+#include "jitbench/Engine/Selecting.h"
+#include "jitbench/Judge/Verdicts.h"
+#include "jitbench/Report/Wording/Messages.h"
+
+namespace jitbench {
+
+// Preparing.cpp
+llvm::Error build(RunState &Run);
+llvm::Error checkBuilds(RunState &Run);
+llvm::Error select(RunState &Run);
+void setIdenticalAside(RunState &Run);
+llvm::Error linkPrograms(RunState &Run);
+llvm::Error pairWithBaselines(RunState &Run);
+llvm::Error planComparisons(RunState &Run);
+void noteSurprises(RunState &Run);
+
+// Fitting.cpp
+void makeInputsUp(RunState &Run);
+
+// Timing.cpp
+void timeAlone(RunState &Run);
+void finishTimes(RunState &Run);
+/// Surveys and times each of \p All. Those that are to be compared in turns are
+/// preliminary.
+void timeEach(llvm::MutableArrayRef<Case> All, const ComparisonPlan &Planned,
+              TimingCpu &Cpu);
+
+// Comparing.cpp
+void compare(RunState &Run);
+void compareAnswers(RunState &Run);
+void comparePairs(llvm::MutableArrayRef<Pair> Pairs, const Settings &S,
+                  TimingCpu &Cpu);
+
+// Regimes.cpp
+llvm::Error addWork(RunState &Run);
+void addHotTimes(RunState &Run);
+void checkThreads(RunState &Run);
+void addPercentiles(RunState &Run);
+
+// Inspecting.cpp
+void addEvents(RunState &Run);
+void addProfiles(RunState &Run);
+void addExplanations(RunState &Run);
+void addProfileChanges(RunState &Run);
+void addGatedCounts(RunState &Run);
+void addCompileTimes(RunState &Run);
+
+// Listings.cpp
+void listForPage(RunState &Run);
+void listAssembly(RunState &Run);
+void listIR(RunState &Run);
+
+// Bisecting.cpp
+void bisect(RunState &Run);
+
+// Concluding.cpp
+void completeEntries(RunState &Run);
+void collect(RunState &Run);
+
+/// Shows progress, and stops at an interruption.
+void forEachMeasured(RunState &Run, llvm::function_ref<void(Case &)> Do);
+
+} // namespace jitbench
+
+#endif

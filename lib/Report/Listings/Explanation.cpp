@@ -1,0 +1,99 @@
+#include "jitbench/Core/Units.h"
+#include "jitbench/Report/Listings.h"
+#include "jitbench/Report/Wording/Messages.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+/// These keep an explanation on one screen.
+constexpr size_t MaxLoopLines = 24, MaxRemarks = 8;
+
+static std::string item(StringRef Topic, const std::string &Text) {
+  return formatv("  {0,-14}{1}\n", Topic, Text);
+}
+
+static std::string describeCounts(const CounterValues &Counted) {
+  auto Figure = [&](CounterOrigin Origin, const char *Name) {
+    auto Found = Counted.find({Origin, Name});
+    return Found == Counted.end() ? "" : formatPerCall(Found->second);
+  };
+  using enum CounterOrigin;
+  std::string Bytes = Figure(Heap, "bytes"), Peak = Figure(Heap, "peak-bytes");
+  return item("instructions",
+              Figure(Steps, "instructions").empty()
+                  ? word(msg::LacksCount)
+                  : formatv("{0} a call (branches {1}, loads {2}, stores {3})",
+                            Figure(Steps, "instructions"),
+                            Figure(Steps, "branches"), Figure(Steps, "loads"),
+                            Figure(Steps, "stores"))) +
+         item("allocations",
+              Bytes.empty() ? "not counted"
+                            : Figure(Heap, "allocations") + " a call, " +
+                                  Bytes + " bytes" +
+                                  (Peak.empty() || Bytes == "0"
+                                       ? ""
+                                       : ", at most " + Peak + " at once"));
+}
+
+static std::string describeModel(const Explanation::Code &Hot, double Cycles) {
+  constexpr double Agreement = 1.3;
+  std::string Measured = "; measured " + formatNumber(Cycles) + " a call";
+  if (!Hot.CyclesPerPass)
+    return "no prediction, since " + Hot.Bottleneck + "; measured " +
+           formatNumber(Cycles) + " cycles a call";
+  double Predicted = *Hot.CyclesPerPass * std::max<uint64_t>(Hot.Passes, 1);
+  std::string Model = formatNumber(Predicted) + " cycles a call, " +
+                      (Hot.Passes ? "in " + formatCount(Hot.Passes) + " passes"
+                                  : "with its loop");
+  if (Predicted <= Agreement * Cycles && Cycles <= Agreement * Predicted)
+    return Model + ", bound by " + Hot.Bottleneck + Measured;
+  return Model + Measured + "\n" + std::string(16, ' ') +
+         (Predicted > Cycles ? "the processor does better than the model, so "
+                               "no bottleneck is named"
+                             : "the rest is outside the model: other code, "
+                               "mispredictions or cache misses");
+}
+
+static std::string shorten(StringRef Listing) {
+  SmallVector<StringRef> Lines;
+  Listing.rtrim().split(Lines, '\n');
+  std::string Text;
+  for (StringRef Line : ArrayRef(Lines).take_front(MaxLoopLines))
+    Text += "    " + Line.str() + "\n";
+  if (Lines.size() > MaxLoopLines)
+    Text += "      … " + std::to_string(Lines.size() - MaxLoopLines) +
+            " more lines; see --asm\n";
+  return Text;
+}
+
+static std::string describeRemarks(ArrayRef<std::string> Lines) {
+  std::string Text = Lines.empty() ? item("remarks", "none at its lines") : "";
+  for (const std::string &Line : Lines.take_front(MaxRemarks))
+    Text += item(Text.empty() ? "remarks" : "", Line);
+  return Lines.size() > MaxRemarks
+             ? Text + item("", "… and " +
+                                   std::to_string(Lines.size() - MaxRemarks) +
+                                   " more")
+             : Text;
+}
+
+Listing listExplanation(const Explanation &Found,
+                        const BenchmarkResult &Result) {
+  std::string Text = describeCounts(Result.Counts);
+  if (Found.Inlined)
+    Text += item("inlined", *Found.Inlined ? "yes, into the timing loop"
+                                           : "no: the timing loop calls it");
+  if (const std::optional<Explanation::Code> &Hot = Found.Hot)
+    Text +=
+        item("hot loop", !Hot->IsLoop ? "none within a call; this is its code"
+                         : Hot->Function.empty() ? "within its inlined code"
+                                                 : "in " + Hot->Function) +
+        shorten(Hot->Assembly) +
+        item("llvm-mca", describeModel(*Hot, Result.Cycles)) +
+        describeRemarks(Hot->Remarks);
+  return {"explanation", Text};
+}
+
+} // namespace jitbench

@@ -1,0 +1,91 @@
+// What is the same on every host.
+
+#include "jitbench/Run/Host.h"
+#include "jitbench/Measure/Renewing.h"
+
+namespace jitbench {
+
+Settings Host::settingsFor(const Benchmark &S) const {
+  Settings Chosen = Asked.Sampling.Experiment;
+  const OwnLoop *Own = S.ownLoop();
+  if (Own && Own->Iterations)
+    Chosen.FixedCalls = Own->Iterations;
+  if (S.Calls.Renewed.Count && !Chosen.FixedCalls) {
+    Chosen.FixedCalls = S.Calls.Renewed.Count;
+    Chosen.Warmups = Chosen.Warmups.value_or(0);
+  }
+  // Threads have to overlap for far longer than it takes to wake them.
+  constexpr double ThreadedBatchNs = 5e6;
+  if (Own && Own->Threads > 1)
+    Chosen.BatchNs = std::max(Chosen.BatchNs, ThreadedBatchNs);
+  // Ours start at once, but those that share a CPU take turns of milliseconds.
+  constexpr double TeamBatchNs = 1e6, SharedBatchNs = 20e6;
+  if (S.Threads)
+    Chosen.BatchNs =
+        std::max(Chosen.BatchNs,
+                 S.Threads > usable().Cpus ? SharedBatchNs : TeamBatchNs);
+  return Chosen;
+}
+
+std::optional<double> Host::timeoutNs() const {
+  constexpr double DefaultNs = 20e9;
+  return Asked.Running.Untimed ? Asked.Running.TimeoutNs
+                               : Asked.Running.TimeoutNs.value_or(DefaultNs);
+}
+
+Startable Host::startable(const Benchmark &S) {
+  Startable Plain{
+      [this, &S](const ProcessLayout &Where) {
+        std::string Failure =
+            S.Found.Unsuitable.empty() ? S.Calls.Error : S.Found.Unsuitable;
+        return Failure.empty()
+                   ? start(S, {.Where = Where,
+                               .Conditions = {S.Cold, S.Singly, S.Threads}})
+                   : std::make_unique<Process>(Failure);
+      },
+      [this, &S](std::span<const ProcessLayout> Layouts) {
+        prepare(S, Layouts);
+      },
+      linksFor(S)};
+  // Single calls show a growing cost as they go.
+  CallRange Renewed = S.Calls.Renewed;
+  return Renewed.Count && !(S.Singly && Renewed.Skipped)
+             ? renewing(Plain, Renewed.Skipped)
+             : Plain;
+}
+
+Trial Host::tryInputs(Benchmark S, values::Mode Guard, uint64_t Calls,
+                      bool Patient) {
+  constexpr double TrialNs = 8e6;
+  // A call that takes longer has had too large a number, if there is a smaller.
+  constexpr double SlowCallNs = 200e6, LastCallNs = 3e9;
+  double LimitNs =
+      Patient ? Asked.Running.TimeoutNs.value_or(LastCallNs) : SlowCallNs;
+  bool HasContainers = anyMadeUp(S.Found.Parameters, [](const Shape &P) {
+    return P.is(values::Kind::Container);
+  });
+  S.InputPeriod = MaxInputPeriod;
+  std::unique_ptr<Process> Tried = start(
+      S,
+      {.Substituted = HasContainers ? protocol::Substitution::GuardedHeap
+                                    : protocol::Substitution::None,
+       .Values = {.Purpose = Guard,
+                  .LimitUs = static_cast<uint64_t>(LimitNs / 1e3)},
+       .TimeoutNs = std::max(timeoutNs().value_or(0), LastCallNs) + LimitNs});
+
+  uint64_t Made = 0;
+  for (double SpentNs = 0;
+       Made < Calls || (Calls == 1 && Made < MaxInputPeriod &&
+                        SpentNs < (Made < 8 ? SlowCallNs : TrialNs) / 2);) {
+    uint64_t More = std::max<uint64_t>(Made, 1);
+    auto Timings = Tried->run({{Batch{Loop::Single, More}}});
+    if (!Timings)
+      break;
+    SpentNs += Timings->front().WallNs;
+    Made += More;
+  }
+  Reported Last = Tried->reported();
+  return {Tried->error(), Last.Tried, Last.Misaligned, Made};
+}
+
+} // namespace jitbench
