@@ -8,8 +8,7 @@
 // CHECK: square {{.*}} latency
 // RUN: %exits 2 jitbench %s --latency --filter=shared | grep 'latency needs a benchmark'
 // Contention can hide a drift.
-// ALLOW_RETRIES: 4
-// RUN: jitbench %s --filter=grows --samples=600 --format=json | %json '"drift" in kinds("grows")'
+// RUN: %retry jitbench %s --filter=grows --samples=600 --format=json | %json '"drift" in kinds("grows")'
 #include <cstdlib>
 #include <unistd.h>
 #include <vector>

@@ -1,10 +1,10 @@
-// ALLOW_RETRIES: 2
-// RUN: jitbench %s --cold --time-limit=300ms -o %t.json | FileCheck %s
+// RUN: %retry jitbench %s --cold --time-limit=300ms -o %t.json > %t.txt && %json \
+// RUN:   'all(b[n]["time_ns"] > 3 * b[n]["hot_ns"] for n in ["on_heap", "in_global", "fresh"])' \
+// RUN:   'near(b["chain"]["time_ns"], b["chain"]["hot_ns"], 0.5)' < %t.json
+// RUN: %json 'top["context"]["regime"]["cold"]' < %t.json && FileCheck %s < %t.txt
 // CHECK: · cold ·
 // CHECK: samples relative hot
 // CHECK: cold: globals, constants, heap and inputs are flushed
-// RUN: %json 'all(b[n]["time_ns"] > 3 * b[n]["hot_ns"] for n in ["on_heap", "in_global", "fresh"])' \
-// RUN:   'near(b["chain"]["time_ns"], b["chain"]["hot_ns"], 0.5)' 'top["context"]["regime"]["cold"]' < %t.json
 
 // A cold run is never taken for a hot one.
 // RUN: %quick %s --filter=chain --against %t.json | grep 'the cache was cold'
