@@ -1,4 +1,6 @@
-#include "Configure.h"
+// Configures another version of a CMake project as today's was.
+
+#include "Steps.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/Serialize.h"
 #include "jitbench/Support/Subprocess.h"

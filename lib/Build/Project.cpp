@@ -1,5 +1,5 @@
 #include "jitbench/Build/Project.h"
-#include "Configure.h"
+#include "Steps.h"
 #include "jitbench/Options/Snippet.h"
 #include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"

@@ -4,8 +4,10 @@
 #define JITBENCH_LIB_DRIVER_COMMANDS_H
 
 #include "Console.h"
+#include "jitbench/Core/Run.h"
 #include "jitbench/Driver/Driver.h"
 #include "jitbench/Engine/Selecting.h"
+#include "jitbench/Options/Request.h"
 #include "jitbench/Report/Wording/Messages.h"
 
 namespace jitbench {
@@ -46,6 +48,16 @@ llvm::Expected<int> onceCommand(const Snippet &S, Invocation &Call);
 /// Ends when it is interrupted.
 llvm::Expected<int> watchCommand(const Request &Asked, Invocation &Call);
 llvm::Expected<int> checkMachineCommand(Invocation &Call);
+
+/// Before measuring, so that no run is wasted and no input is overwritten.
+llvm::Error checkOutputs(const Request &Asked);
+
+/// Each file appears whole or not at all.
+llvm::Error writeOutputs(const RunResults &Results, const OutputOptions &Asked);
+
+int exitStatusOf(const RunResults &Results, const OutputOptions &Asked);
+/// For a run that \p Problem has left without results.
+int exitStatusOf(const llvm::Error &Problem, const OutputOptions &Asked);
 
 } // namespace jitbench
 

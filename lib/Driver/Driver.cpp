@@ -1,6 +1,5 @@
 #include "jitbench/Driver/Driver.h"
 #include "Commands.h"
-#include "ExitStatus.h"
 #include "jitbench/Core/Units.h"
 
 #include "jitbench/Frontend/Compile.h"

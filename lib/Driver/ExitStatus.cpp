@@ -1,4 +1,6 @@
-#include "ExitStatus.h"
+// How a run has ended, for scripts.
+
+#include "Commands.h"
 #include "jitbench/Driver/Driver.h"
 #include "jitbench/Support/Errors.h"
 

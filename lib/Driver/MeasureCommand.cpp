@@ -1,8 +1,6 @@
 // Measures one snippet.
 
 #include "Commands.h"
-#include "ExitStatus.h"
-#include "Output.h"
 
 #include "jitbench/Report/Report.h"
 #include "jitbench/Support/Names.h"

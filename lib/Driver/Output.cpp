@@ -1,4 +1,6 @@
-#include "Output.h"
+// Results to standard output and to files.
+
+#include "Commands.h"
 #include "Console.h"
 #include "jitbench/Driver/Driver.h"
 #include "jitbench/Options/Snippet.h"

@@ -1,7 +1,6 @@
 // Shows saved results.
 
 #include "Commands.h"
-#include "Output.h"
 #include "jitbench/Judge/Verdicts.h"
 #include "jitbench/Report/Report.h"
 

@@ -1,8 +1,6 @@
 // Measures each snippet of a folder.
 
 #include "Commands.h"
-#include "ExitStatus.h"
-#include "Output.h"
 
 #include "jitbench/Support/Errors.h"
 #include "llvm/Support/FileSystem.h"

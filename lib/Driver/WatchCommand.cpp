@@ -1,7 +1,6 @@
 // Measures again whenever a file is saved.
 
 #include "Commands.h"
-#include "Output.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Support/ForkPool.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,6 +1,8 @@
-#include "Clang.h"
+// Runs the built-in Clang. Diagnostics go to standard error, and -mllvm options
+// last for the life of the process, so call these in a process of their own.
+
 #include "CommandLine.h"
-#include "External.h"
+#include "Compilers.h"
 #include "IRListing.h"
 #include "Parts.h"
 #include "jitbench/Frontend/Toolchain.h"
@@ -176,20 +178,9 @@ static bool emitObject(CompilerInstance &Compiler, const CompileJob &Job,
   Compiler.getFrontendOpts().OutputFile = InFile.path();
   Compiler.getFrontendOpts().UseTemporary = false;
   Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-      registerPassByAddress);
-  Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-      registerHideVariables);
-  Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-      registerLateInlining);
-  // Whoever reads the IR should find it as Clang makes it.
-  if (!Job.KeepIR && !Job.EmitIR)
-    Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-        registerDropIdleClobbers);
-  if (Job.Kind != Language::IR)
-    Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-        [&](llvm::PassBuilder &Passes) {
-          registerLearnUses(Passes, Result.Benchmarks);
-        });
+      [&](llvm::PassBuilder &Passes) {
+        registerPasses(Passes, Job, Result.Benchmarks);
+      });
   MemoryFile Remarks;
   if (Job.KeepRemarks) {
     Compiler.getCodeGenOpts().OptRecordFile = Remarks.path();

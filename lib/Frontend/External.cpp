@@ -1,5 +1,7 @@
-#include "External.h"
+// Has another compiler do the work of a job.
+
 #include "CommandLine.h"
+#include "Compilers.h"
 #include "IRListing.h"
 #include "ParsedFlags.h"
 #include "jitbench/Frontend/Toolchain.h"

@@ -1,5 +1,5 @@
 #include "jitbench/Frontend/LinkTime.h"
-#include "Clang.h"
+#include "Compilers.h"
 #include "ParsedFlags.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Support/ForkPool.h"

@@ -18,7 +18,6 @@ static void describe(const Instance &Listed, hosted::Description &Out) {
   Out = {.FamilyLength = static_cast<unsigned>(C.Name.size()),
          .Line = C.Line,
          .Iterations = static_cast<uint64_t>(C.Iterations),
-         .MinSeconds = C.MinTime,
          .Repetitions = static_cast<unsigned>(C.Repetitions),
          .Threads = static_cast<unsigned>(Listed.Threads),
          .HasOwnUnit = C.Unit >= 0,

@@ -1,6 +1,6 @@
 #include "OrcLink.h"
 #include "ImageMemory.h"
-#include "Stubs.h"
+#include "OrcLink.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/ObjectFileInterface.h"

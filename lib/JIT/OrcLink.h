@@ -4,6 +4,7 @@
 #define JITBENCH_LIB_JIT_ORCLINK_H
 
 #include "jitbench/Link/Layout.h"
+#include "llvm/ExecutionEngine/JITLink/JITLink.h"
 
 namespace jitbench {
 
@@ -19,6 +20,21 @@ struct LinkedImage {
 llvm::Expected<LinkedImage> link(llvm::MutableArrayRef<ElfObject> Objects,
                                  const Layout &L,
                                  const llvm::StringMap<uint64_t> &Externals);
+
+struct IndirectSymbols {
+  llvm::jitlink::Symbol *Resolver;
+  llvm::jitlink::Symbol *Slot;
+};
+
+/// Moves an ifunc symbol from its resolver to a stub that jumps through a slot.
+IndirectSymbols makeIndirect(llvm::jitlink::LinkGraph &G,
+                             llvm::jitlink::Symbol &Function);
+
+/// Sends 32-bit references to library functions, which are out of their reach,
+/// through stubs.
+void reachLibrariesByStubs(
+    llvm::jitlink::LinkGraph &G,
+    llvm::function_ref<bool(llvm::StringRef)> IsOutOfReach);
 
 } // namespace jitbench
 

@@ -1,4 +1,6 @@
-#include "Stubs.h"
+// Changes to a JITLink graph that need stubs.
+
+#include "OrcLink.h"
 #include "jitbench/Target/Target.h"
 
 using namespace llvm;

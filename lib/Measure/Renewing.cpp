@@ -1,4 +1,6 @@
-#include "jitbench/Measure/Renewing.h"
+// For calls that can only be made again in a new process.
+
+#include "jitbench/Measure/Sampler.h"
 #include <utility>
 
 namespace jitbench {

@@ -1,9 +1,6 @@
 // From words to a Request.
 
-#include "Combinations.h"
-#include "GoogleOptions.h"
-#include "SettingOptions.h"
-#include "Variant.h"
+#include "Parsing.h"
 #include "jitbench/ABI/PerfEvent.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Options/Request.h"
@@ -202,6 +199,15 @@ Error Parser::apply(const GivenOption &Option) {
       {OPT_build_costs, O.Insight.BuildCosts}};
   for (auto [Id, Flag] : Switches)
     Flag |= Id == Option.Id;
+  const std::pair<ID, std::string &> Texts[] = {
+      {OPT_passes, O.Building.Passes},
+      {OPT_baseline, O.Comparing.Baseline},
+      {OPT_bytes, O.Choosing.Regime.Bytes},
+      {OPT_items, O.Choosing.Regime.Items},
+      {OPT_revision, O.Writing.Shown.Revision},
+      {OPT_lnt_machine, O.Writing.Shown.Machine}};
+  for (auto [Id, Value] : Texts)
+    Value = Id == Option.Id ? Text : Value;
   for (auto [Id, Action] : Commands)
     if (Id == Option.Id && O.Action != Command::Help)
       O.Action = Action;
@@ -227,30 +233,12 @@ Error Parser::apply(const GivenOption &Option) {
       return createStringError("needs a regular file that can be read, since "
                                "each call reads it anew");
     break;
-  case OPT_passes:
-    O.Building.Passes = Text;
-    break;
   case OPT_function:
     O.Choosing.Functions.push_back(Text);
-    break;
-  case OPT_baseline:
-    O.Comparing.Baseline = Text;
     break;
   case OPT_against:
     O.Comparing.Against =
         Text.starts_with("git:") ? Text : rebasePath(Text, Folder);
-    break;
-  case OPT_bytes:
-    O.Choosing.Regime.Bytes = Text;
-    break;
-  case OPT_items:
-    O.Choosing.Regime.Items = Text;
-    break;
-  case OPT_revision:
-    O.Writing.Shown.Revision = Text;
-    break;
-  case OPT_lnt_machine:
-    O.Writing.Shown.Machine = Text;
     break;
   case OPT_lnt_unit:
     if (!is_contained({"s", "ms", "us", "µs", "ns"}, Text))

@@ -1,4 +1,6 @@
-#include "Combinations.h"
+// What options mean together.
+
+#include "Parsing.h"
 #include "jitbench/Options/Snippet.h"
 #include "llvm/Support/Path.h"
 

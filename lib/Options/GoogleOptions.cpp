@@ -1,4 +1,6 @@
-#include "GoogleOptions.h"
+// Google Benchmark's options, where jitbench has no twin of them.
+
+#include "Parsing.h"
 #include "jitbench/ABI/PerfEvent.h"
 #include "llvm/Support/Process.h"
 

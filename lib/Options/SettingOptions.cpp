@@ -1,4 +1,6 @@
-#include "SettingOptions.h"
+// The options that override a preset.
+
+#include "Parsing.h"
 #include "jitbench/ABI/Protocol.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Options/Sweep.h"

@@ -1,4 +1,6 @@
-#include "Variant.h"
+// The syntax of --variant.
+
+#include "Parsing.h"
 #include "jitbench/Options/Snippet.h"
 
 using namespace llvm;

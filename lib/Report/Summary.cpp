@@ -1,4 +1,5 @@
-#include "Summary.h"
+// What a folder's comparisons come to.
+
 #include "Text.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Support/SortBy.h"

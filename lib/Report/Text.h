@@ -39,6 +39,22 @@ std::string describeAnswer(const Comparison &C);
 /// Each benchmark's made-up inputs, as default arguments; empty if it has none.
 std::string describeInputs(llvm::ArrayRef<BenchmarkResult> All);
 
+/// Whether variants or versions were compared over several files.
+bool isSuite(const RunResults &Results);
+
+/// Such as "Gate failed: 2 slower, 48 identical".
+std::string verdictOf(const RunResults &Results);
+
+/// Those with this verdict, the largest change first.
+std::vector<const Comparison *> changesBySize(const RunResults &Results,
+                                              Verdict Outcome);
+
+/// "+12%", for a ratio.
+std::string formatChange(double Ratio);
+
+/// For the terminal.
+std::string summarize(const RunResults &Results);
+
 } // namespace jitbench
 
 #endif

@@ -1,7 +1,7 @@
 // What is the same on every host.
 
 #include "jitbench/Run/Host.h"
-#include "jitbench/Measure/Renewing.h"
+#include "jitbench/Measure/Sampler.h"
 
 namespace jitbench {
 

@@ -1,4 +1,4 @@
-#include "../../lib/Report/Chart.h"
+#include "../../lib/Report/Plots/Plots.h"
 #include <cmath>
 #include <gtest/gtest.h>
 #include <random>

@@ -2,7 +2,7 @@
 
 #include "jitbench/Stats/RareCosts.h"
 #include "ScriptedRunner.h"
-#include "jitbench/Measure/Renewing.h"
+#include "jitbench/Measure/Sampler.h"
 #include <bit>
 #include <gtest/gtest.h>
 

@@ -31,7 +31,6 @@ struct Description {
   char TimeUnit[4];
   /// Zero where the benchmark leaves these open.
   uint64_t Iterations;
-  double MinSeconds;
   unsigned Repetitions;
   unsigned Threads;
   bool HasOwnUnit, ManualTime, AggregatesOnly, HasStatistics;

@@ -12,28 +12,11 @@ class PassBuilder;
 
 namespace jitbench {
 
-/// The harness does this for the variables that it can name. The built-in
-/// compiler also reaches the rest, such as static locals and those in headers.
-void registerHideVariables(llvm::PassBuilder &Passes);
-
-/// Takes those that cannot change the code off a harness's empty statements.
-void registerDropIdleClobbers(llvm::PassBuilder &Passes);
-
-constexpr char NoProfile[] = "__attribute__((no_profile_instrument_function)) ";
-
-/// The built-in compiler lifts the mark once the profile has been read.
-void registerLateInlining(llvm::PassBuilder &Passes);
-
-/// The ABI copies a large trivial argument onto the stack, which would put the
-/// making of an input inside the timed loop. The harness passes the address of
-/// a fresh value instead, and this points such calls at a clone of the function
-/// that takes one.
-void registerPassByAddress(llvm::PassBuilder &Passes);
-
-/// For each of \p Benchmarks that has made-up inputs; see Inputs/Uses.h.
+/// The inputs of \p Benchmarks are fitted to their code meanwhile.
+void registerPasses(llvm::PassBuilder &Passes, const CompileJob &Job,
+                    std::vector<FoundBenchmark> &Benchmarks);
+/// That step by itself; see Inputs/Uses.h.
 void learnUses(llvm::Module &M, std::vector<FoundBenchmark> &Benchmarks);
-void registerLearnUses(llvm::PassBuilder &Passes,
-                       std::vector<FoundBenchmark> &Benchmarks);
 
 } // namespace jitbench
 

@@ -60,6 +60,10 @@ struct Sampled {
 std::optional<Sampled> sample(const Task &Work, ContentionMonitor &Core,
                               const Monitor &Watcher);
 
+/// Each request that calls \p Benchmark goes to a new process, which first
+/// makes so many \p Skipped calls.
+Startable renewing(Startable Benchmark, uint64_t Skipped);
+
 } // namespace jitbench
 
 #endif

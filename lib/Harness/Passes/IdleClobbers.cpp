@@ -1,13 +1,10 @@
 // Clang gives every asm statement some clobbers, and the code generator looks
 // each up by name among all registers. A harness has dozens of empty
-// statements.
+// statements. This takes off those that cannot change the code.
 
-#include "jitbench/Harness/Passes.h"
+#include "Transforms.h"
 #include "jitbench/Target/Target.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 
@@ -24,24 +21,12 @@ static void dropIdleClobbers(CallBase &Call) {
                      Asm->isAlignStack(), Asm->getDialect(), Asm->canThrow()));
 }
 
-namespace {
-struct DropIdleClobbers : PassInfoMixin<DropIdleClobbers> {
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    for (Function &F : M)
-      if (F.getName().contains(harness::Prefix))
-        for (Instruction &I : instructions(F))
-          if (auto *Call = dyn_cast<CallBase>(&I))
-            dropIdleClobbers(*Call);
-    return PreservedAnalyses::all();
-  }
-};
-} // namespace
-
-void registerDropIdleClobbers(PassBuilder &Passes) {
-  Passes.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Manager, OptimizationLevel, ThinOrFullLTOPhase) {
-        Manager.addPass(DropIdleClobbers());
-      });
+bool dropIdleClobbers(Module &M) {
+  for (Function &F : make_filter_range(M, isHarness))
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        dropIdleClobbers(*Call);
+  return false;
 }
 
 } // namespace jitbench

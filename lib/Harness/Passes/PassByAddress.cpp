@@ -1,9 +1,9 @@
-// Spares the copy of a large by-value input.
+// The ABI copies a large trivial argument onto the stack, which would put the
+// making of an input inside the timed loop. The harness passes the address of a
+// fresh value instead, and this points such calls at a clone of the function
+// that takes one.
 
-#include "jitbench/Harness/Passes.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Passes/PassBuilder.h"
+#include "Transforms.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -20,47 +20,31 @@ static SmallVector<unsigned> passedByAddress(const CallBase &Call,
   return Numbers;
 }
 
-namespace {
-struct PassByAddress : PassInfoMixin<PassByAddress> {
-  static bool isRequired() { return true; }
-
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    DenseMap<Function *, Function *> Clones;
-    for (Function &Caller : M) {
-      if (!Caller.getName().contains(harness::Prefix))
+bool passByAddress(Module &M) {
+  DenseMap<Function *, Function *> Clones;
+  for (Function &Caller : make_filter_range(M, isHarness)) {
+    for (Instruction &I : instructions(Caller)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      if (!Callee || Callee->isDeclaration() ||
+          passedByAddress(*Call, *Callee).empty())
         continue;
-      for (Instruction &I : instructions(Caller)) {
-        auto *Call = dyn_cast<CallBase>(&I);
-        Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-        if (!Callee || Callee->isDeclaration() ||
-            passedByAddress(*Call, *Callee).empty())
-          continue;
-        Function *&Clone = Clones[Callee];
-        if (!Clone) {
-          ValueToValueMapTy Mapping;
-          Clone = CloneFunction(Callee, Mapping);
-          Clone->setComdat(nullptr);
-          Clone->setLinkage(GlobalValue::InternalLinkage);
-          for (unsigned Number : passedByAddress(*Call, *Callee)) {
-            Clone->removeParamAttr(Number, Attribute::ByVal);
-            Clone->removeParamAttr(Number, Attribute::Alignment);
-            Clone->addParamAttr(Number, Attribute::NoAlias);
-          }
+      Function *&Clone = Clones[Callee];
+      if (!Clone) {
+        ValueToValueMapTy Mapping;
+        Clone = CloneFunction(Callee, Mapping);
+        Clone->setComdat(nullptr);
+        Clone->setLinkage(GlobalValue::InternalLinkage);
+        for (unsigned Number : passedByAddress(*Call, *Callee)) {
+          Clone->removeParamAttr(Number, Attribute::ByVal);
+          Clone->removeParamAttr(Number, Attribute::Alignment);
+          Clone->addParamAttr(Number, Attribute::NoAlias);
         }
-        Call->setCalledFunction(Clone);
       }
+      Call->setCalledFunction(Clone);
     }
-    return Clones.empty() ? PreservedAnalyses::all()
-                          : PreservedAnalyses::none();
   }
-};
-} // namespace
-
-void registerPassByAddress(PassBuilder &Passes) {
-  Passes.registerPipelineStartEPCallback(
-      [](ModulePassManager &Manager, OptimizationLevel) {
-        Manager.addPass(PassByAddress());
-      });
+  return !Clones.empty();
 }
 
 } // namespace jitbench

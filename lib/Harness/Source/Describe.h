@@ -3,7 +3,7 @@
 #ifndef JITBENCH_LIB_HARNESS_SOURCE_DESCRIBE_H
 #define JITBENCH_LIB_HARNESS_SOURCE_DESCRIBE_H
 
-#include "../Discover/Discover.h"
+#include "Discover/Discover.h"
 #include "Writer.h"
 
 namespace jitbench {

@@ -1,7 +1,7 @@
 #include "Describe.h"
 #include "TokenLog.h"
 #include "TypeShapes.h"
-#include "jitbench/Harness/Passes.h"
+
 #include "jitbench/Harness/Source.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -123,7 +123,9 @@ std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
         complete(P->getType(), F.getLocation(), MaxNesting);
     }
     Signature S = describe(C, Tokens, Job, Shapes, B);
-    S.Attributes += Harness.UsesProfile ? NoProfile : "";
+    // See AllowInlining among the passes.
+    if (Harness.UsesProfile)
+      S.Attributes += "__attribute__((no_profile_instrument_function)) ";
     if (!B.Unsuitable.empty())
       continue;
     B.Harness = S.Prefix = Job.Prefix + std::to_string(Signatures.size() + 1);

@@ -1,0 +1,73 @@
+#include "jitbench/Harness/Passes.h"
+#include "Transforms.h"
+#include "jitbench/Inputs/Uses.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+
+namespace jitbench {
+
+void learnUses(Module &M, std::vector<FoundBenchmark> &Benchmarks) {
+  for (FoundBenchmark &B : Benchmarks)
+    // A name from an asm label carries a mark that keeps it from being mangled.
+    for (const char *Mark : {"", "\1"})
+      if (Function *Call = M.getFunction(Mark + B.Harness + harness::Call);
+          Call && B.hasMadeUpInputs())
+        B.LoopDepth = learnUses(*Call, B.Parameters);
+}
+
+namespace {
+/// A limit on passes stops one that is not \p Required.
+template <bool Required> struct Transform : PassInfoMixin<Transform<Required>> {
+  static bool isRequired() { return Required; }
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return Apply(M) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+  std::function<bool(Module &)> Apply;
+};
+
+/// A profile is read after small functions have been inlined, and has no entry
+/// for the harness: a copy of the benchmark that lay there by then would lose
+/// its branch weights. So the harness is marked as code that takes no part in
+/// profiles, into which nothing can be inlined. This lifts the mark.
+struct AllowInlining : PassInfoMixin<AllowInlining> {
+  static bool isRequired() { return true; }
+
+  // Callees come first, so this is before the inliner reaches a timing loop.
+  PreservedAnalyses run(LazyCallGraph::SCC &Callees, CGSCCAnalysisManager &,
+                        LazyCallGraph &, CGSCCUpdateResult &) {
+    if (!std::exchange(Done, true))
+      for (Function &F : *Callees.begin()->getFunction().getParent())
+        if (isHarness(F))
+          F.removeFnAttr(Attribute::NoProfile);
+    return PreservedAnalyses::all();
+  }
+
+  bool Done = false;
+};
+} // namespace
+
+void registerPasses(PassBuilder &Passes, const CompileJob &Job,
+                    std::vector<FoundBenchmark> &Benchmarks) {
+  Passes.registerPipelineStartEPCallback([&](ModulePassManager &Manager, auto) {
+    Manager.addPass(Transform<true>{{}, passByAddress});
+    Manager.addPass(Transform<false>{{}, hideVariables});
+    if (Job.Kind != Language::IR)
+      Manager.addPass(Transform<true>{{}, [&](Module &M) {
+                                        learnUses(M, Benchmarks);
+                                        return false;
+                                      }});
+  });
+  Passes.registerCGSCCOptimizerLateEPCallback(
+      [](CGSCCPassManager &Manager, auto) {
+        Manager.addPass(AllowInlining());
+      });
+  // Whoever reads the IR should find it as Clang makes it.
+  if (!Job.KeepIR && !Job.EmitIR)
+    Passes.registerOptimizerLastEPCallback(
+        [](ModulePassManager &Manager, auto, auto) {
+          Manager.addPass(Transform<false>{{}, dropIdleClobbers});
+        });
+}
+
+} // namespace jitbench
