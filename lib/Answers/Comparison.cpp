@@ -3,6 +3,7 @@
 #include "Recording.h"
 #include "jitbench/Report/Wording/Messages.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 

@@ -2,7 +2,6 @@
 
 #include "jitbench/Bisect/Search.h"
 #include "jitbench/Support/SortBy.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include <cmath>
 #include <set>

@@ -2,7 +2,6 @@
 
 #include "Steps.h"
 #include "jitbench/Frontend/Compile.h"
-#include "jitbench/Frontend/LinkTime.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Link/Symbols.h"
 #include "llvm/Support/Path.h"

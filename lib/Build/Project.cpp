@@ -3,7 +3,6 @@
 #include "jitbench/Options/Snippet.h"
 #include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"
-#include "jitbench/Support/Names.h"
 #include "jitbench/Support/SortBy.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,6 @@
 #include "jitbench/Build/Builder.h"
 #include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"
-#include "jitbench/Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -3,14 +3,39 @@
 #ifndef JITBENCH_LIB_DRIVER_COMMANDS_H
 #define JITBENCH_LIB_DRIVER_COMMANDS_H
 
-#include "Console.h"
 #include "jitbench/Core/Run.h"
 #include "jitbench/Driver/Driver.h"
-#include "jitbench/Engine/Selecting.h"
+#include "jitbench/Engine/Stages.h"
 #include "jitbench/Options/Request.h"
 #include "jitbench/Report/Wording/Messages.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace jitbench {
+
+bool wantsColor(int Descriptor);
+
+/// Charges time to phases, and shows a progress bar on a terminal.
+class Console {
+public:
+  Console();
+  ~Console() { clear(); }
+
+  /// Ends the phase before. \p Name must be a literal.
+  void enter(llvm::StringRef Name);
+  void progress(double Fraction);
+  /// Before anything else is printed.
+  void clear();
+  void printTimes();
+
+private:
+  llvm::MapVector<llvm::StringRef, double> PhaseNs;
+  llvm::StringRef Phase;
+  double PhaseStartNs;
+  double NextDrawNs;
+  bool OnTerminal;
+  bool Drawn = false;
+};
 
 /// One run of jitbench.
 struct Invocation {

@@ -1,6 +1,7 @@
-#include "Console.h"
+// What jitbench says on standard error while it works.
+
+#include "Commands.h"
 #include "jitbench/Core/Run.h"
-#include "jitbench/Core/Units.h"
 #include "jitbench/Driver/Driver.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"

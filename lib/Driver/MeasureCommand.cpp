@@ -3,7 +3,6 @@
 #include "Commands.h"
 
 #include "jitbench/Report/Report.h"
-#include "jitbench/Support/Names.h"
 
 using namespace llvm;
 

@@ -1,8 +1,6 @@
 // Results to standard output and to files.
 
 #include "Commands.h"
-#include "Console.h"
-#include "jitbench/Driver/Driver.h"
 #include "jitbench/Options/Snippet.h"
 #include "jitbench/Report/Report.h"
 #include "jitbench/Support/Files.h"

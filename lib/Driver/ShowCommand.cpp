@@ -1,7 +1,7 @@
 // Shows saved results.
 
 #include "Commands.h"
-#include "jitbench/Judge/Verdicts.h"
+#include "jitbench/Judge/Judge.h"
 #include "jitbench/Report/Report.h"
 
 using namespace llvm;

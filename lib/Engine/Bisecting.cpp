@@ -79,9 +79,11 @@ void bisect(RunState &Run) {
     auto BuildAt = [&](StringRef Hash) {
       return buildAt(Hash, Task.Own, Run, Kept);
     };
-    Run.Results.note(OverCommits ? bisectCommits(Task, BuildAt)
-                                 : bisectPasses(Task, P.Own->Result.Listings),
-                     P.Own->title());
+    Message Found = OverCommits ? bisectCommits(Task, BuildAt)
+                                : bisectPasses(Task, P.Own->Result.Listings);
+    bool OfWholeRun =
+        Found.Kind == msg::NotClang || Found.Kind == msg::NoHistory;
+    Run.Results.note(Found, OfWholeRun ? "" : P.Own->title());
     Searched = true;
   }
   if (!Searched)

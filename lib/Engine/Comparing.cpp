@@ -3,7 +3,7 @@
 #include "Steps.h"
 #include "jitbench/Answers/Answers.h"
 #include "jitbench/Measure/Paired.h"
-#include "jitbench/Measure/Schedule.h"
+#include "jitbench/Measure/Sampler.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;

@@ -28,6 +28,8 @@ static void listCode(RunState &Run, msg::Kind Title, bool PageOnly,
   const Case *First = nullptr;
   std::string Whole;
   for (Case &C : make_filter_range(Run.Cases, hasCode)) {
+    if (Title == msg::IRTitle && C.Of->ownLoop())
+      continue;
     if (!First || First->Result.Name != C.Result.Name) {
       First = &C;
       C.Result.Listings.push_back(
@@ -56,9 +58,9 @@ void listAssembly(RunState &Run) {
 }
 
 void listIR(RunState &Run) {
-  for (const Case &C : Run.Cases)
-    if (const OwnLoop *Own = C.Of->ownLoop())
-      return Run.Results.note({msg::NoIR, Own->Library});
+  auto Own = find_if(Run.Cases, [](const Case &C) { return C.Of->ownLoop(); });
+  if (Own != Run.Cases.end())
+    Run.Results.note({msg::NoIR, Own->Of->ownLoop()->Library});
   listCode(Run, msg::IRTitle, false,
            [](const Benchmark &S) { return S.Found.IR; });
 }

@@ -4,7 +4,6 @@
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Report/Listings.h"
 #include "jitbench/Support/Errors.h"
-#include "jitbench/Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gnu/libc-version.h>
 

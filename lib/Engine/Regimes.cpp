@@ -2,7 +2,7 @@
 
 #include "Steps.h"
 #include "jitbench/Insight/Insight.h"
-#include "jitbench/Measure/Schedule.h"
+#include "jitbench/Measure/Sampler.h"
 #include "jitbench/Measure/SingleCalls.h"
 
 using namespace llvm;

@@ -1,7 +1,9 @@
-#include "jitbench/Engine/Selecting.h"
-#include "jitbench/Judge/Planning.h"
+// Finds the benchmarks of built programs.
+
+#include "jitbench/Engine/Stages.h"
+#include "jitbench/Judge/Judge.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Errors.h"
-#include "jitbench/Support/Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -3,8 +3,8 @@
 #ifndef JITBENCH_LIB_ENGINE_STEPS_H
 #define JITBENCH_LIB_ENGINE_STEPS_H
 
-#include "jitbench/Engine/Selecting.h"
-#include "jitbench/Judge/Verdicts.h"
+#include "jitbench/Engine/Stages.h"
+#include "jitbench/Judge/Judge.h"
 #include "jitbench/Report/Wording/Messages.h"
 
 namespace jitbench {

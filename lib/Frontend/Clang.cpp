@@ -3,11 +3,9 @@
 
 #include "CommandLine.h"
 #include "Compilers.h"
-#include "IRListing.h"
 #include "Parts.h"
 #include "jitbench/Frontend/Toolchain.h"
-#include "jitbench/Harness/Passes.h"
-#include "jitbench/Harness/Source.h"
+#include "jitbench/Harness/Harness.h"
 #include "jitbench/Support/Subprocess.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"

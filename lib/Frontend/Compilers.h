@@ -4,8 +4,12 @@
 #define JITBENCH_LIB_FRONTEND_COMPILERS_H
 
 #include "Cache/Manifest.h"
-#include "jitbench/Harness/IR.h"
+#include "jitbench/Harness/Harness.h"
 #include "jitbench/Harness/Unit.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
 
 namespace jitbench {
 
@@ -31,6 +35,11 @@ void compileExternal(const CompileJob &Job, const std::string &Harness,
                      RecordingFileSystem &Files, Unit &Result);
 
 OptRunner runOpt;
+
+/// The timing loop and the functions that it reaches, demangled, with the
+/// lines of the job's source among their instructions.
+std::string listIR(llvm::Module &M, const FoundBenchmark &B,
+                   const CompileJob &Job);
 
 } // namespace jitbench
 

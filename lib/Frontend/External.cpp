@@ -2,10 +2,9 @@
 
 #include "CommandLine.h"
 #include "Compilers.h"
-#include "IRListing.h"
 #include "ParsedFlags.h"
 #include "jitbench/Frontend/Toolchain.h"
-#include "jitbench/Harness/Source.h"
+#include "jitbench/Harness/Harness.h"
 #include "jitbench/Support/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/LLVMContext.h"

@@ -1,4 +1,6 @@
-#include "IRListing.h"
+// The optimized IR of a benchmark, for --ir.
+
+#include "Compilers.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

@@ -1,4 +1,5 @@
-#include "jitbench/Frontend/LinkTime.h"
+// Link-time optimization, through LLVM's LTO library.
+
 #include "Compilers.h"
 #include "ParsedFlags.h"
 #include "jitbench/Frontend/Compile.h"

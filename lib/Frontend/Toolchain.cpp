@@ -2,7 +2,6 @@
 #include "CommandLine.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/Subprocess.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,6 @@
 // The search for sizes and ranges that suit a function.
 
 #include "jitbench/Inputs/Search.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;

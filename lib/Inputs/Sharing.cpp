@@ -1,7 +1,7 @@
 // Gives benchmarks that are compared the same made-up values.
 
 #include "jitbench/Inputs/Search.h"
-#include "llvm/ADT/STLExtras.h"
+#include <bit>
 
 using namespace llvm;
 
@@ -63,9 +63,16 @@ void adoptValues(std::vector<Shape> &Parameters, ArrayRef<Shape> Chosen) {
 }
 
 static bool areSame(const Shape &A, const Shape &B) {
-  values::Node Form = A.Form;
-  Form.Writable = B.Form.Writable;
-  return Form == B.Form && std::ranges::equal(A.Parts, B.Parts, areSame);
+  auto Key = [](values::Node Form) {
+    // As bits, so that a NaN equals itself.
+    auto Bits = [](double &End) {
+      return std::bit_cast<uint64_t>(std::exchange(End, 0));
+    };
+    Form.Writable = false;
+    return std::tuple{Bits(Form.Least), Bits(Form.Most), Form};
+  };
+  return Key(A.Form) == Key(B.Form) &&
+         std::ranges::equal(A.Parts, B.Parts, areSame);
 }
 
 bool haveSameValues(ArrayRef<Shape> A, ArrayRef<Shape> B) {

@@ -3,7 +3,6 @@
 #include "Flow.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 #include <map>
 #include <numeric>
 

@@ -1,7 +1,7 @@
 #include "jitbench/JIT/Executor.h"
 #include "OrcLink.h"
 #include "jitbench/JIT/ExecutorProcess.h"
-#include "jitbench/Link/StandInLibrary.h"
+#include "jitbench/Link/Layout.h"
 #include "jitbench/Target/Target.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Demangle/Demangle.h"

@@ -1,4 +1,6 @@
-#include "ImageMemory.h"
+// JITLink's view of memory: one image, laid out in advance.
+
+#include "OrcLink.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 
 using namespace llvm;

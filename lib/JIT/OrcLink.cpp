@@ -1,6 +1,4 @@
 #include "OrcLink.h"
-#include "ImageMemory.h"
-#include "OrcLink.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/ObjectFileInterface.h"

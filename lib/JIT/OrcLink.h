@@ -8,6 +8,31 @@
 
 namespace jitbench {
 
+/// Blocks that have an address in the layout keep it. The others go into its
+/// spare ranges.
+class ImageMemory : public llvm::jitlink::JITLinkMemoryManager {
+public:
+  ImageMemory(const Layout &L, std::vector<char> &Bytes);
+
+  void allocate(const llvm::jitlink::JITLinkDylib *,
+                llvm::jitlink::LinkGraph &G,
+                OnAllocatedFunction OnAllocated) override;
+  void deallocate(std::vector<FinalizedAlloc> Allocs,
+                  OnDeallocatedFunction OnDeallocated) override;
+
+  /// Adds an .eh_frame_hdr for every function so far, and gives its address.
+  llvm::Expected<uint64_t> writeUnwindIndex();
+
+private:
+  llvm::Error place(llvm::jitlink::Section &S);
+
+  const Layout &L;
+  std::vector<char> &Bytes;
+  Range SpareCode, SpareData, SpareZeros;
+  /// The address of each function, and of its frame description.
+  std::vector<std::pair<uint64_t, uint64_t>> Frames;
+};
+
 struct LinkedImage {
   /// From the start of the layout to the end of its data.
   std::vector<char> Bytes;

@@ -6,7 +6,6 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -51,16 +50,6 @@ Executor::framesAt(ArrayRef<uint64_t> Addresses) const {
     Frames.back().Function = Found->Name;
   }
   return All;
-}
-
-std::vector<std::string> Executor::symbolize(uint64_t Address) const {
-  std::vector<std::string> Lines;
-  for (auto All = framesAt(Address); const SourceFrame &F : All.front())
-    Lines.push_back(demangle(F.Function) +
-                    (F.Line ? " at " + F.File + ":" + std::to_string(F.Line) +
-                                  ":" + std::to_string(F.Column)
-                            : ""));
-  return Lines;
 }
 
 std::vector<SourceFrame> libraryFramesAt(int Pid,

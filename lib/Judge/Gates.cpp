@@ -1,7 +1,7 @@
 // Decides gates. None holds without evidence that it does.
 
 #include "jitbench/Core/Units.h"
-#include "jitbench/Judge/Verdicts.h"
+#include "jitbench/Judge/Judge.h"
 #include "jitbench/Report/Wording/Messages.h"
 
 using namespace llvm;

@@ -1,5 +1,4 @@
 #include "Names.h"
-#include "jitbench/Support/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 #include <set>

@@ -3,7 +3,7 @@
 #ifndef JITBENCH_LIB_JUDGE_NAMES_H
 #define JITBENCH_LIB_JUDGE_NAMES_H
 
-#include "jitbench/Judge/Planning.h"
+#include "jitbench/Judge/Judge.h"
 #include "jitbench/Report/Wording/Messages.h"
 
 namespace jitbench {

@@ -1,8 +1,11 @@
+// Ties the names in a request to cases. Unknown names, and having nothing to
+// compare, are errors.
+
 #include "Names.h"
 #include "jitbench/Options/Snippet.h"
-#include "jitbench/Support/Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 

@@ -1,4 +1,4 @@
-#include "jitbench/Judge/Verdicts.h"
+#include "jitbench/Judge/Judge.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace llvm;

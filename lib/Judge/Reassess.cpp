@@ -1,7 +1,8 @@
 // Takes saved results through the stages that need no program.
 
-#include "jitbench/Judge/Verdicts.h"
+#include "jitbench/Judge/Judge.h"
 #include "jitbench/Report/Wording/Messages.h"
+#include "jitbench/Support/Errors.h"
 #include <set>
 
 using namespace llvm;

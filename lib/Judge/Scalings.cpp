@@ -1,5 +1,5 @@
-#include "jitbench/Judge/Verdicts.h"
-#include "jitbench/Stats/Complexity.h"
+#include "jitbench/Judge/Judge.h"
+#include "jitbench/Stats/Series.h"
 
 using namespace llvm;
 

@@ -1,4 +1,6 @@
-#include "jitbench/Judge/Verdicts.h"
+// What follows from results alone.
+
+#include "jitbench/Judge/Judge.h"
 #include "jitbench/Report/Wording/Messages.h"
 
 using namespace llvm;

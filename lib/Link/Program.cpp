@@ -1,6 +1,5 @@
 #include "jitbench/Link/Program.h"
 #include "LinkLine.h"
-#include "SharedLibrary.h"
 #include "jitbench/Link/Symbols.h"
 #include "jitbench/Object/ElfObject.h"
 #include "jitbench/Support/Files.h"

@@ -1,4 +1,6 @@
-#include "SharedLibrary.h"
+// The dynamic symbols of a shared library.
+
+#include "LinkLine.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;

@@ -1,4 +1,9 @@
-#include "jitbench/Link/StandInLibrary.h"
+// The dynamic loader runs before the program is there, so an executor preloads
+// a library that stands in for it. That has a TLS segment of the right shape,
+// since thread-local variables are as fast as an executable's only in static
+// TLS, and a symbol for all that other libraries need of the program.
+
+#include "jitbench/Link/Layout.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;

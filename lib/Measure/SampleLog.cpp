@@ -1,6 +1,6 @@
 #include "SampleLog.h"
 #include "Readings.h"
-#include "jitbench/Measure/ProcessLayout.h"
+#include "jitbench/Measure/Runner.h"
 
 namespace jitbench {
 

@@ -1,7 +1,6 @@
 #include "jitbench/Measure/Sampler.h"
 #include "Readings.h"
 #include "StoppingRule.h"
-#include "Unlearning.h"
 #include "WarmUp.h"
 #include "Warnings.h"
 #include "jitbench/Stats/Series.h"

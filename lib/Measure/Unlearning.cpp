@@ -1,4 +1,6 @@
-#include "Unlearning.h"
+// How many copies of the code it takes to keep a predictor from learning.
+
+#include "WarmUp.h"
 #include <cmath>
 
 namespace jitbench {

@@ -4,6 +4,7 @@
 #define JITBENCH_LIB_MEASURE_WARMUP_H
 
 #include "SampleLog.h"
+#include "jitbench/Measure/BatchTimer.h"
 #include <functional>
 
 namespace jitbench {
@@ -42,6 +43,11 @@ Settling findSettling(std::span<const SampleLog::Entry> Entries,
 /// Whether the first process's calls paused for long of their own accord, or
 /// fell to a far lower level.
 bool wasSurprising(const SampleLog &Log);
+
+/// Leaves a calibrated \p Timer with as few copies as it takes for the time to
+/// level off, where each turn of a copy has so many \p Branches to learn. Gives
+/// the cycles of a call with none, or nothing if the benchmark has failed.
+std::optional<double> chooseCodeCopies(BatchTimer &Timer, uint64_t Branches);
 
 } // namespace jitbench
 

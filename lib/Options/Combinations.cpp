@@ -56,15 +56,10 @@ void derive(Request &O) {
   O.Choosing.Answers = O.Comparing.CheckResults != ResultCheck::Off &&
                        (O.Comparing.compares() || O.Action == Command::Watch);
   O.Choosing.InOneProgram = O.Comparing.compares();
-  O.Insight.Profile |=
-      O.Writing.Printed == Format::Folded ||
-      is_contained(map_range(O.Writing.Files, std::mem_fn(&Output::Kind)),
-                   Format::Folded);
+  O.Insight.Profile |= O.Writing.writes(Format::Folded);
   O.Insight.ForPage =
-      O.Writing.Printed == Format::Html ||
-      any_of(O.Writing.Files, [](const Output &File) {
-        return File.Kind == Format::Html || File.Kind == Format::Json;
-      });
+      O.Writing.writes(Format::Html) ||
+      std::ranges::count(O.Writing.Files, Format::Json, &Output::Kind);
 }
 
 static Error checkRegime(const Selection &Asked) {

@@ -2,7 +2,6 @@
 
 #include "jitbench/Options/Request.h"
 #include "jitbench/Support/Files.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"

@@ -1,6 +1,6 @@
 // Options.td, for people and for the shell.
 
-#include "OptionTable.h"
+#include "Parsing.h"
 #include "jitbench/Options/Request.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Option.h"

@@ -1,5 +1,5 @@
-#include "OptionTable.h"
-#include "jitbench/Options/Request.h"
+#include "Parsing.h"
+
 #include "llvm/Option/Option.h"
 
 using namespace llvm::opt;

@@ -3,13 +3,27 @@
 #ifndef JITBENCH_LIB_OPTIONS_PARSING_H
 #define JITBENCH_LIB_OPTIONS_PARSING_H
 
-#include "OptionTable.h"
 #include "jitbench/Core/Settings.h"
 #include "jitbench/Options/Request.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Option/OptTable.h"
 #include "llvm/Support/Error.h"
 
 namespace jitbench {
+
+/// The table that Options.td describes.
+namespace option {
+
+enum ID : unsigned {
+  OPT_INVALID = 0,
+#define OPTION(...) LLVM_MAKE_OPT_ID(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+const llvm::opt::OptTable &table();
+
+} // namespace option
 
 struct GivenOption {
   option::ID Id;

@@ -1,5 +1,4 @@
 #include "jitbench/Options/Sweep.h"
-#include "jitbench/Core/Units.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CheckedArithmetic.h"

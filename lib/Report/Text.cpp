@@ -1,7 +1,6 @@
 #include "Text.h"
 #include "jitbench/Core/Units.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
 #include <cmath>
 #include <ctime>

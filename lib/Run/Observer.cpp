@@ -1,4 +1,5 @@
 #include "jitbench/Run/Observer.h"
+#include <cmath>
 
 using namespace llvm;
 

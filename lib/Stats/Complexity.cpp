@@ -1,4 +1,6 @@
-#include "jitbench/Stats/Complexity.h"
+// How time grows with size.
+
+#include "jitbench/Stats/Series.h"
 #include "jitbench/Stats/Summary.h"
 #include <cmath>
 #include <set>

@@ -1,6 +1,5 @@
 #include "jitbench/timeit.h"
 #include "Watch.h"
-#include "jitbench/Core/Run.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Measure/Sampler.h"
 #include "jitbench/Stats/Summary.h"

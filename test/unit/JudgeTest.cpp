@@ -1,6 +1,6 @@
 // Verdicts, gates and fits, over results alone.
 
-#include "jitbench/Judge/Verdicts.h"
+#include "jitbench/Judge/Judge.h"
 #include "jitbench/Report/Wording/Messages.h"
 #include <gtest/gtest.h>
 

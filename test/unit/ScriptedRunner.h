@@ -4,7 +4,7 @@
 #define JITBENCH_TEST_UNIT_SCRIPTEDRUNNER_H
 
 #include "jitbench/Measure/Paired.h"
-#include "jitbench/Measure/Schedule.h"
+#include "jitbench/Measure/Sampler.h"
 #include <algorithm>
 #include <random>
 

@@ -1,5 +1,4 @@
 #include "jitbench/Stats/Compare.h"
-#include "jitbench/Stats/Complexity.h"
 #include "jitbench/Stats/Series.h"
 #include <algorithm>
 #include <cmath>

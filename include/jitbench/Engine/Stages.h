@@ -65,6 +65,18 @@ std::string versionText();
 /// All but the timer's cost and the libraries, which are known later.
 Context describeRun(llvm::ArrayRef<Recipe> Recipes, const Host &Where);
 
+Case caseFor(Benchmark S);
+
+/// Those that pass the filter: by benchmark, then by sweep, then by variant.
+/// Finding none is an error that says why.
+llvm::Expected<std::vector<Case>>
+selectCases(const Programs &All, const Selection &Asked, Host &Where,
+            const Lister &List = listBenchmarks);
+
+/// A note on each function that is no benchmark: why, and what would make it
+/// one.
+std::vector<std::string> explainOthers(const BuiltProgram &B);
+
 } // namespace jitbench
 
 #endif

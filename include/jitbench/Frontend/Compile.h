@@ -4,6 +4,7 @@
 #define JITBENCH_FRONTEND_COMPILE_H
 
 #include "jitbench/Frontend/Cache.h"
+#include "jitbench/Frontend/Flags.h"
 #include "jitbench/Harness/Unit.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -29,6 +30,20 @@ std::vector<std::string> hostFeatures();
 
 /// What a compilation depends on besides its job and the files that it reads.
 std::string describeSurroundings();
+
+struct LinkTimeJob {
+  /// Their names, and their bitcode.
+  std::vector<std::string> Names, Modules;
+  /// Sorted. Code outside the modules uses the first, and defines the second.
+  std::vector<std::string> Exported, Overridden;
+  Flags CompilerFlags;
+};
+
+/// Gives objects, in a forked process or from the cache. No variable becomes
+/// known to the optimizer for being in it.
+llvm::Expected<std::vector<std::string>>
+optimizeAtLinkTime(const LinkTimeJob &Job, const Cache &Store,
+                   llvm::function_ref<bool()> Interrupted);
 
 } // namespace jitbench
 

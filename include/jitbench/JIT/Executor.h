@@ -46,10 +46,8 @@ public:
   /// The address of a function of one object, local or not, or zero.
   uint64_t find(unsigned Object, llvm::StringRef Name) const;
 
-  /// "function at file:line:column" for each inlined frame at \p Address,
-  /// innermost first; nothing outside the program.
-  std::vector<std::string> symbolize(uint64_t Address) const;
-  /// The same for many addresses, each by itself.
+  /// For each address, its inlined frames from the innermost out; none outside
+  /// the program.
   std::vector<std::vector<SourceFrame>>
   framesAt(llvm::ArrayRef<uint64_t> Addresses) const;
   /// Lets perf name the program's functions in process \p Pid.

@@ -51,6 +51,12 @@ choosePlacement(llvm::ArrayRef<ElfObject> Objects, const Program &P);
 /// Zero for a symbol that the layout did not place.
 uint64_t addressOf(const ElfObject &Object, const ElfObject::Symbol &Symbol);
 
+/// The file's bytes, or none if it is not needed. The executor fills in the
+/// initial values, and redirects the libraries to all but thread-locals.
+std::string makeStandInLibrary(const Layout &L,
+                               llvm::ArrayRef<ElfObject> Objects,
+                               llvm::ArrayRef<std::string> Exports);
+
 } // namespace jitbench
 
 #endif

@@ -8,7 +8,7 @@
 #define JITBENCH_MEASURE_CONTENTION_H
 
 #include "jitbench/Measure/BatchTimer.h"
-#include "jitbench/Measure/Monitor.h"
+#include "jitbench/Measure/Runner.h"
 #include <deque>
 #include <map>
 

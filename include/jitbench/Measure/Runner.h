@@ -5,12 +5,34 @@
 
 #include "jitbench/ABI/Batch.h"
 #include "jitbench/Core/Result.h"
+#include "jitbench/Core/Run.h"
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace jitbench {
+
+/// Functions are placed at this many offsets in a cache line.
+constexpr unsigned Offsets = 4;
+
+struct ProcessLayout {
+  /// The offset of each function in its cache line.
+  unsigned CodeShift = 0;
+  /// Unless zero, seeds the gaps between functions.
+  uint32_t Scatter = 0;
+  /// Padding, in bytes. Unlike the others, these need no link of their own.
+  unsigned StackShift = 0, HeapShift = 0;
+};
+
+/// Layout \p Number is at offset Number % Offsets, and any Offsets in a row
+/// have the heap at each offset too. The code of the first is as a plain link
+/// has it, and that of the others repeats after \p MaxLinks.
+ProcessLayout layoutFor(size_t Number, uint32_t Seed,
+                        size_t MaxLinks = SIZE_MAX);
 
 class Runner {
 public:
@@ -38,6 +60,15 @@ public:
 
   /// Measuring is over: add what only the benchmark itself knows.
   virtual void conclude(BenchmarkResult &) {}
+};
+
+struct Monitor {
+  std::function<void(double Fraction)> Progress = [](double) {};
+  std::function<bool()> Interrupted = [] { return false; };
+  /// A steady clock, which tests replace.
+  std::function<double()> NowNs = steadyNowNs;
+  /// Moves timing to another CPU of the same kind, if one is free.
+  std::function<void()> ChangeCpu = [] {};
 };
 
 } // namespace jitbench

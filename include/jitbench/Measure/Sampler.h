@@ -1,10 +1,10 @@
-// Takes one benchmark from calibration to a result.
+// Takes benchmarks from calibration to their results.
 
 #ifndef JITBENCH_MEASURE_SAMPLER_H
 #define JITBENCH_MEASURE_SAMPLER_H
 
 #include "jitbench/Measure/Contention.h"
-#include "jitbench/Measure/ProcessLayout.h"
+#include "jitbench/Measure/Runner.h"
 #include <memory>
 
 namespace jitbench {
@@ -63,6 +63,19 @@ std::optional<Sampled> sample(const Task &Work, ContentionMonitor &Core,
 /// Each request that calls \p Benchmark goes to a new process, which first
 /// makes so many \p Skipped calls.
 Startable renewing(Startable Benchmark, uint64_t Skipped);
+
+/// How long a run of so many benchmarks may wait for a quiet core.
+double waitingBudgetNs(const Settings &S, size_t Benchmarks);
+
+/// Asks for each of so many tasks when its turn has come. Gives nothing for one
+/// that an interruption left without a result.
+std::vector<std::optional<Sampled>>
+sampleAll(size_t Count, const std::function<Task(size_t)> &TaskAt,
+          ContentionMonitor &Core, const Monitor &Watcher);
+
+/// The result of several processes that were each sampled by themselves.
+BenchmarkResult combineRepetitions(std::span<const BenchmarkResult> Each,
+                                   const Settings &S);
 
 } // namespace jitbench
 

@@ -3,7 +3,6 @@
 #ifndef JITBENCH_RUN_PROCESS_H
 #define JITBENCH_RUN_PROCESS_H
 
-#include "jitbench/Measure/ProcessLayout.h"
 #include "jitbench/Measure/Runner.h"
 #include "jitbench/Run/Benchmark.h"
 #include <bitset>

@@ -1,8 +1,9 @@
-// Patterns in samples taken one after another.
+// What a series of times shows: drift, modes and growth.
 
 #ifndef JITBENCH_STATS_SERIES_H
 #define JITBENCH_STATS_SERIES_H
 
+#include "jitbench/Core/Run.h"
 #include "jitbench/Stats/Summary.h"
 
 namespace jitbench {
@@ -33,6 +34,10 @@ struct TwoModes {
 /// Finds two groups, of at least a fifth of the values each, with a gap between
 /// them that is wide beside either.
 std::optional<TwoModes> findModes(Samples Values);
+
+/// Fills in the complexity that fits Points best. False unless there are three
+/// distinct sizes, all at least 1, with times above zero.
+bool fitComplexity(Scaling &Sweep);
 
 } // namespace jitbench
 

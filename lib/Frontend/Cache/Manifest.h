@@ -1,9 +1,10 @@
-// Everything that a compilation learned from the file system. While all of it
-// still holds, compiling again would give the same result.
+// What decides whether a cached object, or a precompiled start of a source, can
+// be used again.
 
 #ifndef JITBENCH_LIB_FRONTEND_CACHE_MANIFEST_H
 #define JITBENCH_LIB_FRONTEND_CACHE_MANIFEST_H
 
+#include "jitbench/Harness/Unit.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -51,6 +52,17 @@ private:
   llvm::StringMap<unsigned> Recorded;
   bool Cacheable = true;
 };
+
+constexpr char PreambleFileName[] = "<jitbench includes>";
+
+struct Preamble {
+  /// The directives alone, so that edits to the rest leave it as it is.
+  CompileJob Header;
+  /// The job with blanks in their place, so that lines and offsets hold.
+  CompileJob Rest;
+};
+
+std::optional<Preamble> splitPreamble(const CompileJob &Job);
 
 } // namespace jitbench
 

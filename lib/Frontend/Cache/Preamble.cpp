@@ -1,4 +1,6 @@
-#include "Preamble.h"
+// The #include lines at the top of a snippet, which are worth precompiling.
+
+#include "Manifest.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"

@@ -1,9 +1,9 @@
-#include "Loops.h"
+// Benchmarks in LLVM IR, whose harness is IR too.
+
+#include "jitbench/Harness/Harness.h"
 #include "Module.h"
-#include "jitbench/Harness/IR.h"
 
 #include "jitbench/Inputs/Uses.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Instructions.h"

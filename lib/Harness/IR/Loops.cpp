@@ -1,4 +1,6 @@
-#include "Loops.h"
+// Writes the harness of one benchmark as IR.
+
+#include "Module.h"
 #include "jitbench/ABI/Batch.h"
 #include "jitbench/Target/Target.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 #include "Module.h"
 
-#include "Text.h"
+#include "Module.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

@@ -4,11 +4,21 @@
 #ifndef JITBENCH_LIB_HARNESS_IR_MODULE_H
 #define JITBENCH_LIB_HARNESS_IR_MODULE_H
 
-#include "jitbench/Harness/IR.h"
+#include "jitbench/Harness/Harness.h"
+#include "jitbench/Harness/Unit.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/IR/Function.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
+#include <string>
+
+namespace llvm {
+class GlobalValue;
+class Module;
+class StringRef;
+} // namespace llvm
 
 namespace jitbench {
 
@@ -46,6 +56,25 @@ private:
   std::unique_ptr<llvm::Module> M;
   std::string Text;
 };
+
+/// Each gives the functions that it adds.
+llvm::Function *writeCall(llvm::Function &Benchmark,
+                          const FoundBenchmark &Found);
+/// \p Features are the processor's. Says in \p Found how calls are made.
+std::vector<llvm::Function *> writeLoops(llvm::Function &Benchmark,
+                                         FoundBenchmark &Found,
+                                         llvm::StringMap<bool> Features,
+                                         bool Latency);
+llvm::Function *writeLocator(llvm::GlobalVariable &Variable,
+                             const std::string &Name);
+
+/// Lists \p Values in llvm.compiler.used.
+void keepInText(std::string &Module,
+                llvm::ArrayRef<llvm::GlobalValue *> Values);
+
+/// What the harness has added to \p M, to follow \p Original, the text that \p
+/// M was read from. Nothing else of \p M is left whole.
+std::string printHarness(llvm::Module &M, llvm::StringRef Original);
 
 } // namespace jitbench
 

@@ -1,4 +1,7 @@
-#include "Text.h"
+// Adds to a module as text. Another version of LLVM could not read the module
+// back once this one had upgraded it, but it can read a harness.
+
+#include "Module.h"
 #include "jitbench/ABI/Harness.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"

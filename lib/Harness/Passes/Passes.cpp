@@ -1,5 +1,5 @@
-#include "jitbench/Harness/Passes.h"
 #include "Transforms.h"
+#include "jitbench/Harness/Harness.h"
 #include "jitbench/Inputs/Uses.h"
 #include "llvm/Passes/PassBuilder.h"
 

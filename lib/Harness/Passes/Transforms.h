@@ -6,6 +6,7 @@
 
 #include "jitbench/ABI/Harness.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 namespace jitbench {

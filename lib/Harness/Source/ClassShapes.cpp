@@ -1,6 +1,6 @@
 // The shapes of structs and classes, and of the standard containers.
 
-#include "TypeShapes.h"
+#include "Describe.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"

@@ -1,7 +1,6 @@
 #include "Describe.h"
 
-#include "TokenLog.h"
-#include "TypeShapes.h"
+#include "Describe.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

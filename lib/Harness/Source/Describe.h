@@ -5,8 +5,83 @@
 
 #include "Discover/Discover.h"
 #include "Writer.h"
+#include "clang/AST/Type.h"
+#include "clang/Lex/Token.h"
+#include "llvm/ADT/DenseMap.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
 
 namespace jitbench {
+
+class TokenLog {
+public:
+  /// Starts watching \p PP, and must outlive its work.
+  explicit TokenLog(clang::Preprocessor &PP);
+
+  /// The text on both sides of the "=" of the parameter declared in \p Range;
+  /// nothing if that is not in the main file.
+  std::optional<std::pair<std::string, std::string>>
+  splitParameter(clang::SourceRange Range) const;
+
+  bool mentions(llvm::StringRef Name) const;
+
+private:
+  clang::Preprocessor &PP;
+  std::vector<clang::Token> Tokens;
+  llvm::DenseMap<clang::SourceLocation, size_t> Positions;
+};
+
+class ShapeBuilder {
+public:
+  ShapeBuilder(clang::ASTContext &AST, std::string Prefix)
+      : AST(AST), Prefix(std::move(Prefix)) {}
+
+  /// Nothing if no value of \p Type can be made up.
+  std::optional<Shape> forMaking(clang::QualType Type);
+  /// Whatever cannot be read is Opaque.
+  Shape forReading(clang::QualType Type);
+
+  /// A name that holds at the end of the file; empty if there is none.
+  std::string spell(clang::QualType Type) const;
+
+  /// Those that the shapes so far need of the harness.
+  std::vector<ClassFunctions> Classes;
+
+private:
+  using Built = std::optional<Shape>;
+
+  Built build(clang::QualType Type);
+  Built buildPlain(clang::QualType Type);
+  Built buildEnum(const clang::EnumDecl &Enum);
+  Built buildPointer(clang::QualType Pointee);
+  Built buildArray(clang::QualType Element, uint64_t Count, uint64_t Size);
+  Built buildRecord(const clang::RecordDecl &Record);
+  Built buildMembers(const clang::RecordDecl &Record);
+  Built buildContainer(const clang::CXXRecordDecl &Class,
+                       ClassFunctions::Style How);
+  Built buildConstructed(const clang::CXXRecordDecl &Class);
+  Built
+  buildRow(llvm::ArrayRef<std::pair<std::string, clang::QualType>> Members);
+  Built opaque(uint64_t Size) const;
+  uint64_t sizeOf(clang::QualType Type) const;
+  std::string functionsFor(ClassFunctions Wanted);
+
+  clang::ASTContext &AST;
+  std::string Prefix;
+  bool Making = false;
+  /// The records that are being built, and the innermost that a pointer leads
+  /// to.
+  std::vector<const clang::RecordDecl *> Open;
+  const clang::RecordDecl *Pointee = nullptr;
+  unsigned NodesLeft = 0;
+};
+
+bool isCopyable(const clang::CXXRecordDecl &Class);
 
 class ShapeBuilder;
 class TokenLog;

@@ -1,8 +1,8 @@
-#include "Describe.h"
-#include "TokenLog.h"
-#include "TypeShapes.h"
+// Adds the harness within the one parse of the snippet.
 
-#include "jitbench/Harness/Source.h"
+#include "Describe.h"
+
+#include "jitbench/Harness/Harness.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"

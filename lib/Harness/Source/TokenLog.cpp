@@ -1,4 +1,7 @@
-#include "TokenLog.h"
+// The main file's tokens after macro expansion. The harness repeats default
+// arguments at the end of the file, where macros may mean something else.
+
+#include "Describe.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;

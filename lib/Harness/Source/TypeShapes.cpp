@@ -1,4 +1,6 @@
-#include "TypeShapes.h"
+// The shapes of C and C++ types.
+
+#include "Describe.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclTemplate.h"

@@ -3,7 +3,7 @@
 #ifndef JITBENCH_LIB_HARNESS_SOURCE_WRITER_H
 #define JITBENCH_LIB_HARNESS_SOURCE_WRITER_H
 
-#include "jitbench/Harness/Source.h"
+#include "jitbench/Harness/Harness.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include <set>

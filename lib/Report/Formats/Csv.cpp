@@ -6,7 +6,6 @@
 #include "jitbench/Core/Units.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include <charconv>
 #include <set>
 

@@ -2,7 +2,6 @@
 
 #include "Plots/Plots.h"
 #include "Writers.h"
-#include "jitbench/Core/Units.h"
 #include "jitbench/Stats/Summary.h"
 #include "jitbench/Support/Sizes.h"
 #include "jitbench/Support/SortBy.h"

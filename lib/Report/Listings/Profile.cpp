@@ -3,7 +3,6 @@
 #include "jitbench/Core/Units.h"
 #include "jitbench/Report/Listings.h"
 #include "jitbench/Support/SortBy.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include <cmath>

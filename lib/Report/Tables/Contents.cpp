@@ -1,8 +1,7 @@
 // The tables and warnings that the terminal, Markdown and HTML all show.
 
 #include "Tables.h"
-#include "Text.h"
-#include "jitbench/Support/Names.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -29,6 +29,17 @@ std::string word(const Message &What, std::string_view Benchmark) {
   return fill(Table[What.Kind].Text, What, Benchmark);
 }
 
+std::string listNames(const std::vector<std::string> &Names) {
+  constexpr size_t MaxListed = 12;
+  std::string Text;
+  for (size_t I = 0; I < std::min(Names.size(), MaxListed); ++I)
+    Text += (I ? ", " : "") + Names[I];
+  return Names.size() > MaxListed
+             ? Text + " and " + std::to_string(Names.size() - MaxListed) +
+                   " more"
+             : Text;
+}
+
 Warning warning(const Message &What) {
   return {Table[What.Kind].Kind, word(What),
           fill(Table[What.Kind].Remedy, What, "")};

@@ -3,6 +3,7 @@
 #include "Worker.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <csignal>
 #include <cstring>
 #include <sys/wait.h>
@@ -58,21 +59,24 @@ std::string describeEnd(const Mailbox &Box) {
 static std::vector<std::string> backtrace(const Mailbox &Box,
                                           const Executor &Parent) {
   std::vector<std::string> Lines;
-  std::vector<std::string> Named;
+  std::vector<SourceFrame> Named;
   uint64_t Previous = 0;
   for (const Frame &F : ArrayRef(Box.Frames).take_front(Box.FrameCount)) {
     std::string Library = textIn(F.Library), Symbol = textIn(F.Symbol);
     if (Library == "jitbench-executor")
       break;
     if (std::exchange(Previous, F.Address) != F.Address)
-      Named = Parent.symbolize(F.Address);
+      Named = Parent.framesAt(F.Address).front();
     if (Named.empty() && !Symbol.empty())
       Lines.push_back(demangle(Symbol) + " in " + Library);
     else if (Named.empty() && Library.empty())
       Lines.push_back("0x" + utohexstr(F.Address, true));
-    for (const std::string &Line : Named)
-      if (!StringRef(Line).starts_with("__jitbench"))
-        Lines.push_back(Line);
+    for (const auto &[Function, File, Line, Column] : Named)
+      if (std::string Name = demangle(Function);
+          !Name.starts_with("__jitbench"))
+        Lines.push_back(
+            Line ? formatv("{0} at {1}:{2}:{3}", Name, File, Line, Column)
+                 : Name);
   }
   return Lines;
 }

@@ -2,7 +2,6 @@
 
 #include "Memory/Memory.h"
 #include <cstring>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
 

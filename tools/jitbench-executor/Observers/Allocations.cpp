@@ -1,6 +1,5 @@
 // Versions of the malloc family that count. Timed programs never link them.
 
-#include "Memory/Memory.h"
 #include "Observers/Observers.h"
 #include <algorithm>
 #include <cstdlib>

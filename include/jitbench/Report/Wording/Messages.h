@@ -22,6 +22,9 @@ std::string word(const Message &What, std::string_view Benchmark = "");
 /// For a kind that is a WARNING.
 Warning warning(const Message &What);
 
+/// The first few.
+std::string listNames(const std::vector<std::string> &Names);
+
 /// Makes \p List longer by \p Next, with \p Joint between the two.
 inline void extend(Message &List, msg::Kind Joint, const Message &Next) {
   List = List ? Message(Joint, List, Next) : Next;

@@ -1,13 +1,39 @@
-// What follows from results alone.
+// Plans, verdicts, gates and fits, over results alone. In planning, unknown
+// names and having nothing to compare are errors.
 
-#ifndef JITBENCH_JUDGE_VERDICTS_H
-#define JITBENCH_JUDGE_VERDICTS_H
+#ifndef JITBENCH_JUDGE_JUDGE_H
+#define JITBENCH_JUDGE_JUDGE_H
 
-#include "jitbench/Judge/Planning.h"
+#include "jitbench/Judge/Case.h"
 #include "jitbench/Measure/Sampler.h"
+#include "jitbench/Options/Request.h"
 #include "jitbench/Stats/Compare.h"
 
 namespace jitbench {
+
+/// Erases the cases that --filter leaves out, and gives their names.
+std::vector<std::string> applyFilter(std::vector<Case> &All,
+                                     const Selection &Asked);
+
+/// Those that \p Name means: one benchmark, or each point of its sweep, in the
+/// variant that "name [variant]" names or else in all.
+llvm::Expected<std::vector<Case *>> lookUp(llvm::StringRef Name,
+                                           llvm::MutableArrayRef<Case> All);
+
+/// The steps of planning, in their order.
+struct Planner {
+  /// With the results in the file that --against names.
+  llvm::Error pairWithSaved(RunResults Saved);
+  llvm::Error pairWithBaseline();
+  /// Pairs variants and versions, and ties the gates to their cases.
+  llvm::Error finish();
+
+  llvm::MutableArrayRef<Case> All;
+  const ComparisonOptions &Asked;
+  ComparisonPlan &Plan;
+  /// It has this run's context, and receives notes.
+  RunResults &Results;
+};
 
 /// Why \p Own's time cannot be set against \p Baseline's, if it cannot.
 Message whyIncomparable(const BenchmarkResult &Own,
