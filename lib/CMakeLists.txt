@@ -18,12 +18,17 @@ function(jitbench_library name)
     set(arg_FOLDER ${name})
   endif()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_FOLDER}/*.cpp)
-  if(name STREQUAL Report)
-    list(FILTER sources EXCLUDE REGEX /Report/Wording/)
-  endif()
-  # What runs beside a benchmark is compiled by the executor and the timeit library.
-  list(FILTER sources EXCLUDE REGEX /Target/[^/]+/Runtime/)
+  # What runs beside a benchmark is compiled by the executor and the timeit library,
+  # and Wording is a library of its own.
+  list(FILTER sources EXCLUDE REGEX "/Target/[^/]+/Runtime/|/${name}/Wording/")
   add_library(jitbench${name} STATIC ${sources})
+  # A unity build keeps Clang's names apart from LLVM's.
+  set_target_properties(jitbench${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} uses_clang REGEX "^using namespace clang;")
+    string(LENGTH "${uses_clang}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   if(NOT arg_HEADERS)
     set(arg_HEADERS ${name})
   endif()
@@ -53,6 +58,10 @@ target_sources(jitbenchTimeit PRIVATE ${JITBENCH_RUNTIME})
 target_compile_features(jitbenchTimeit INTERFACE cxx_std_20)
 set_target_properties(jitbenchCore jitbenchStats jitbenchWording jitbenchMeasure
   jitbenchTimeit PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# The sanitized tests spend their time here; the rest is quicker left unoptimized.
+set_property(TARGET jitbenchCore jitbenchStats jitbenchMeasure
+  APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Sanitize>:-O1>)
 
 jitbench_library(Support USES jitbenchCore UsesLLVM)
 set_source_files_properties(Support/Files.cpp PROPERTIES

@@ -43,7 +43,7 @@ Expected<WorkAmounts> findWork(const Benchmark &S, Host &Where) {
   const RegimeOptions &Asked = Where.Asked.Choosing.Regime;
   bool IsIR = S.From->Jobs[S.Source].Kind == Language::IR;
   WorkAmounts Found = IsIR ? WorkAmounts() : askHarness(S, Where);
-  for (auto [Amount, Expression, Option] :
+  for (const auto &[Amount, Expression, Option] :
        {std::tuple(&Found.Bytes, Asked.Bytes, "--bytes"),
         {&Found.Items, Asked.Items, "--items"}}) {
     std::optional<double> Own =

@@ -9,7 +9,7 @@ namespace jitbench {
 
 constexpr size_t Processes = 5;
 /// These bound the memory, and what a process reports at once.
-constexpr double MaxCalls = 200'000, MaxBatchCalls = 10'000;
+constexpr double MaxSingleCalls = 200'000, MaxBatchCalls = 10'000;
 constexpr double MinCalls = 4, BatchNs = 500e3, ShareOfLimit = 0.4;
 
 namespace {
@@ -66,7 +66,7 @@ bool Logger::logProcess(Runner &Source, size_t Number) {
     auto After = Timer.probe();
     if (!After || !Source.run({{Batch{Loop::Empty, EmptyCalls}}}))
       return false;
-    if (Log.Empty.size() < Processes * MaxCalls)
+    if (Log.Empty.size() < Processes * MaxSingleCalls)
       std::ranges::copy(Source.callTimes(), std::back_inserter(Log.Empty));
     Core.observe(*After);
     Probes.emplace_back(Number, First, std::max((*Before)[1], (*After)[0]));
@@ -107,7 +107,7 @@ void timeSingleCalls(const Startable &Benchmark, const Plan &Known,
   double CallNs = Known.CallWallNs + 2 * Known.TimerNs;
   double Calls =
       std::min(ShareOfLimit * S.TimeLimitNs.value_or(1e9) / Processes / CallNs,
-               MaxCalls);
+               MaxSingleCalls);
   if (Calls < MinCalls)
     return Result.Warnings.push_back(warning(
         {msg::NoPercentiles,

@@ -44,10 +44,10 @@ Watched watchCalls(const std::function<void(uint64_t)> &Call) {
                    LongWatchNs = 600e6;
   // A busy sibling thread slows a step by less.
   constexpr double Tolerance = 2;
-  if (costOf(Call, 1) > SlowCallNs && costOf(Call, 1) > SlowCallNs)
+  if (std::min(costOf(Call, 1), costOf(Call, 1)) > SlowCallNs)
     return {};
   uint64_t Step = 1;
-  while (costOf(Call, Step) < StepNs || costOf(Call, Step) < StepNs)
+  while (std::min(costOf(Call, Step), costOf(Call, Step)) < StepNs)
     Step *= 2;
 
   std::vector<double> Costs;

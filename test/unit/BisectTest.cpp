@@ -8,7 +8,7 @@
 namespace jitbench {
 
 namespace {
-struct Script {
+struct ScriptedHistory {
   std::vector<Step> run() {
     return findSteps(
         {Ns.size() - 1, [&](size_t At) { return Built.insert(At), Ns[At] > 0; },
@@ -33,7 +33,7 @@ struct Script {
 
 TEST(History, OneCommitNeedsOneTiming) {
   for (size_t Guilty = 1; Guilty < 100; ++Guilty) {
-    Script S{std::vector(100, 10.0)};
+    ScriptedHistory S{std::vector(100, 10.0)};
     std::fill(S.Ns.begin() + Guilty, S.Ns.end(), 13);
     std::vector<Step> Found = S.run();
     ASSERT_EQ(Found.size(), 1U);
@@ -46,7 +46,7 @@ TEST(History, OneCommitNeedsOneTiming) {
 
 TEST(History, NoiseDoesNotMislead) {
   for (size_t Guilty = 1; Guilty < 100; ++Guilty) {
-    Script S{std::vector(100, 13.0), 0.01, std::mt19937(Guilty)};
+    ScriptedHistory S{std::vector(100, 13.0), 0.01, std::mt19937(Guilty)};
     std::fill(S.Ns.begin() + Guilty, S.Ns.end(), 10);
     std::vector<Step> Found = S.run();
     ASSERT_EQ(Found.size(), 1U);
@@ -55,11 +55,11 @@ TEST(History, NoiseDoesNotMislead) {
 }
 
 TEST(History, BrokenCommitsWidenTheAnswerOnlyIfAdjacent) {
-  std::vector<Step> Found = Script{{10, 0, 0, 10, 20, 0, 20}}.run();
+  std::vector<Step> Found = ScriptedHistory{{10, 0, 0, 10, 20, 0, 20}}.run();
   ASSERT_EQ(Found.size(), 1U);
   EXPECT_EQ(Found[0].Before, 3U);
   EXPECT_EQ(Found[0].After, 4U);
-  Found = Script{{10, 10, 0, 0, 20, 20}}.run();
+  Found = ScriptedHistory{{10, 10, 0, 0, 20, 20}}.run();
   ASSERT_EQ(Found.size(), 1U);
   EXPECT_EQ(Found[0].Before, 1U);
   EXPECT_EQ(Found[0].After, 4U);
@@ -67,13 +67,14 @@ TEST(History, BrokenCommitsWidenTheAnswerOnlyIfAdjacent) {
 
 TEST(History, SpreadChangeGivesEachStep) {
   std::vector<size_t> Named;
-  for (const Step &Each : Script{{10, 12, 12, 12, 15, 15, 19, 19}}.run())
+  for (const Step &Each :
+       ScriptedHistory{{10, 12, 12, 12, 15, 15, 19, 19}}.run())
     Named.push_back(Each.After);
   EXPECT_EQ(Named, (std::vector<size_t>{1, 4, 6}));
 }
 
 TEST(History, CreepBlamesNobody) {
-  Script S;
+  ScriptedHistory S;
   for (int I = 0; I < 40; ++I)
     S.Ns.push_back(100 + I);
   EXPECT_TRUE(S.run().empty());

@@ -34,7 +34,7 @@ inline void writeAll(int FD, const void *Data, size_t Size) {
 /// is.
 template <typename Function> bool natively(Function Body) {
   return callNatively([](void *Own) { (*static_cast<Function *>(Own))(); },
-                      &Body);
+                      static_cast<void *>(&Body));
 }
 
 /// The node after \p N and its parts.

@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace jitbench {
 
-static void dropIdleClobbers(CallBase &Call) {
+static void dropFrom(CallBase &Call) {
   const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
   if (!Asm || !Asm->getAsmString().empty() || !Asm->hasSideEffects())
     return;
@@ -25,7 +25,7 @@ bool dropIdleClobbers(Module &M) {
   for (Function &F : make_filter_range(M, isHarness))
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I))
-        dropIdleClobbers(*Call);
+        dropFrom(*Call);
   return false;
 }
 

@@ -10,7 +10,7 @@ using namespace clang;
 
 namespace jitbench {
 
-using Kind = Target::ValueKind;
+using ValueKind = Target::ValueKind;
 constexpr unsigned WordBytes = 8;
 
 namespace {
@@ -26,7 +26,7 @@ private:
   uint64_t sizeOf(QualType Type) const {
     return AST.getTypeSizeInChars(Type).getQuantity();
   }
-  bool add(Kind Which, const char *Type, uint64_t Offset) {
+  bool add(ValueKind Which, const char *Type, uint64_t Offset) {
     Found.push_back({hostTarget().constraintFor(Which, WordBytes, {}), Type,
                      static_cast<unsigned>(Offset)});
     return Found.size() <= Most;
@@ -44,7 +44,7 @@ bool Splitter::splitIntegers(uint64_t Size, uint64_t Offset) {
   const char *Types[] = {"char", "short", "int", "long"};
   for (uint64_t End = Offset + Size; Offset < End;) {
     unsigned Log = llvm::Log2_64(std::min<uint64_t>(End - Offset, WordBytes));
-    if (!add(Kind::Integer, Types[Log], Offset))
+    if (!add(ValueKind::Integer, Types[Log], Offset))
       return false;
     Offset += 1U << Log;
   }
@@ -88,28 +88,28 @@ bool Splitter::split(QualType Type, uint64_t Offset) {
     return splitRepeated(Complex->getElementType(), sizeOf(Type), Offset);
   if (Type->isRealFloatingType() && sizeOf(Type) >= sizeof(float))
     return sizeOf(Type) <= WordBytes &&
-           add(Kind::Float, sizeOf(Type) == WordBytes ? "double" : "float",
+           add(ValueKind::Float, sizeOf(Type) == WordBytes ? "double" : "float",
                Offset);
   return !Type->isVectorType() && splitIntegers(sizeOf(Type), Offset);
 }
 
-static std::optional<Kind> kindOf(QualType Type, uint64_t Size) {
+static std::optional<ValueKind> kindOf(QualType Type, uint64_t Size) {
   if (Type->isSpecificBuiltinType(BuiltinType::LongDouble))
-    return Kind::LongDouble;
+    return ValueKind::LongDouble;
   if (Type->isVectorType())
-    return Kind::Vector;
+    return ValueKind::Vector;
   if (Type->isRealFloatingType() && Size >= sizeof(float))
-    return Kind::Float;
+    return ValueKind::Float;
   if ((Type->isIntegralOrEnumerationType() || Type->isPointerType()) &&
       !Type->isBitIntType() && Size <= WordBytes)
-    return Kind::Integer;
+    return ValueKind::Integer;
   return std::nullopt;
 }
 
 Pieces registersFor(QualType Type, const FunctionDecl &User, unsigned Most) {
   const ASTContext &AST = User.getASTContext();
   uint64_t Size = AST.getTypeSizeInChars(Type).getQuantity();
-  if (std::optional<Kind> Whole = kindOf(Type, Size)) {
+  if (std::optional<ValueKind> Whole = kindOf(Type, Size)) {
     llvm::StringMap<bool> Features;
     AST.getFunctionFeatureMap(Features, &User);
     char Constraint = hostTarget().constraintFor(*Whole, Size, Features);

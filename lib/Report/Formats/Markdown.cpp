@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace jitbench {
 
-static std::string escaped(StringRef Text) {
+static std::string asMarkdown(StringRef Text) {
   std::string Result;
   static const Regex Emoji("^:[a-zA-Z0-9_+-]+:");
   std::string Whole = printable(Text);
@@ -34,10 +34,10 @@ static std::string escaped(StringRef Text) {
   return Result;
 }
 
-static void writeGrid(const Grid &Cells, raw_ostream &Out) {
+static void writeCells(const Grid &Cells, raw_ostream &Out) {
   for (const auto &Row : Cells.Rows) {
     for (size_t I = 0; I < Cells.IsText.size(); ++I)
-      Out << "| " << (I < Row.size() ? escaped(Row[I]) : "") << ' ';
+      Out << "| " << (I < Row.size() ? asMarkdown(Row[I]) : "") << ' ';
     Out << "|\n";
     if (&Row != Cells.Rows.data())
       continue;
@@ -50,7 +50,7 @@ static void writeGrid(const Grid &Cells, raw_ostream &Out) {
 /// Each item opens with a word of ours, so that no name can start a block.
 static void writeItem(StringRef Kind, const std::string &Text,
                       raw_ostream &Out) {
-  Out << "- **" << Kind << "** " << escaped(Text) << '\n';
+  Out << "- **" << Kind << "** " << asMarkdown(Text) << '\n';
 }
 
 static void writeFailures(const RunResults &Results, raw_ostream &Out) {
@@ -60,7 +60,7 @@ static void writeFailures(const RunResults &Results, raw_ostream &Out) {
 }
 
 static void writeBlock(const TableBlock &Own, raw_ostream &Out) {
-  writeGrid(Own.Cells, Out);
+  writeCells(Own.Cells, Out);
   Out << '\n';
   for (const std::string &Remark : Own.Remarks)
     writeItem("sweep", Remark, Out);
@@ -71,7 +71,7 @@ static void writeMeasurements(const RunResults &Results, const View &Options,
                               raw_ostream &Out) {
   Contents Whole = contentsOf(Results, Options);
   for (const auto &[Run, Blocks] : Whole.Runs) {
-    Out << "**jitbench** " << escaped(headline(Results, Run)) << "\n\n";
+    Out << "**jitbench** " << asMarkdown(headline(Results, Run)) << "\n\n";
     // With comparisons, the grids have come first.
     for (const TableBlock &Each : Blocks)
       if (!Each.IsSweep || Results.Comparisons.empty())
@@ -144,7 +144,7 @@ static void writeChanges(const RunResults &Results,
       Cells.Rows.back().push_back(formatCount(Base->CodeBytes) + " → " +
                                   formatCount(B->CodeBytes) + " B");
   }
-  writeGrid(Cells, Out);
+  writeCells(Cells, Out);
 }
 
 static void writeNotes(const RunResults &Results, raw_ostream &Out) {

@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace jitbench {
 
-constexpr double Width = 360, Left = 56, Right = 330, Top = 12, AxisRoom = 24;
+constexpr double Width = 360, MinX = 56, MaxX = 330, MinY = 12, LabelRoom = 24;
 
 namespace {
 struct Axis {
@@ -34,31 +34,29 @@ struct Axis {
 };
 
 /// Opens a plot with its grid and labels, and closes it when it ends.
-class Frame {
+class SmallPlot {
 public:
-  Frame(StringRef Title, double Height, Axis X, Axis Y, raw_ostream &Out)
-      : X(X), Y(Y), Bottom(Height - AxisRoom), Out(Out) {
+  SmallPlot(StringRef Title, double Height, Axis X, Axis Y, raw_ostream &Out)
+      : X(X), Y(Y), Bottom(Height - LabelRoom), Out(Out) {
     Out << formatv(
         R"(<svg viewBox="0 0 {0:F0} {1:F0}" role="img" aria-label="{2}">)",
         Width, Height, Title);
     for (double Share : {0.0, 0.5, 1.0}) {
-      double AtX = std::lerp(Left, Right, Share),
-             AtY = std::lerp(Bottom, Top, Share);
-      line("grid", AtX, Top, AtX, Bottom);
+      double AtX = std::lerp(MinX, MaxX, Share),
+             AtY = std::lerp(Bottom, MinY, Share);
+      line("grid", AtX, MinY, AtX, Bottom);
       text("middle", AtX, Bottom + 16, X.Label(X.valueAt(Share)));
       if (!Y.Label)
         continue;
-      line("grid", Left, AtY, Right, AtY);
-      text("end", Left - 5, AtY + 4, Y.Label(Y.valueAt(Share)));
+      line("grid", MinX, AtY, MaxX, AtY);
+      text("end", MinX - 5, AtY + 4, Y.Label(Y.valueAt(Share)));
     }
   }
-  ~Frame() { Out << "</svg>\n"; }
+  ~SmallPlot() { Out << "</svg>\n"; }
 
-  double x(double Value) const {
-    return std::lerp(Left, Right, X.share(Value));
-  }
+  double x(double Value) const { return std::lerp(MinX, MaxX, X.share(Value)); }
   double y(double Value) const {
-    return std::lerp(Bottom, Top, Y.share(Value));
+    return std::lerp(Bottom, MinY, Y.share(Value));
   }
   void line(StringRef Class, double X1, double Y1, double X2, double Y2) {
     Out << formatv(R"(<path class="{0}" d="M{1:F1} {2:F1}L{3:F1} {4:F1}"/>)",
@@ -100,9 +98,10 @@ void plotDistribution(const BenchmarkResult &B, raw_ostream &Out) {
   for (double Time : Times)
     ++Counts[std::min<size_t>(X.share(Time) * Bins, Bins - 1)];
   double Most = 2 * std::ceil(std::ranges::max(Counts) / 2);
-  Frame Plot("Distribution of samples", 150, X, {{0, Most}, formatWhole}, Out);
+  SmallPlot Plot("Distribution of samples", 150, X, {{0, Most}, formatWhole},
+                 Out);
   for (auto [Bin, Count] : enumerate(Counts))
-    if (double At = std::lerp(Left, Right, (Bin + 0.5) / Bins); Count)
+    if (double At = std::lerp(MinX, MaxX, (Bin + 0.5) / Bins); Count)
       Plot.line("bar s0", At, Plot.y(0), At, Plot.y(Count));
   Plot.line("mark", Plot.x(B.TimeNs), Plot.y(0), Plot.x(B.TimeNs),
             Plot.y(Most));
@@ -112,14 +111,14 @@ void plotTimeline(const BenchmarkResult &B, raw_ostream &Out) {
   constexpr size_t MaxDots = 500;
   size_t Count = B.Activity.size(), Stride = divideCeil(Count, MaxDots),
          SampleStride = divideCeil(B.samples().size(), MaxDots);
-  Frame Plot("Measurements in order", 150,
-             {{0, static_cast<double>(Count)}, formatWhole},
-             {rangeOf(B.samples()), formatDuration}, Out);
+  SmallPlot Plot("Measurements in order", 150,
+                 {{0, static_cast<double>(Count)}, formatWhole},
+                 {rangeOf(B.samples()), formatDuration}, Out);
   for (auto [Index, M] : enumerate(B.Activity))
     if (bool IsSample = M.Purpose == Objective::Sample;
         Index % (IsSample ? SampleStride : Stride) == 0)
       Plot.dot(IsSample ? "s0" : "warmup s1", Index + 1, M.TimeNs, 2);
-  Plot.line("mark", Left, Plot.y(B.TimeNs), Right, Plot.y(B.TimeNs));
+  Plot.line("mark", MinX, Plot.y(B.TimeNs), MaxX, Plot.y(B.TimeNs));
 }
 
 void plotPercentiles(const CallTimes &Times, raw_ostream &Out) {
@@ -135,8 +134,8 @@ void plotPercentiles(const CallTimes &Times, raw_ostream &Out) {
 }
 
 void plotComparison(const Comparison &C, Interval Range, raw_ostream &Out) {
-  Frame Plot("Ratio and its interval", 56, {Range, formatRatio, true},
-             {{-1, 1}, nullptr}, Out);
+  SmallPlot Plot("Ratio and its interval", 56, {Range, formatRatio, true},
+                 {{-1, 1}, nullptr}, Out);
   std::string Class(nameOf(C.Outcome));
   Plot.line("mark", Plot.x(1), Plot.y(-1), Plot.x(1), Plot.y(1));
   Plot.line(Class, Plot.x(C.Bounds.Low), Plot.y(0), Plot.x(C.Bounds.High),
@@ -153,8 +152,9 @@ void plotHistory(ArrayRef<const BenchmarkResult *> Results,
   auto Revision = [&](double At) {
     return At == std::floor(At) ? Revisions[At] : "";
   };
-  Frame Plot("Time by revision", 170, {{0, Revisions.size() - 1.0}, Revision},
-             {{0, 1.05 * Highest}, formatDuration}, Out);
+  SmallPlot Plot("Time by revision", 170,
+                 {{0, Revisions.size() - 1.0}, Revision},
+                 {{0, 1.05 * Highest}, formatDuration}, Out);
   for (auto [Index, B] : enumerate(Results)) {
     if (!B)
       continue;

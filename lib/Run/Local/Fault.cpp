@@ -5,7 +5,6 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <csignal>
-#include <cstring>
 #include <sys/wait.h>
 
 using namespace llvm;
