@@ -1,6 +1,6 @@
 #include "jitbench/Bisect/Search.h"
-#include "jitbench/Support/SortBy.h"
 #include "jitbench/Analysis/Diff.h"
+#include "jitbench/Support/SortBy.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
