@@ -12,7 +12,11 @@ namespace {
 /// compare equal exactly where the two programs have the same shape.
 class Fingerprinter {
 public:
-  Fingerprinter(const Disassembly &Code, ArrayRef<CodeRef> Roots);
+  Fingerprinter(const Disassembly &Code, ArrayRef<CodeRef> Roots,
+                bool WithStartUp = true);
+  bool reaches(unsigned Object, unsigned Section) const {
+    return Numbers.contains({Object, Section});
+  }
 
   std::vector<uint64_t> Record;
   SetVector<StringRef> Imports;
@@ -37,7 +41,8 @@ private:
 };
 } // namespace
 
-Fingerprinter::Fingerprinter(const Disassembly &Code, ArrayRef<CodeRef> Roots)
+Fingerprinter::Fingerprinter(const Disassembly &Code, ArrayRef<CodeRef> Roots,
+                             bool WithStartUp)
     : Code(Code) {
   for (auto [Index, Object] : enumerate(Code.Objects))
     for (const ElfObject::Section &S : Object.Sections) {
@@ -53,8 +58,9 @@ Fingerprinter::Fingerprinter(const Disassembly &Code, ArrayRef<CodeRef> Roots)
       }
     }
 
-  reachAll([](const ElfObject::Section &S) {
-    return is_contained({ELF::SHT_INIT_ARRAY, ELF::SHT_PREINIT_ARRAY},
+  reachAll([&](const ElfObject::Section &S) {
+    return WithStartUp &&
+           is_contained({ELF::SHT_INIT_ARRAY, ELF::SHT_PREINIT_ARRAY},
                         S.Header->sh_type);
   });
   for (const CodeRef &Root : Roots)
@@ -112,6 +118,24 @@ uint64_t MachineCode::fingerprint(ArrayRef<CodeRef> Roots) const {
 
 std::vector<StringRef> MachineCode::importsOf(ArrayRef<CodeRef> Roots) const {
   return Fingerprinter(*Code, Roots).Imports.getArrayRef();
+}
+
+std::vector<DataRef> MachineCode::variablesOf(ArrayRef<CodeRef> Roots,
+                                              bool WithStartUp) const {
+  Fingerprinter Reach(*Code, Roots, WithStartUp);
+  std::vector<DataRef> Found;
+  for (auto [Index, Object] : enumerate(Code->Objects))
+    for (const ElfObject::Symbol &S : Object.Symbols) {
+      const ElfObject::Section &In = Object.Sections[S.SectionIndex];
+      bool ThreadLocal = S.Entry->getType() == ELF::STT_TLS;
+      if ((ThreadLocal || S.Entry->getType() == ELF::STT_OBJECT) &&
+          S.Entry->st_size && In.has(ELF::SHF_WRITE) &&
+          !In.Name.starts_with(".data.rel.ro") &&
+          Reach.reaches(Index, S.SectionIndex))
+        Found.push_back({static_cast<unsigned>(Index), S.Name, S.Entry->st_size,
+                         ThreadLocal});
+    }
+  return Found;
 }
 
 } // namespace jitbench

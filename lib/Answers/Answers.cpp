@@ -1,69 +1,49 @@
+// Chooses the calls that two sides make, and narrows them to those on which the
+// sides can be held to agree.
+
 #include "jitbench/Answers/Answers.h"
-#include "Recording.h"
-#include "jitbench/Report/Wording/Messages.h"
+#include "Comparison.h"
+#include "Recorder.h"
 
 using namespace llvm;
 
 namespace jitbench {
 
-using values::Mode;
-
-void Unstable::add(const Recording &First, const Recording &Again) {
-  for (auto [One, Other] :
-       zip(concat<const RecordedCall>(First.Calls, ArrayRef(First.Variables)),
-           concat<const RecordedCall>(Again.Calls, ArrayRef(Again.Variables))))
-    for (auto [A, B] : zip(One.After, Other.After)) {
-      if (A.Hash == B.Hash)
-        continue;
-      Decoded Before = decode(A), After = decode(B);
-      if (Before.Scalars.size() != After.Scalars.size())
-        Values.insert(A.Of);
-      for (auto [X, Y] : zip(Before.Scalars, After.Scalars))
-        if (X.Kind == Scalar::Address ? !X.Value != !Y.Value : !areSame(X, Y))
-          Values.insert(X.Of);
-    }
-  auto Before = wordsOf(First.Output), After = wordsOf(Again.Output);
-  AllOutput |= Before.size() != After.size();
-  for (size_t I = 0; I < std::min(Before.size(), After.size()); ++I)
-    if (Before[I] != After[I])
-      Words.insert(I);
-}
+using values::Undefined;
 
 namespace {
-struct Recorder {
-  /// A rerun has other addresses, clocks and unwritten memory.
-  std::optional<Recording> record(const Benchmark &S, bool Rerun) const;
+class Check {
+public:
+  Check(const AnswerQuestion &Asked, Host &Where);
+  AnswerCheck run();
 
-  Host &Where;
-  Mode Purpose;
-  uint64_t Calls;
-  double CallNs;
+private:
+  void chooseCalls();
+  void record();
+  bool failsAt(const Recording &Side, size_t Index) const {
+    return Side.Ended && Side.Calls.size() == Index;
+  }
+  bool dropUndefined();
+  bool dropOverflowing();
+  void dropFailed(size_t Index);
+  std::optional<AnswerCheck> judgeOneFailure(size_t Index);
+  std::optional<AnswerCheck> judgeFailure();
+  AnswerCheck compare();
+
+  const AnswerQuestion &Asked;
+  Recorder Own, Base;
+  AnswerRules Rules;
+  std::vector<ExploredCall> Calls;
+  Recording Mine, Theirs;
+  /// What the calls that have been dropped leave to be said.
+  Evidence Dropped;
+  bool Screened = false, Patient = false;
+  unsigned Timeouts = 0;
 };
 } // namespace
 
-std::optional<Recording> Recorder::record(const Benchmark &S,
-                                          bool Rerun) const {
-  constexpr double LeastLimitNs = 200e6, OverUsual = 50;
-  // Inputs that no trial has seen may not end.
-  uint64_t LimitUs = Purpose == Mode::Explore
-                         ? (LeastLimitNs + OverUsual * Calls * CallNs) / 1e3
-                         : 0;
-  unsigned Shift = Rerun ? 1040 : 0;
-  std::unique_ptr<Process> Running = Where.start(
-      S, {.Where = {.StackShift = Shift, .HeapShift = Shift},
-          .Substituted = Rerun ? protocol::Substitution::Clocks
-                               : protocol::Substitution::None,
-          .Values = {.Purpose = Purpose, .LimitUs = LimitUs, .Perturb = Rerun},
-          .KeepsOutput = true});
-  if (!Running->run({{Batch{Loop::Single, Calls}}}))
-    return std::nullopt;
-  Running->finish();
-  std::optional<Recording> Found = parseRecording(
-      Running->read(Process::Report), S.Found, S.variables(), Calls);
-  if (Found)
-    Found->Output = Running->read(Process::Output);
-  return Found;
-}
+/// A call that takes longer is made as seldom as can be.
+constexpr double SlowCallNs = 20e6;
 
 /// Both C++ libraries choose a hash table's size in their shared part.
 static bool usesUnordered(const Benchmark &S) {
@@ -72,52 +52,191 @@ static bool usesUnordered(const Benchmark &S) {
   });
 }
 
-AnswerCheck checkAnswers(const Benchmark &Own, const Benchmark &Base,
-                         double CallNs, double Cycles, Host &Where) {
-  constexpr double BudgetNs = 1e6, MinCalls = 3, SlowCallNs = 20e6;
+Check::Check(const AnswerQuestion &Asked, Host &Where)
+    : Asked(Asked), Own{Asked.Own, Where}, Base{Asked.Baseline, Where},
+      Rules{Base.Side.Id.title(), Own.Side.Id.Function == Base.Side.Id.Function,
+            usesUnordered(Own.Side) || usesUnordered(Base.Side), Asked.Cycles,
+            chooseVariables(Own, Base)} {}
+
+void Check::chooseCalls() {
+  constexpr double UsualNs = 20e6, MostNs = 1e9, NsPerByte = 3,
+                   RecordingNs = 10e3;
+  constexpr double LeastLimitNs = 100e6, OverUsual = 50;
+  constexpr size_t LeastCalls = 3;
+  std::vector<Shape> Joint = Own.Side.Found.Parameters;
+  const FoundBenchmark &Other = Base.Side.Found;
+  if (!Own.Side.Found.hasMadeUpInputs() || !Other.hasMadeUpInputs() ||
+      !haveSameValues(Joint, Other.Parameters)) {
+    // A second call works on what the first has left, which is seldom zeros.
+    Calls.resize(Asked.CallNs < SlowCallNs ? 2 : 1);
+    return;
+  }
+  mergeValues(Joint, Other.Parameters);
+  Exploration All = planExploration(
+      Joint, std::max(Own.Side.Found.LoopDepth, Other.LoopDepth));
+  for (const RecordedVariable &V : Own.Variables)
+    All.BytesPerCall += V.Of.Form.Size;
+  double EachNs = Asked.CallNs + NsPerByte * All.BytesPerCall + RecordingNs;
+  size_t Affordable = std::max<size_t>(MostNs / EachNs, LeastCalls);
+  if (Affordable < All.Essential)
+    Dropped.leaveOut({msg::FewInputs, Affordable, All.Essential});
+  Calls = std::move(All.Calls);
+  Calls.resize(std::clamp<size_t>(
+      UsualNs / EachNs, std::min(All.Essential, Affordable), Calls.size()));
+  Own.LimitNs = Base.LimitNs = LeastLimitNs + OverUsual * Asked.CallNs;
+}
+
+void Check::record() {
+  Mine = Own.record(Calls);
+  Theirs = Base.record(ArrayRef(Calls).take_front(
+      Mine.Ended ? Mine.Calls.size() + 1 : SIZE_MAX));
+}
+
+/// Drops the calls that break an assumption of either side's, and those on
+/// which the baseline is undefined, unless it alone crashes for that.
+bool Check::dropUndefined() {
+  if (!Own.LimitNs || std::exchange(Screened, true))
+    return false;
+  auto Screen = [&](const Recorder &Side) {
+    const BuiltProgram *Checked = Asked.WithChecks(*Side.Side.From);
+    return Checked ? Side.screen(Calls, *Checked)
+                   : std::vector<Undefined>(Calls.size());
+  };
+  std::vector<Undefined> InOwn = Screen(Own), InBase = Screen(Base);
+  std::vector<ExploredCall> Kept;
+  for (auto [Index, Call] : enumerate(Calls))
+    if (InOwn[Index] != Undefined::Assumption &&
+        (InBase[Index] == Undefined::Nothing ||
+         (InBase[Index] == Undefined::Behaviour &&
+          InOwn[Index] == Undefined::Nothing && failsAt(Theirs, Index))))
+      Kept.push_back(Call);
+  return std::exchange(Calls, Kept).size() != Kept.size();
+}
+
+/// Whether the largest float overflows depends on the order of operations.
+bool Check::dropOverflowing() {
+  std::vector<ExploredCall> Kept;
+  for (auto [Call, A, B] : zip(Calls, Mine.Calls, Theirs.Calls))
+    if (!Call.HasFloatLimit || (!A.SawNonFinite && !B.SawNonFinite))
+      Kept.push_back(Call);
+  return std::exchange(Calls, Kept).size() != Kept.size();
+}
+
+/// Both sides have failed on it. A picked value that both refuse is no input of
+/// theirs.
+void Check::dropFailed(size_t Index) {
+  const EarlyEnd &End = *Mine.Ended;
+  Message Inputs = forInputs(End.Inputs);
+  bool TimedOut = End.TimedOut || Theirs.Ended->TimedOut;
+  Timeouts += TimedOut;
+  if (Calls[Index].Edges.empty() || (TimedOut && !Calls[Index].IsLarge))
+    Dropped.leaveOpen({msg::BothFail, End.Cause, Inputs});
+  else
+    Dropped.leaveOut({msg::BothRefuse, Inputs});
+  dropRefused(Calls, Index);
+}
+
+/// Nothing if the calls are to be made again.
+std::optional<AnswerCheck> Check::judgeOneFailure(size_t Index) {
+  constexpr double Patience = 10;
+  bool OwnFails = failsAt(Mine, Index);
+  EarlyEnd End = *(OwnFails ? Mine : Theirs).Ended;
+  Message Inputs = forInputs(End.Inputs);
+  if (End.TimedOut && Calls[Index].IsLarge) {
+    ++Timeouts;
+    Dropped.leaveOpen({msg::OneTooSlow, Inputs});
+    dropRefused(Calls, Index);
+    return std::nullopt;
+  }
+  if (End.TimedOut && !std::exchange(Patient, true)) {
+    Own.LimitNs = Base.LimitNs *= Patience;
+    return std::nullopt;
+  }
+  if (!End.TimedOut &&
+      !failsAt(
+          (OwnFails ? Own : Base).record(ArrayRef(Calls).take_front(Index + 1)),
+          Index))
+    return AnswerCheck{Agreement::Unchecked, msg::Unconfirmed};
+  return AnswerCheck{Agreement::Different,
+                     {OwnFails ? msg::FailsAlone : msg::BaselineFailsAlone,
+                      End.Cause, Rules.Baseline, Inputs}};
+}
+
+std::optional<AnswerCheck> Check::judgeFailure() {
+  size_t Index = std::min(Mine.Calls.size(), Theirs.Calls.size());
+  bool BothFail = failsAt(Mine, Index) && failsAt(Theirs, Index);
+  for (const Recording *Side : {&Mine, &Theirs})
+    if (failsAt(*Side, Index) && (!Own.LimitNs || !Side->Ended->InCall)) {
+      if (Calls[Index].Edges.empty())
+        return AnswerCheck{Agreement::Unchecked, msg::ReadingCrashed};
+      // Then it is a constructor that has refused the value.
+      BothFail ? Dropped.leaveOut({msg::BothRefuse, ""})
+               : Dropped.leaveOpen(msg::ReadingCrashed);
+      dropRefused(Calls, Index);
+      return std::nullopt;
+    }
+  if ((!BothFail || Calls[Index].Edges.empty()) && dropUndefined())
+    return std::nullopt;
+  if (!BothFail)
+    return judgeOneFailure(Index);
+  dropFailed(Index);
+  return std::nullopt;
+}
+
+/// A coin may fall the same way twice, so a difference takes more reruns.
+AnswerCheck Check::compare() {
   constexpr unsigned Reruns = 3;
-  for (const OwnLoop *Loop : {Own.ownLoop(), Base.ownLoop()})
+  Rules.Explored = ArrayRef(Calls).take_front(Own.LimitNs ? SIZE_MAX : 0);
+  Unstable OwnVaries, BaseVaries;
+  AnswerCheck Found;
+  unsigned Left = Asked.CallNs < SlowCallNs ? Reruns : 1;
+  do {
+    Recording OwnAgain = Own.record(Calls, true),
+              BaseAgain = Base.record(Calls, true);
+    if (OwnAgain.Ended || BaseAgain.Ended)
+      return {Agreement::Unchecked, msg::Unconfirmed};
+    OwnVaries.add(Mine, OwnAgain);
+    BaseVaries.add(Theirs, BaseAgain);
+    Found =
+        compareAnswers({Mine, Theirs, OwnVaries, BaseVaries, Rules, Dropped});
+  } while (Found.Outcome == Agreement::Different && --Left);
+  return Found;
+}
+
+AnswerCheck Check::run() {
+  constexpr unsigned MaxRounds = 40, MaxTimeouts = 3;
+  chooseCalls();
+  for (unsigned Round = 1; !Calls.empty(); ++Round) {
+    record();
+    if (Mine.Ended || Theirs.Ended) {
+      size_t Ended = std::min(Mine.Calls.size(), Theirs.Calls.size());
+      if (std::optional<AnswerCheck> Found = judgeFailure())
+        return *Found;
+      if (Round >= MaxRounds || Timeouts >= MaxTimeouts) {
+        Dropped.leaveOpen(msg::ManyFail);
+        Calls.resize(std::min(Calls.size(), Ended));
+      }
+      continue;
+    }
+    AnswerCheck Found = compare();
+    bool IsSettled =
+        Found.Outcome == Agreement::Equal || Found.Outcome == Agreement::Close;
+    bool MayBeUndefined = Found.Outcome == Agreement::Different ||
+                          is_contained({msg::UnstableOnOneSide, msg::IsUnstable,
+                                        msg::Unconfirmed},
+                                       Found.Detail.Kind);
+    if (IsSettled ||
+        (!dropOverflowing() && (!MayBeUndefined || !dropUndefined())))
+      return Found;
+  }
+  return {Agreement::Unchecked, Dropped.Gap ? Dropped.Gap : msg::NeverDefined};
+}
+
+AnswerCheck checkAnswers(const AnswerQuestion &Asked, Host &Where) {
+  for (const OwnLoop *Loop : {Asked.Own.ownLoop(), Asked.Baseline.ownLoop()})
     if (Loop)
       return {Agreement::Unchecked, {msg::LoopHasNoAnswer, Loop->Library}};
-  bool MadeUp = Own.Found.hasMadeUpInputs() && Base.Found.hasMadeUpInputs();
-  double MaxCalls = any_of(Own.Found.Parameters,
-                           [](const Shape &P) {
-                             return P.any(std::mem_fn(&Shape::hasBuffer));
-                           })
-                        ? 24
-                        : 256;
-  Recorder Runs{Where, MadeUp ? Mode::Explore : Mode::Record,
-                MadeUp ? static_cast<uint64_t>(
-                             std::clamp(BudgetNs / CallNs, MinCalls, MaxCalls))
-                       : 1,
-                CallNs};
-  std::optional<Recording> Mine = Runs.record(Own, false),
-                           Theirs = Runs.record(Base, false);
-  if (MadeUp && (!Mine || !Theirs)) {
-    Runs.Purpose = Mode::Record;
-    Mine = Runs.record(Own, false);
-    Theirs = Runs.record(Base, false);
-  }
-  if (!Mine || !Theirs)
-    return {Agreement::Unchecked, msg::ReadingCrashed};
-
-  AnswerRules Rules{Base.Id.title(), Own.Id.Function == Base.Id.Function,
-                    usesUnordered(Own) || usesUnordered(Base), Cycles};
-  Unstable LeftOut;
-  AnswerCheck Found = compareAnswers(*Mine, *Theirs, LeftOut, Rules);
-  // A coin may fall the same way twice.
-  for (unsigned I = 0; Found.Outcome == Agreement::Different &&
-                       I < (CallNs < SlowCallNs ? Reruns : 1);
-       ++I) {
-    for (auto [S, First] : {std::pair(&Own, &*Mine), {&Base, &*Theirs}}) {
-      std::optional<Recording> Again = Runs.record(*S, true);
-      if (!Again)
-        return {Agreement::Unchecked, msg::Unconfirmed};
-      LeftOut.add(*First, *Again);
-    }
-    Found = compareAnswers(*Mine, *Theirs, LeftOut, Rules);
-  }
-  return Found;
+  return Check(Asked, Where).run();
 }
 
 } // namespace jitbench

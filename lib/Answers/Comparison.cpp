@@ -1,11 +1,7 @@
-// Compares two recordings.
+// Goes through all that two recordings hold, and says what that comes to.
 
-#include "Recording.h"
-#include "jitbench/Report/Wording/Messages.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "Comparison.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <cmath>
 
 using namespace llvm;
 
@@ -13,327 +9,37 @@ namespace jitbench {
 
 using values::Kind;
 
-namespace {
-/// One value on both sides.
-struct BothValues {
-  const RecordedValue &Own, &Base;
-  /// Null for a variable.
-  const RecordedCall *OwnCall = nullptr, *BaseCall = nullptr;
-
-  bool isResult() const { return OwnCall && &Own == &OwnCall->After.back(); }
-  Message name() const {
-    return isResult() ? Message(msg::ItsResult) : Own.Of->Name;
-  }
-};
-
-struct Comparer {
-  void leaveOut(const Message &Reason, bool MayHideAnswer);
-  void differ(const BothValues &P, size_t Index, const Message &Mine,
-              const Message &Theirs);
-  bool compareAddresses(const BothValues &P, size_t Index, const Scalar &A,
-                        const Scalar &B);
-  bool compareNumbers(const Scalar &A, const Scalar &B, long double Scale);
-  void compareScalars(const BothValues &P, const Decoded &A, const Decoded &B,
-                      long double Scale);
-  void compareSeries(ArrayRef<BothValues> Series);
-  void compareParameter(size_t Index);
-  void compareVariables();
-  void compareOutput();
-  AnswerCheck run();
-
-  const Recording &Own, &Base;
-  const Unstable &LeftOut;
-  const AnswerRules &Rules;
-  /// Gap is a reason to doubt the rest; Omission matters only if there is none.
-  Message Difference, Gap, Omission;
-  bool Compared = false;
-  double Tolerance = 0;
-};
-} // namespace
-
-void Comparer::leaveOut(const Message &Reason, bool MayHideAnswer) {
-  if (Message &First = MayHideAnswer ? Gap : Omission; !First)
-    First = Reason;
+static bool areSameScalar(const Scalar &X, const Scalar &Y) {
+  return X.Kind == Scalar::Address ? Y.Kind == X.Kind && !X.Value == !Y.Value
+                                   : areSame(X, Y);
 }
 
-static Message describeInputs(const RecordedCall &Call) {
-  constexpr size_t Shown = 4;
-  std::vector<std::string> Inputs;
-  for (const RecordedValue &Each : Call.Before) {
-    std::vector<std::string> Values;
-    for (const Scalar &S : decode(Each).Scalars)
-      if ((S.Kind == Scalar::Integer || S.Kind == Scalar::Float) &&
-          Values.size() <= Shown)
-        Values.push_back(Values.size() < Shown ? describe(S) : "…");
-    if (!Values.empty() && !Each.Of->Name.empty())
-      Inputs.push_back(
-          Each.Of->Name + " = " +
-          (Values.size() == 1 ? Values[0] : "{" + join(Values, ", ") + "}"));
-  }
-  return Inputs.empty() ? Message()
-                        : Message(msg::ForInputs, join(Inputs, ", "));
-}
-
-void Comparer::differ(const BothValues &P, size_t Index, const Message &Mine,
-                      const Message &Theirs) {
-  std::string Path = pathTo(P.Own, Index);
-  Difference = {!P.isResult()  ? msg::Leaves
-                : Path.empty() ? msg::Returns
-                               : msg::Gives,
-                Mine,
-                Rules.Baseline,
-                Theirs,
-                P.OwnCall ? describeInputs(*P.OwnCall) : Message(),
-                P.isResult() ? Path : P.Own.Of->Name + Path};
-}
-
-/// The parameter's number or the variable's name, and the offset.
-static std::optional<std::pair<Message, uint64_t>>
-locate(uint64_t Address, const RecordedCall *Call, const Recording &Side) {
-  std::optional<std::pair<Message, uint64_t>> AtEnd;
-  for (const RecordedCall *Among : {Call, &Side.Variables})
-    for (auto [Index, Each] :
-         enumerate(Among ? ArrayRef(Among->Before) : ArrayRef<RecordedValue>()))
-      for (auto [Start, Size] : decode(Each).Places) {
-        if (Address - Start > Size)
+void Unstable::add(const Recording &First, const Recording &Again) {
+  std::set<std::pair<uint64_t, uint64_t>> Seen;
+  for (auto [One, Other] : zip(First.Calls, Again.Calls))
+    for (auto [A, B] :
+         zip(concat<const RecordedValue>(One.After, One.Variables),
+             concat<const RecordedValue>(Other.After, Other.Variables))) {
+      if (A.Hash == B.Hash || !Seen.emplace(A.Hash, B.Hash).second)
+        continue;
+      Decoded Before = decode(A), After = decode(B);
+      for (auto [X, Y] : zip(Before.Scalars, After.Scalars)) {
+        if (areSameScalar(X, Y))
           continue;
-        AtEnd = {Among == Call ? Message(msg::ParameterNumber, Index + 1)
-                               : Each.Of->Name,
-                 Address - Start};
-        if (Address - Start < Size)
-          return AtEnd;
+        Values.insert(X.Of);
+        // What follows no longer lines up.
+        if (X.Kind == Scalar::Size || X.Kind == Scalar::Address)
+          break;
       }
-  return AtEnd;
-}
-
-/// False on a difference. Only a whole value's own address is worth the search.
-bool Comparer::compareAddresses(const BothValues &P, size_t Index,
-                                const Scalar &A, const Scalar &B) {
-  constexpr size_t MaxSought = 4;
-  if (!A.Value != !B.Value) {
-    Message Some = msg::AnAddress, Null = "null";
-    differ(P, Index, A.Value ? Some : Null, B.Value ? Some : Null);
-    return false;
-  }
-  if (!A.Value || A.Of->Form.What > Kind::Address) {
-    Compared |= P.isResult();
-    return true;
-  }
-  auto Mine =
-           Index < MaxSought ? locate(A.Value, P.OwnCall, Own) : std::nullopt,
-       Theirs = Mine ? locate(B.Value, P.BaseCall, Base) : std::nullopt;
-  if (!Theirs || Mine->first != Theirs->first) {
-    leaveOut({msg::HoldsAddress, P.name()},
-             P.isResult() || (P.OwnCall && A.Of->Form.Writable));
-    return true;
-  }
-  Compared |= P.isResult();
-  if (Mine != Theirs)
-    differ(P, Index, {msg::ByteOf, Mine->second, Mine->first},
-           {msg::ByteNumber, Theirs->second});
-  return Mine == Theirs;
-}
-
-/// \p Scale is the largest magnitude among their kind. False on a difference.
-bool Comparer::compareNumbers(const Scalar &A, const Scalar &B,
-                              long double Scale) {
-  Compared |= A.Kind != Scalar::Size || !A.Value;
-  if (areSame(A, B))
-    return true;
-  if (A.Kind != Scalar::Float || B.Kind != Scalar::Float)
-    return false;
-  // A double may hold what was computed in floats.
-  constexpr int FloatBits = 24, DoubleBits = 53;
-  int Bits =
-      std::min<int>({int(A.Of->Form.Bits), int(B.Of->Form.Bits), DoubleBits});
-  if (float(A.Value) == A.Value && float(B.Value) == B.Value &&
-      (std::floor(A.Value) != A.Value || std::floor(B.Value) != B.Value))
-    Bits = std::min(Bits, FloatBits);
-  double Epsilon = std::ldexp(1, -Bits), Error = std::abs(A.Value - B.Value);
-  if (Error <= std::sqrt(Epsilon) * Scale) {
-    Tolerance = std::max(Tolerance, std::sqrt(Epsilon));
-    return true;
-  }
-  // Errors add up over a long call, and are all there is of a result near zero.
-  constexpr double MaxShare = 0.1, NearZero = 64;
-  if (Error <= std::min(Rules.Operations * Epsilon, MaxShare) * Scale ||
-      Error <= NearZero * Epsilon) {
-    leaveOut({msg::MayBeRounding, describe(A), describe(B)}, true);
-    return true;
-  }
-  return false;
-}
-
-static bool isPermutation(const Decoded &A, const Decoded &B) {
-  auto Sorted = [](const Decoded &D) {
-    std::vector<long double> Values;
-    for (const Scalar &S : D.Scalars)
-      Values.push_back(
-          S.Kind == Scalar::Address || std::isnan(S.Value) ? 0 : S.Value);
-    sort(Values);
-    return Values;
-  };
-  return Sorted(A) == Sorted(B);
-}
-
-void Comparer::compareScalars(const BothValues &P, const Decoded &A,
-                              const Decoded &B, long double Scale) {
-  Message Unlike(msg::OtherType, P.name()), Varies(msg::IsUnstable, P.name());
-  auto IsUnstable = [&](const Shape *X, const Shape *Y) {
-    return LeftOut.Values.contains(X) || LeftOut.Values.contains(Y);
-  };
-  auto KindOf = [](const Scalar &S) {
-    return S.Kind == Scalar::Float ? Scalar::Integer : S.Kind;
-  };
-  if (IsUnstable(P.Own.Of, P.Base.Of))
-    return leaveOut(Varies, false);
-  auto Members = [](const Shape &S) {
-    return S.is(Kind::Record) ? S.Parts.size() : 1;
-  };
-  if (Members(*P.Own.Of) != Members(*P.Base.Of) && Members(*P.Own.Of) > 1 &&
-      Members(*P.Base.Of) > 1)
-    return leaveOut(Unlike, true);
-
-  for (size_t I = 0; I < std::min(A.Scalars.size(), B.Scalars.size()); ++I) {
-    const Scalar &X = A.Scalars[I], &Y = B.Scalars[I];
-    if (X.Kind == Scalar::Opaque || Y.Kind == Scalar::Opaque) {
-      leaveOut({msg::HoldsOpaque, P.name(),
-                (X.Kind == Scalar::Opaque ? X : Y).Of->Type},
-               true);
-      if (X.Kind != Y.Kind)
-        return;
-    } else if (KindOf(X) != KindOf(Y)) {
-      return leaveOut(Unlike, true);
-    } else if (IsUnstable(X.Of, Y.Of)) {
-      leaveOut(Varies, false);
-      if (X.Kind == Scalar::Size)
-        return;
-    } else if (X.Kind == Scalar::Address) {
-      if (!compareAddresses(P, I, X, Y))
-        return;
-    } else if (!compareNumbers(X, Y, Scale)) {
-      if (Rules.UsesUnordered && isPermutation(A, B))
-        return leaveOut({msg::OtherOrder, P.name()}, true);
-      return differ(P, I, describe(X), describe(Y));
     }
-  }
-  if (A.Truncated || B.Truncated)
-    leaveOut({msg::TooLarge, P.name()}, true);
-  else if (A.Scalars.size() != B.Scalars.size())
-    leaveOut(Unlike, true);
+  auto Before = wordsOf(First.Output), After = wordsOf(Again.Output);
+  AllOutput |= Before.size() != After.size();
+  for (size_t I = 0; I < std::min(Before.size(), After.size()); ++I)
+    if (Before[I] != After[I])
+      Words.insert(I);
 }
 
-/// One value, over the calls.
-void Comparer::compareSeries(ArrayRef<BothValues> Series) {
-  auto IsPlain = [](const RecordedValue &Value) {
-    return !Value.Of->any([](const Shape &S) {
-      return S.is(Kind::Opaque) || S.is(Kind::Address);
-    });
-  };
-  if (all_of(Series, [&](const BothValues &P) {
-        return P.Own.Hash == P.Base.Hash && IsPlain(P.Own) && IsPlain(P.Base);
-      })) {
-    Compared = true;
-    return;
-  }
-  // A sum that cancels has the errors of its terms.
-  long double Scale = 0;
-  for (const BothValues &P : Series)
-    for (const Scalar &S : decode(P.Base).Scalars)
-      if (S.Kind == Scalar::Float && std::isfinite(S.Value) &&
-          !LeftOut.Values.contains(S.Of))
-        Scale = std::max(Scale, std::abs(S.Value));
-  for (const BothValues &P : Series)
-    if (!Difference)
-      compareScalars(P, decode(P.Own), decode(P.Base), Scale);
-}
-
-/// The last index is the result's.
-void Comparer::compareParameter(size_t Index) {
-  std::vector<BothValues> Series;
-  bool Matters = false;
-  for (auto [Mine, Theirs] : zip(Own.Calls, Base.Calls)) {
-    Series.push_back({Mine.After[Index], Theirs.After[Index], &Mine, &Theirs});
-    for (const RecordedCall *Call : {&Mine, &Theirs})
-      if (const RecordedValue &After = Call->After[Index];
-          !After.Chunks.empty())
-        Matters |= Index == Call->Before.size() ||
-                   After.Hash != Call->Before[Index].Hash ||
-                   After.Of->any([](const Shape &S) {
-                     return S.is(Kind::Opaque) ||
-                            (S.is(Kind::Address) && S.Form.Writable);
-                   });
-  }
-  if (Matters &&
-      (Series[0].Own.Chunks.empty() || Series[0].Base.Chunks.empty()))
-    leaveOut({Series[0].isResult() ? msg::OneReturns : msg::OneWrites,
-              Series[0].name()},
-             true);
-  else if (Matters)
-    compareSeries(Series);
-}
-
-void Comparer::compareVariables() {
-  StringMap<size_t> Theirs;
-  for (auto [Index, Each] : enumerate(Base.Variables.After))
-    Theirs[Each.Of->Name] = Index;
-  for (auto [Before, After] : zip(Own.Variables.Before, Own.Variables.After)) {
-    auto Found = Theirs.find(After.Of->Name);
-    if (Found == Theirs.end() || Difference)
-      continue;
-    const RecordedValue &Other = Base.Variables.After[Found->second];
-    unsigned Writers =
-        (Before.Hash != After.Hash) +
-        (Base.Variables.Before[Found->second].Hash != Other.Hash);
-    if (Writers == 2 || (Writers && Rules.OneFunction))
-      compareSeries(BothValues{After, Other});
-    else if (Writers)
-      leaveOut({msg::OneWrites, After.Of->Name}, false);
-  }
-}
-
-/// Numbers with a fraction may differ in their last digit, or as floats do.
-static bool areCloseWords(StringRef A, StringRef B, double Tolerance) {
-  double X = 0, Y = 0;
-  if (!A.contains('.') || !to_float(A, X) || !to_float(B, Y))
-    return false;
-  double LastDigit = A.contains_insensitive('e')
-                         ? 0
-                         : std::pow(10, 1.0 + A.find('.') - A.size());
-  return std::abs(X - Y) <= std::max(1.5 * LastDigit, Tolerance * std::abs(Y));
-}
-
-void Comparer::compareOutput() {
-  constexpr size_t MaxShown = 40;
-  const double FloatTolerance = std::ldexp(1, -12);
-  auto Mine = wordsOf(Own.Output), Theirs = wordsOf(Base.Output);
-  for (size_t I = 0; I < std::max(Mine.size(), Theirs.size()) && !Difference;
-       ++I) {
-    StringRef A = I < Mine.size() ? Mine[I] : "",
-              B = I < Theirs.size() ? Theirs[I] : "";
-    auto Quote = [](StringRef Word) {
-      return Word.empty() ? Message(msg::NothingMore)
-                          : "'" + Word.take_front(MaxShown).str() + "'";
-    };
-    if (LeftOut.AllOutput || LeftOut.Words.contains(I))
-      leaveOut({msg::IsUnstable, msg::ItsOutput}, LeftOut.AllOutput);
-    else if (Compared = true; A != B && areCloseWords(A, B, FloatTolerance))
-      Tolerance = std::max(Tolerance, FloatTolerance);
-    else if (A != B && Rules.UsesUnordered &&
-             std::multiset(Mine.begin(), Mine.end()) ==
-                 std::multiset(Theirs.begin(), Theirs.end()))
-      return leaveOut({msg::OtherOrder, msg::ItsOutput}, true);
-    else if (A != B)
-      Difference =
-          Message(msg::Prints, Quote(A),
-                  1 + StringRef(Own.Output)
-                          .take_front(A.empty() ? SIZE_MAX
-                                                : A.data() - Own.Output.data())
-                          .count('\n'),
-                  Rules.Baseline, Quote(B));
-  }
-}
-
+/// What cannot be read gets the benefit of the doubt.
 static bool areSameInput(const RecordedValue &A, const RecordedValue &B) {
   if (A.Hash == B.Hash)
     return true;
@@ -341,47 +47,227 @@ static bool areSameInput(const RecordedValue &A, const RecordedValue &B) {
   return !One.Truncated && !Other.Truncated &&
          std::ranges::equal(
              One.Scalars, Other.Scalars, [](const Scalar &X, const Scalar &Y) {
-               return X.Kind == Scalar::Address ? Y.Kind == Scalar::Address
-                                                : areSame(X, Y);
+               return X.Kind == Scalar::Opaque ? Y.Kind == X.Kind
+                                               : areSameScalar(X, Y);
              });
 }
 
-AnswerCheck Comparer::run() {
-  for (auto [Mine, Theirs] : zip(Own.Calls, Base.Calls))
-    if (!std::ranges::equal(Mine.Before, Theirs.Before, areSameInput))
-      return {Agreement::Unchecked, msg::OtherInputs};
-
-  const std::vector<RecordedValue> &Inputs = Own.Calls.front().Before;
-  auto CompareParameters = [&](bool ByValue) {
-    for (size_t I = 0; I < Inputs.size() && !Difference; ++I)
-      if ((Inputs[I].Of->ByValue || Base.Calls.front().Before[I].Of->ByValue) ==
-          ByValue)
-        compareParameter(I);
-  };
-  compareParameter(Inputs.size());
-  CompareParameters(false);
-  compareVariables();
-  compareOutput();
-  // What a call does to its own copy is its answer only if it has no other.
-  if (!Compared && !Gap && !Omission)
-    CompareParameters(true);
-
-  if (Difference)
-    return {Agreement::Different, Difference};
-  if (Gap || !Compared)
-    return {Agreement::Unchecked, Gap        ? Gap
-                                  : Omission ? Omission
-                                             : msg::NothingSeen};
-  if (Tolerance)
-    return {Agreement::Close,
-            {msg::WithinTolerance, formatv("{0:e1}", Tolerance).str()}};
-  return {Agreement::Equal,
-          Omission ? Message(msg::ApartFrom, Omission) : Message()};
+static Message contrast(const RecordedValue &Own, const RecordedValue &Base) {
+  Decoded A = decode(Own), B = decode(Base);
+  for (auto [Index, X, Y] :
+       enumerate(ArrayRef(A.Scalars).take_front(B.Scalars.size()),
+                 ArrayRef(B.Scalars).take_front(A.Scalars.size())))
+    if (X.Kind == Y.Kind && X.Kind <= Scalar::Size && !areSame(X, Y))
+      return {msg::InputAgainst, Own.Of->Name + pathTo(Own, Index), describe(X),
+              describe(Y)};
+  return Own.Of->Name.empty() ? Message(msg::TheirParameters) : Own.Of->Name;
 }
 
-AnswerCheck compareAnswers(const Recording &Own, const Recording &Baseline,
-                           const Unstable &LeftOut, const AnswerRules &Rules) {
-  return Comparer{Own, Baseline, LeftOut, Rules}.run();
+static Message findOtherParameter(const Sides &Both) {
+  for (auto [Mine, Theirs] : zip(Both.Own.Calls, Both.Base.Calls)) {
+    if (Mine.Before.size() != Theirs.Before.size())
+      return msg::TheirParameters;
+    for (auto [A, B] : zip(Mine.Before, Theirs.Before))
+      if (!areSameInput(A, B))
+        return contrast(A, B);
+    // What a first call leaves in its defaults is part of its answer.
+    if (Both.Rules.Explored.empty())
+      break;
+  }
+  return {};
+}
+
+static std::optional<size_t> indexOf(const Recording &Side, StringRef Name) {
+  for (auto [Index, Each] : enumerate(Side.Variables))
+    if (Each.Of->Name == Name)
+      return Index;
+  return std::nullopt;
+}
+
+static Message findOtherVariable(const Sides &Both) {
+  for (auto [Index, Own] : enumerate(Both.Own.Variables))
+    if (std::optional<size_t> Other = indexOf(Both.Base, Own.Of->Name);
+        Other && Both.Rules.Used.contains(Own.Of->Name) &&
+        Own.Of->Type == Both.Base.Variables[*Other].Of->Type &&
+        !Own.Of->any([&](const Shape &S) {
+          return Both.OwnVaries.Values.contains(&S);
+        }) &&
+        !areSameInput(Own, Both.Base.Variables[*Other]))
+      return contrast(Own, Both.Base.Variables[*Other]);
+  return {};
+}
+
+/// Through such a pointer, memory may change that no hash covers.
+static bool leadsElsewhere(const RecordedValue &Value) {
+  auto IsWritable = [](const Shape &S) {
+    return S.is(Kind::Address) && S.Form.Writable;
+  };
+  return Value.Of->any(IsWritable) &&
+         any_of(decode(Value).Scalars, [&](const Scalar &S) {
+           return S.Kind == Scalar::Address && S.Value && IsWritable(*S.Of) &&
+                  S.To.What == values::Reach::Elsewhere;
+         });
+}
+
+/// The last index is the result's.
+static void compareParameter(size_t Index, Sides &Both) {
+  std::vector<BothValues> Series;
+  bool Matters = false;
+  for (auto [Number, Mine, Theirs] :
+       enumerate(Both.Own.Calls, Both.Base.Calls)) {
+    bool IsResult = Index == Mine.Before.size();
+    Series.push_back({Number, Mine.After[Index], Theirs.After[Index],
+                      IsResult ? nullptr : &Mine.Before[Index],
+                      IsResult ? nullptr : &Theirs.Before[Index]});
+    for (const RecordedCall *Call : {&Mine, &Theirs})
+      if (const RecordedValue &After = Call->After[Index];
+          !After.Chunks.empty())
+        Matters = Matters || IsResult ||
+                  After.Hash != Call->Before[Index].Hash ||
+                  leadsElsewhere(After);
+  }
+  if (Matters &&
+      (Series[0].Own.Chunks.empty() || Series[0].Base.Chunks.empty()))
+    Both.Found.leaveOpen(
+        {Series[0].isResult() ? msg::OneReturns : msg::OneWrites,
+         Series[0].name()});
+  else if (Matters)
+    compareSeries(Series, Both);
+}
+
+static bool writes(const Recording &Side, std::optional<size_t> Index) {
+  return Index && any_of(Side.Calls, [&](const RecordedCall &Call) {
+           return Call.Variables[*Index].Hash != Side.Variables[*Index].Hash;
+         });
+}
+
+static std::vector<BothValues> seriesOf(size_t Own, size_t Base,
+                                        const Sides &Both) {
+  std::vector<BothValues> Series;
+  for (auto [Number, Mine, Theirs] : enumerate(Both.Own.Calls, Both.Base.Calls))
+    if (BothValues P{Number, Mine.Variables[Own], Theirs.Variables[Base],
+                     &Both.Own.variableBefore(Number, Own),
+                     &Both.Base.variableBefore(Number, Base)};
+        !Number || P.Own.Hash != P.OwnBefore->Hash ||
+        P.Base.Hash != P.BaseBefore->Hash)
+      Series.push_back(P);
+  return Series;
+}
+
+/// One that a single side writes may be its scratch space, unless the sides are
+/// one function, or the other side does nothing at all.
+static void compareVariables(Sides &Both) {
+  SetVector<StringRef> Names;
+  bool BothWrite = true;
+  for (const Recording *Side : {&Both.Own, &Both.Base}) {
+    bool Any = false;
+    for (auto [Index, Each] : enumerate(Side->Variables)) {
+      bool Written = writes(*Side, Index);
+      Any |= Written;
+      if (Written ||
+          (Both.Rules.Used.contains(Each.Of->Name) && leadsElsewhere(Each)))
+        Names.insert(Each.Of->Name);
+    }
+    BothWrite &= Any;
+  }
+  bool MustMatch =
+      Both.Rules.OneFunction ||
+      (!BothWrite && !Both.Found.Compared && Both.Own.Output.empty());
+  for (StringRef Name : Names) {
+    std::optional<size_t> Own = indexOf(Both.Own, Name),
+                          Base = indexOf(Both.Base, Name);
+    bool OwnWrites = writes(Both.Own, Own),
+         BaseWrites = writes(Both.Base, Base);
+    if (Own && Base && (OwnWrites == BaseWrites || MustMatch))
+      compareSeries(seriesOf(*Own, *Base, Both), Both);
+    else
+      Both.Found.leaveOpen(
+          {OwnWrites || BaseWrites ? msg::OneWrites : msg::HoldsAddress, Name});
+  }
+}
+
+/// How many numbers it holds, if all of them are zero.
+static size_t zerosIn(const RecordedValue &Value) {
+  size_t Count = 0;
+  for (const Scalar &S : decode(Value).Scalars) {
+    if (S.Value && S.Kind != Scalar::Size && S.Kind != Scalar::Address)
+      return 0;
+    Count += S.Kind <= Scalar::Float;
+  }
+  return Count;
+}
+
+/// Names data that the calls only read, and that is all zeros.
+static Message findZeros(const Recording &Side, const AnswerRules &Rules) {
+  constexpr size_t LeastData = 8;
+  for (auto [Index, Each] : enumerate(Side.Variables))
+    if (Rules.Used.contains(Each.Of->Name) && !writes(Side, Index) &&
+        zerosIn(Each) >= LeastData)
+      return Each.Of->Name;
+  const RecordedCall &First = Side.Calls.front();
+  for (auto [Before, After] : zip(First.Before, First.After))
+    if (!Before.Of->Form.MadeUp &&
+        (After.Chunks.empty() || After.Hash == Before.Hash) &&
+        zerosIn(Before) >= LeastData)
+      return Before.Of->Name;
+  return {};
+}
+
+static bool hasTellingInput(const Recording &Side, const AnswerRules &Rules) {
+  auto Tells = [](const RecordedValue &Value) {
+    return !Value.Chunks.empty() && !zerosIn(Value);
+  };
+  return any_of(Side.Calls.front().Before, Tells) ||
+         any_of(Side.Variables, [&](const RecordedValue &Each) {
+           return Rules.Used.contains(Each.Of->Name) && Tells(Each);
+         });
+}
+
+static void compareAll(Sides &Both) {
+  Evidence &Found = Both.Found;
+  const RecordedCall &Mine = Both.Own.Calls.front(),
+                     &Theirs = Both.Base.Calls.front();
+  auto CompareParameters = [&](bool ByValue) {
+    for (size_t I = 0; I < Mine.Before.size(); ++I)
+      if ((Mine.Before[I].Of->ByValue || Theirs.Before[I].Of->ByValue) ==
+          ByValue)
+        compareParameter(I, Both);
+  };
+  compareParameter(Mine.Before.size(), Both);
+  CompareParameters(false);
+  compareVariables(Both);
+  compareOutput(Both);
+  // What a call does to its own copy is its answer only if it has no other.
+  if (!Found.Compared && !Found.Gap && !Found.Omission)
+    CompareParameters(true);
+  for (const Recording *Side : {&Both.Own, &Both.Base}) {
+    Found.leaveOpen(Side->Unseen);
+    if (Message Name = Found.Gap ? Message() : findZeros(*Side, Both.Rules))
+      Found.leaveOpen({msg::AllZeros, Name});
+  }
+  if (!Found.Compared)
+    Found.leaveOpen(Found.Omission ? Found.Omission : msg::NothingSeen);
+  else if (!Found.Telling && !hasTellingInput(Both.Own, Both.Rules))
+    Found.leaveOpen(msg::OnlyZeros);
+}
+
+AnswerCheck compareAnswers(Sides Both) {
+  if (Message Other = findOtherParameter(Both))
+    return {Agreement::Unchecked, msg::OtherInputs, Other};
+  compareAll(Both);
+  const Evidence &Found = Both.Found;
+  Message Other = findOtherVariable(Both);
+  if (Found.Difference)
+    return {Agreement::Different, Found.Difference, Other};
+  if (Found.Gap)
+    return {Agreement::Unchecked, Found.Gap, Other};
+  if (Found.Tolerance)
+    return {Agreement::Close,
+            {msg::WithinTolerance, formatv("{0:e1}", Found.Tolerance).str()},
+            Other};
+  return {Agreement::Equal,
+          Found.Omission ? Message(msg::ApartFrom, Found.Omission) : Message(),
+          Other};
 }
 
 } // namespace jitbench

@@ -1,6 +1,7 @@
 #include "Recording.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -21,31 +22,40 @@ template <typename Header> static std::optional<Header> take(StringRef &Bytes) {
   return Found;
 }
 
-std::optional<Recording> parseRecording(std::string Bytes,
-                                        const FoundBenchmark &B,
-                                        ArrayRef<Shape> Variables,
-                                        size_t Calls) {
+Recording parseRecording(std::string Bytes, const FoundBenchmark &B,
+                         ArrayRef<RecordedVariable> Variables, size_t Calls) {
   Recording R{std::make_shared<std::string>(std::move(Bytes))};
   StringRef Rest = *R.Bytes;
   bool Whole = true;
-  auto Read = [&](ArrayRef<Shape> Shapes, std::vector<RecordedValue> &To) {
-    for (const Shape &S : Shapes) {
-      auto Part = take<values::PartHeader>(Rest).value_or(
-          values::PartHeader{0, UINT64_MAX});
-      Whole &= Part.Bytes <= Rest.size();
-      To.push_back({&S, Part.Hash, Rest.take_front(Part.Bytes)});
-      Rest = Rest.substr(Part.Bytes);
-    }
+  auto Read = [&](const Shape &S) -> RecordedValue {
+    auto Part = take<values::PartHeader>(Rest).value_or(
+        values::PartHeader{0, UINT64_MAX});
+    Whole &= Part.Bytes <= Rest.size();
+    return {
+        &S, Part.Hash,
+        std::exchange(Rest, Rest.substr(Part.Bytes)).take_front(Part.Bytes)};
   };
-  Read(Variables, R.Variables.Before);
-  R.Calls.resize(Calls);
-  for (RecordedCall &Call : R.Calls) {
-    Read(B.Parameters, Call.Before);
-    Read(B.Parameters, Call.After);
-    Read(B.Result, Call.After);
+  for (const RecordedVariable &Each : Variables)
+    R.Variables.push_back(Read(Each.Of));
+  while (R.Calls.size() < Calls && !R.Ended) {
+    RecordedCall Call;
+    for (auto *Values : {&Call.Before, &Call.After})
+      for (const Shape &P : B.Parameters)
+        Values->push_back(Read(P));
+    Call.After.push_back(Read(B.Result));
+    std::optional<values::CallEnd> End = take<values::CallEnd>(Rest);
+    Call.SawNonFinite = End && End->SawNonFinite;
+    for (auto [Index, Each] : enumerate(Variables)) {
+      RecordedValue Now = Read(Each.Of);
+      Call.Variables.push_back(
+          Now.Chunks.empty() ? R.variableBefore(R.Calls.size(), Index) : Now);
+    }
+    if (Whole && End)
+      R.Calls.push_back(std::move(Call));
+    else
+      R.Ended = {.Inputs = std::move(Call.Before)};
   }
-  Read(Variables, R.Variables.After);
-  return Whole ? std::optional(R) : std::nullopt;
+  return R;
 }
 
 namespace {
@@ -54,6 +64,14 @@ struct Decoder {
   void addNumber(const Shape &S, StringRef Bytes);
   void addValue(const Shape &S, StringRef Bytes, bool Whole);
   void addElements(const Shape &S);
+  void addReach(const Shape &S, StringRef Bytes);
+  void addChunk(const Shape &Element, const values::ChunkHeader &Chunk,
+                function_ref<void(function_ref<void()>)> AsElement);
+  /// For element \p Index of an array or a buffer.
+  void atElement(uint64_t Index, function_ref<void()> Do) {
+    SaveAndRestore Outermost(Element, Element < 0 ? int64_t(Index) : Element);
+    within("[" + Twine(Index) + "]", Do);
+  }
   /// The path grows only where one is sought.
   void within(const Twine &Step, function_ref<void()> Do) {
     size_t Before = Path.size();
@@ -68,12 +86,14 @@ struct Decoder {
   Decoded Done;
   std::string Path, Found;
   bool InSet = false;
+  int64_t Element = -1;
 };
 } // namespace
 
 void Decoder::add(Scalar New) {
   if (Done.Scalars.size() == Sought)
     Found = Path + (New.Kind == Scalar::Size && !InSet ? ".size()" : "");
+  New.Element = Element;
   if (!Done.Truncated)
     Done.Scalars.push_back(New);
 }
@@ -107,33 +127,52 @@ void Decoder::addNumber(const Shape &S, StringRef Bytes) {
                 : Value.getZExtValue()});
 }
 
+void Decoder::addChunk(const Shape &Each, const values::ChunkHeader &Chunk,
+                       function_ref<void(function_ref<void()>)> AsElement) {
+  StringRef Bytes = Rest.take_front(Chunk.Kept);
+  Rest = Rest.substr(Chunk.Kept);
+  Done.Places.emplace_back(Chunk.Address, Chunk.Bytes);
+  if (Each.is(Kind::Opaque) && Chunk.Bytes == Each.Form.Size)
+    return AsElement([&] { addReach(Each, Bytes); });
+  size_t Step = std::max<size_t>(Each.Form.Size, 1);
+  for (uint64_t At = 0; At < Bytes.size(); At += Step)
+    AsElement([&] {
+      addValue(Each, Bytes.substr(At, Step), Bytes.size() == Chunk.Bytes);
+    });
+  Done.Truncated |= Bytes.size() < Chunk.Bytes;
+}
+
+void Decoder::addReach(const Shape &S, StringRef Bytes) {
+  values::Reach To = take<values::Reach>(Rest).value_or(values::Reach());
+  if (S.is(Kind::Opaque))
+    return add({Scalar::Opaque, &S, static_cast<long double>(To.Value)});
+  size_t Own = Done.Scalars.size();
+  addNumber(S, Bytes);
+  if (To.What == values::Reach::Elements && !S.Parts.empty())
+    addElements(S);
+  if (Own < Done.Scalars.size()) {
+    Done.Scalars[Own].To = To;
+    Done.Scalars[Own].Following = Done.Scalars.size() - Own - 1;
+  }
+}
+
 void Decoder::addElements(const Shape &S) {
-  const Shape &Element = S.Parts[0];
-  size_t SizeAt = Done.Scalars.size(),
-         Each = std::max<size_t>(Element.Form.Size, 1);
+  size_t SizeAt = Done.Scalars.size();
   bool IsSingle = S.IsReference || S.Holds == Shape::Optional,
        IsSet = S.Holds == Shape::Set;
   add({Scalar::Size, &S, 0});
   std::vector<size_t> Starts;
   uint64_t Count = 0;
   within(IsSet ? "{…}" : "", [&] {
-    bool Outer = std::exchange(InSet, InSet || IsSet);
+    SaveAndRestore Outer(InSet, InSet || IsSet);
     for (std::optional<values::ChunkHeader> Chunk;
-         (Chunk = take<values::ChunkHeader>(Rest)) && Chunk->Bytes;) {
-      StringRef Bytes = Rest.take_front(Chunk->Kept);
-      Rest = Rest.substr(Chunk->Kept);
-      Done.Places.emplace_back(Chunk->Address, Chunk->Bytes);
-      for (uint64_t At = 0; At < Bytes.size(); At += Each, ++Count) {
+         (Chunk = take<values::ChunkHeader>(Rest)) && Chunk->Bytes;)
+      addChunk(S.Parts[0], *Chunk, [&](function_ref<void()> Add) {
         if (IsSet)
           Starts.push_back(Done.Scalars.size());
-        within(IsSingle ? Twine() : "[" + Twine(Count) + "]", [&] {
-          addValue(Element, Bytes.substr(At, Each),
-                   Bytes.size() == Chunk->Bytes);
-        });
-      }
-      Done.Truncated |= Bytes.size() < Chunk->Bytes;
-    }
-    InSet = Outer;
+        IsSingle || IsSet ? Add() : atElement(Count, Add);
+        ++Count;
+      });
   });
 
   if (SizeAt < Done.Scalars.size())
@@ -159,6 +198,7 @@ void Decoder::addElements(const Shape &S) {
 
 /// \p Whole says that the chunks of what it leads to follow.
 void Decoder::addValue(const Shape &S, StringRef Bytes, bool Whole) {
+  bool Reaches = S.is(Kind::Opaque) || S.is(Kind::Address);
   if (S.is(Kind::Record)) {
     for (const Shape &Part : S.Parts)
       within(Part.Name.empty() ? Twine() : "." + Twine(Part.Name), [&] {
@@ -168,15 +208,16 @@ void Decoder::addValue(const Shape &S, StringRef Bytes, bool Whole) {
     add({Scalar::Size, &S, static_cast<long double>(S.Form.Count)});
     for (uint64_t I = 0, Each = S.Parts[0].Form.Size;
          I < S.Form.Count && (Whole || !Done.Truncated); ++I)
-      within("[" + Twine(I) + "]", [&] {
+      atElement(I, [&] {
         addValue(S.Parts[0], Bytes.substr(I * Each, Each), Whole);
       });
   } else if (S.is(Kind::Constructed)) {
     addValue(S.Parts[1], Bytes, Whole);
-  } else if (Bytes.size() < S.Form.Size || (S.hasBuffer() && !Whole)) {
+  } else if (Bytes.size() < S.Form.Size ||
+             ((S.hasBuffer() || Reaches) && !Whole)) {
     Done.Truncated = true;
-  } else if (S.is(Kind::Opaque)) {
-    add({Scalar::Opaque, &S, 0});
+  } else if (Reaches) {
+    addReach(S, Bytes);
   } else {
     if (!S.is(Kind::Container))
       addNumber(S, Bytes);
@@ -187,12 +228,8 @@ void Decoder::addValue(const Shape &S, StringRef Bytes, bool Whole) {
 
 static Decoder runDecoder(const RecordedValue &Value, size_t Sought) {
   Decoder D{Value.Chunks, Sought};
-  if (auto Chunk = take<values::ChunkHeader>(D.Rest)) {
-    StringRef Bytes = D.Rest.take_front(Chunk->Kept);
-    D.Rest = D.Rest.substr(Chunk->Kept);
-    D.Done.Places.emplace_back(Chunk->Address, Chunk->Bytes);
-    D.addValue(*Value.Of, Bytes, Bytes.size() == Chunk->Bytes);
-  }
+  if (auto Chunk = take<values::ChunkHeader>(D.Rest))
+    D.addChunk(*Value.Of, *Chunk, [](function_ref<void()> Add) { Add(); });
   return D;
 }
 
@@ -226,10 +263,25 @@ bool areSame(const Scalar &A, const Scalar &B) {
                  : std::isnan(A.Value) && std::isnan(B.Value));
 }
 
-SmallVector<StringRef> wordsOf(StringRef Output) {
-  SmallVector<StringRef> Words;
-  SplitString(Output, Words, " \t\r\n,;()[]{}=");
-  return Words;
+std::string describeValues(ArrayRef<RecordedValue> Values) {
+  constexpr size_t Shown = 4;
+  std::vector<std::string> All;
+  for (const RecordedValue &Each : Values) {
+    std::vector<std::string> Own;
+    Decoded Whole = decode(Each);
+    for (const Scalar &S : Whole.Scalars)
+      if ((S.Kind == Scalar::Integer || S.Kind == Scalar::Float) &&
+          Own.size() <= Shown)
+        Own.push_back(Own.size() < Shown ? describe(S) : "…");
+    bool IsList = any_of(Whole.Scalars, [](const Scalar &S) {
+      return S.Kind == Scalar::Size && !S.Of->IsReference;
+    });
+    if ((IsList || !Own.empty()) && !Each.Of->Name.empty())
+      All.push_back(
+          Each.Of->Name + " = " +
+          (Own.size() == 1 && !IsList ? Own[0] : "{" + join(Own, ", ") + "}"));
+  }
+  return join(All, ", ");
 }
 
 } // namespace jitbench

@@ -3,13 +3,7 @@
 #ifndef JITBENCH_LIB_ANSWERS_RECORDING_H
 #define JITBENCH_LIB_ANSWERS_RECORDING_H
 
-#include "jitbench/Core/Run.h"
-#include "jitbench/Harness/Unit.h"
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringRef.h"
-#include <memory>
-#include <set>
+#include "jitbench/Run/Process.h"
 
 namespace jitbench {
 
@@ -23,27 +17,54 @@ struct RecordedValue {
 struct RecordedCall {
   /// The result comes last in After.
   std::vector<RecordedValue> Before, After;
+  /// As the call has left them.
+  std::vector<RecordedValue> Variables;
+  bool SawNonFinite = false;
+};
+
+/// How a process has ended before its last call did.
+struct EarlyEnd {
+  /// Continues a sentence that starts with the benchmark's name.
+  std::string Cause;
+  /// Of the call after those that were recorded.
+  std::vector<RecordedValue> Inputs;
+  /// If not, it was the making or the reading of a value that failed.
+  bool InCall = false;
+  bool TimedOut = false;
 };
 
 struct Recording {
   std::shared_ptr<const std::string> Bytes;
+  /// Before the first call.
+  std::vector<RecordedValue> Variables;
+  /// Those that have ended.
   std::vector<RecordedCall> Calls;
-  /// Variables, before the first call and after the last.
-  RecordedCall Variables;
   std::string Output;
+  std::optional<EarlyEnd> Ended;
+  /// What the calls have written besides.
+  Message Unseen;
+
+  const RecordedValue &variableBefore(size_t Call, size_t Index) const {
+    return (Call ? Calls[Call - 1].Variables : Variables)[Index];
+  }
 };
 
-/// Nothing if \p Bytes end too soon. The shapes must outlive the result.
-std::optional<Recording> parseRecording(std::string Bytes,
-                                        const FoundBenchmark &B,
-                                        llvm::ArrayRef<Shape> Variables,
-                                        size_t Calls);
+/// It has Ended if \p Bytes hold fewer than \p Calls. The shapes must outlive
+/// the result.
+Recording parseRecording(std::string Bytes, const FoundBenchmark &B,
+                         llvm::ArrayRef<RecordedVariable> Variables,
+                         size_t Calls);
 
 struct Scalar {
-  enum { Integer, Float, Size, Address, Opaque } Kind;
+  enum : uint8_t { Integer, Float, Size, Address, Opaque } Kind;
   const Shape *Of;
-  /// This holds any integer of 64 bits.
+  /// This holds any integer of 64 bits. That of an Opaque is a hash.
   long double Value;
+  /// Its place in the outermost array or buffer, or -1.
+  int64_t Element = -1;
+  /// For an Address: what it leads to, and how many scalars follow for that.
+  values::Reach To = {};
+  size_t Following = 0;
 };
 
 struct Decoded {
@@ -62,33 +83,8 @@ std::string describe(const Scalar &S);
 
 /// NaNs are the same, and a size that is unknown is as any other.
 bool areSame(const Scalar &A, const Scalar &B);
-/// Of standard output.
-llvm::SmallVector<llvm::StringRef> wordsOf(llvm::StringRef Output);
-
-// Comparison.cpp
-
-/// What differs between two runs of one side, and so is left out.
-struct Unstable {
-  llvm::DenseSet<const Shape *> Values;
-  std::set<size_t> Words;
-  bool AllOutput = false;
-
-  void add(const Recording &First, const Recording &Again);
-};
-
-struct AnswerRules {
-  std::string Baseline;
-  /// Then a variable that one side writes and the other does not is an answer.
-  bool OneFunction = false;
-  bool UsesUnordered = false;
-  /// About as many as may round within a call.
-  double Operations = 0;
-};
-
-/// For a different answer, the detail continues a sentence that starts with
-/// \p Own's name.
-AnswerCheck compareAnswers(const Recording &Own, const Recording &Baseline,
-                           const Unstable &LeftOut, const AnswerRules &Rules);
+/// Such as "n = 3, v = {1, 2}".
+std::string describeValues(llvm::ArrayRef<RecordedValue> Values);
 
 } // namespace jitbench
 

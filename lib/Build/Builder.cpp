@@ -210,6 +210,18 @@ Builder::withObject(const BuiltProgram &Model, size_t Index,
   return B;
 }
 
+std::shared_ptr<BuiltProgram>
+Builder::withChecks(const BuiltProgram &Model) const {
+  std::shared_ptr<BuiltProgram> B(new BuiltProgram{Model.From, Model.Point});
+  for (const CompileJob &Job : Model.Jobs)
+    B->Jobs.push_back(jitbench::withChecks(Job));
+  B->Units = compileAll(B->Jobs, Store, Interrupted);
+  return any_of(B->Units, std::mem_fn(&Unit::Failed)) ||
+                 errorToBool(Linker(*this).finish(*B))
+             ? nullptr
+             : B;
+}
+
 void addPrevious(Programs &All, const Programs &Previous) {
   std::map<const Recipe *, std::shared_ptr<Recipe>> Renamed;
   for (const auto &B : Previous) {

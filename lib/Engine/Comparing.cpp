@@ -58,7 +58,7 @@ void comparePairs(MutableArrayRef<Pair> Pairs, const Settings &S,
   MapVector<const Case *, std::vector<Pair *>> ByBaseline;
   size_t Total = 0;
   for (Pair &P : Pairs) {
-    P.Answer.Detail = msg::NotAskedFor;
+
     if (!P.AgainstSaved && P.measured() &&
         areIdentical(*P.Own->Of, *P.Baseline->Of)) {
       P.Ratio = identicalTo(*P.Own, *P.Baseline);
@@ -81,6 +81,12 @@ void compare(RunState &Run) {
 }
 
 void compareAnswers(RunState &Run) {
+  auto WithChecks = [&](const BuiltProgram &Model) {
+    auto [Known, IsNew] = Run.Checked.try_emplace(&Model);
+    if (IsNew)
+      Known->second = Run.Tools.withChecks(Model);
+    return Known->second.get();
+  };
   for (Pair &P : Run.Planned.Pairs) {
     Case &Own = *P.Own, &Base = *P.Baseline;
     if (P.AgainstSaved || !P.SharesAnswer)
@@ -89,9 +95,10 @@ void compareAnswers(RunState &Run) {
       P.Answer = {Agreement::Equal};
     else if (P.measured() && !Run.Where->Watcher.Interrupted())
       P.Answer = checkAnswers(
-          *Own.Of, *Base.Of,
-          std::max(Own.Known->CallWallNs, Base.Known->CallWallNs),
-          std::max(Own.Result.Cycles, Base.Result.Cycles), *Run.Where);
+          {*Own.Of, *Base.Of,
+           std::max(Own.Known->CallWallNs, Base.Known->CallWallNs),
+           std::max(Own.Result.Cycles, Base.Result.Cycles), WithChecks},
+          *Run.Where);
     if (P.Answer.Outcome == Agreement::Different)
       Own.Result.Warnings.insert(Own.Result.Warnings.begin(),
                                  warning({msg::OtherAnswer, P.Answer.Detail}));

@@ -25,13 +25,11 @@ void completeEntries(RunState &Run) {
 void collect(RunState &Run) {
   RunResults &Results = Run.Results;
   Results.Gates = decideGates(Run.Planned);
-  bool TellsUnchecked =
-      Run.Asked.Choosing.Answers && Run.Asked.Comparing.CheckResults;
+
   for (const Pair &P :
        make_filter_range(Run.Planned.Pairs, std::mem_fn(&Pair::measured))) {
     std::string Title = P.Own->title();
-    if (TellsUnchecked && P.Answer.Outcome == Agreement::Unchecked)
-      Results.note({msg::AnswerUnchecked, P.Answer.Detail}, Title);
+
     if (Message Reason = whyIncomparable(P.Own->Result, P.Baseline->Result);
         Reason && P.Ratio && !P.isIdentical())
       Results.note({msg::NoVerdict, Reason}, Title);

@@ -95,6 +95,21 @@ Flags externalCommand(const CompileJob &Job, StringRef Input,
   return Command;
 }
 
+CompileJob withChecks(CompileJob Job) {
+  if (Job.Kind == Language::Assembly)
+    return Job;
+  Flags Given = std::exchange(Job.Flags, {});
+  for (const ParsedFlag &F : parseFlags(Given))
+    if (F.is(OPT_Ofast))
+      Job.Flags.emplace_back("-ffast-math");
+    else if (affectsParsing(F) && !F.is(OPT_O_Group, OPT_fno_integrated_as))
+      F.appendTo(Job.Flags);
+  Job.Compiler = Job.Passes = "";
+  Job.LinkTime = Job.KeepIR = Job.KeepRemarks = false;
+  Job.Checked = true;
+  return Job;
+}
+
 bool needsOpaquePointers(const CompileJob &Job) {
   constexpr unsigned LastWithTypedPointers = 14;
   return Job.Kind == Language::IR &&

@@ -16,18 +16,18 @@ namespace jitbench {
   }
 JITBENCH_FIELDS(Location, A, B, C)
 JITBENCH_FIELDS(Assignment, A, B)
-JITBENCH_FIELDS(Shape, A, B, C, D, E, F, G, H, I, J, K, L, M, N)
+JITBENCH_FIELDS(Shape, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q)
 JITBENCH_FIELDS(FoundBenchmark, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P,
                 Q, R, S, T, U, V)
 JITBENCH_FIELDS(PassedOver, A, B, C, D, E)
 JITBENCH_FIELDS(Settable, A, B, C, D, E, F, G, H, I, J)
 JITBENCH_FIELDS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N)
 JITBENCH_FIELDS(CompileJob, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q,
-                R, S, T, U, V, W, X, Y, Z, AA, AB)
+                R, S, T, U, V, W, X, Y, Z, AA, AB, AC)
 
 namespace values {
 JITBENCH_FIELDS(Node, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
-                T, U, V, W, X)
+                T, U, V, W, X, Y, Z, AA)
 } // namespace values
 
 } // namespace jitbench

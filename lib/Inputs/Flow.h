@@ -53,6 +53,9 @@ void giveTypes(llvm::Function &Call, Shape &Row);
 /// Where no range can be shown to do, it settles for a modest one.
 void narrowRanges(llvm::Function &Call, InputFlow &Flow);
 
+/// Fills in Shape::Constants.
+void findConstants(llvm::Function &Call, InputFlow &Flow, Shape &Row);
+
 /// Small enough for sums of a thousand products.
 constexpr int64_t ModestMagnitude = 1000;
 

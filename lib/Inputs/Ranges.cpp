@@ -24,6 +24,8 @@ private:
   InputFlow::Sources integersIn(Value *V);
   bool require(Value *V, function_ref<bool()> Holds);
   void settleFor(Value *V, int64_t Low, int64_t High);
+  void bound(Value *V);
+  void assume(Value *Condition, bool Truth);
   void visitArithmetic(BinaryOperator &I);
   void visitIndex(GetElementPtrInst &I);
   void visitCall(CallBase &I);
@@ -69,6 +71,39 @@ void Narrower::settleFor(Value *V, int64_t Low, int64_t High) {
     S->narrow(Low, High);
 }
 
+void Narrower::bound(Value *V) {
+  for (Shape *S : integersIn(V))
+    S->Bounded = true;
+}
+
+void Narrower::assume(Value *Condition, bool Truth) {
+  using namespace PatternMatch;
+  Value *A = nullptr, *B = nullptr;
+  if (match(Condition, m_Not(m_Value(A))))
+    return assume(A, !Truth);
+  if (Truth ? match(Condition, m_LogicalAnd(m_Value(A), m_Value(B)))
+            : match(Condition, m_LogicalOr(m_Value(A), m_Value(B)))) {
+    assume(A, Truth);
+    return assume(B, Truth);
+  }
+  CmpPredicate How;
+  const APInt *Limit = nullptr;
+  if (!match(Condition,
+             m_c_ICmp(How, m_ZExtOrSExtOrSelf(m_Value(A)), m_APInt(Limit))) ||
+      !isa<LoadInst>(A) || Limit->getBitWidth() > 64)
+    return;
+  CmpInst::Predicate Holds =
+      Truth ? CmpInst::Predicate(How) : CmpInst::getInversePredicate(How);
+  ConstantRange Valid = ConstantRange::makeExactICmpRegion(Holds, *Limit);
+  for (Shape *S : Flow.sourcesOf(A))
+    if (S->Signed && !Valid.isSignWrappedSet())
+      S->narrow(Valid.getSignedMin().getSExtValue(),
+                Valid.getSignedMax().getSExtValue());
+    else if (!Valid.isWrappedSet())
+      S->narrow(Valid.getUnsignedMin().getLimitedValue(INT64_MAX),
+                Valid.getUnsignedMax().getLimitedValue(INT64_MAX));
+}
+
 static bool mayWrap(const BinaryOperator &I, const ConstantRange &A,
                     const ConstantRange &B) {
   auto Exceeds = [&](unsigned Way) {
@@ -84,6 +119,8 @@ static bool mayWrap(const BinaryOperator &I, const ConstantRange &A,
 void Narrower::visitArithmetic(BinaryOperator &I) {
   Value *Left = I.getOperand(0), *Right = I.getOperand(1);
   unsigned Bits = I.getType()->getScalarSizeInBits();
+  if (I.isShift())
+    bound(Right);
   if (I.isShift() && !require(Right, [&] {
         return Flow.rangeOf(Right).getUnsignedMax().ult(Bits);
       }))
@@ -130,7 +167,10 @@ void Narrower::visitIndex(GetElementPtrInst &I) {
     auto Fits = [&] {
       return Flow.rangeOf(Index).getUnsignedMax().ult(Count ? Count : Bounded);
     };
-    if (Count ? require(Index, Fits) : Fits())
+    if (Fits())
+      continue;
+    bound(Index);
+    if (Count && require(Index, Fits))
       continue;
     settleFor(Index, 0, Count ? Count - 1 : INT64_MAX);
     for (Shape *S : integersIn(Index))
@@ -144,6 +184,8 @@ void Narrower::visitCall(CallBase &I) {
       cast<Constant>(I.getArgOperand(1))->isOneValue() &&
       I.getType()->getScalarSizeInBits() < 32)
     settleFor(I.getArgOperand(0), 1, INT64_MAX);
+  if (Which == Intrinsic::assume)
+    assume(I.getArgOperand(0), true);
   if (Which != Intrinsic::not_intrinsic || !I.getCalledFunction())
     return;
   // What is not seen may take a number for a size, and add up a buffer.
@@ -151,13 +193,15 @@ void Narrower::visitCall(CallBase &I) {
     std::optional<InputPlace> Place = Argument->getType()->isPointerTy()
                                           ? Flow.placeOf(Argument)
                                           : std::nullopt;
-    if (!Argument->getType()->isPointerTy())
+    if (!Argument->getType()->isPointerTy()) {
       settleFor(Argument, 1, ModestMagnitude);
-    else if (Place && !I.getCalledFunction()->isDeclaration())
+      bound(Argument);
+    } else if (Place && !I.getCalledFunction()->isDeclaration()) {
       Place->Buffer->Parts[0].visit([](Shape &Part) {
         if (Part.Form.Bits > 16 && Part.Signed)
           Part.narrow(-ModestMagnitude, ModestMagnitude);
       });
+    }
   }
 }
 
@@ -172,6 +216,7 @@ void Narrower::visit(Instruction &I) {
     visitCall(*Call);
   } else if (isa<ExtractElementInst, InsertElementInst>(I)) {
     Value *Lane = I.getOperand(I.getNumOperands() - 1);
+    bound(Lane);
     if (auto *Vector = dyn_cast<FixedVectorType>(I.getOperand(0)->getType()))
       settleFor(Lane, 0, Vector->getNumElements() - 1);
   } else if (auto *Cases = dyn_cast<SwitchInst>(&I);

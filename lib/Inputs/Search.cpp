@@ -63,8 +63,10 @@ static void placeEnds(Shape &Record) {
   for (Shape &End : Record.Parts)
     for (const Shape &Start : Record.Parts)
       if (End.is(Kind::End) && Start.is(Kind::Pointer) &&
-          Start.Form.Offset == End.Form.Offset + End.Form.Low)
+          Start.Form.Offset == End.Form.Offset + End.Form.Low) {
+        End.Form.Length = Start.Form.Length;
         End.Form.Count = Start.Form.Length * Start.Parts[0].Form.Size;
+      }
 }
 
 static Shapes atLevel(Shapes Parameters, Level At, unsigned LoopDepth) {
@@ -95,8 +97,11 @@ static Shapes atLevel(Shapes Parameters, Level At, unsigned LoopDepth) {
       S.narrow(S.Role == Shape::Length,
                S.Role == Shape::Length ? Length : Length - 1 - HasContainers);
     }
-    if (At.Largest && !Form.IsText && Form.Low != Form.High)
+    if (At.Largest && !Form.IsText && Form.Low != Form.High) {
       S.narrow(1, At.Largest);
+      S.Bounded = true;
+    }
+    Form.Shortens |= S.is(Kind::End) && !HasIndices;
     if (At.Largest && S.is(Kind::Float) && !S.Fixed)
       Form.Least = floatShape(0, 0).Form.Least;
     if (S.hasBuffer() && S.Walked && !S.Fixed) {

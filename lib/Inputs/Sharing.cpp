@@ -30,6 +30,10 @@ static void merge(Shape &Own, const Shape &Other) {
   Own.narrow(Other.Form.Low, Other.Form.High);
   Own.Role = std::max(Own.Role, Other.Role);
   Own.Walked |= Other.Walked;
+  Own.Bounded |= Other.Bounded;
+  for (int64_t Value : Other.Constants)
+    if (!is_contained(Own.Constants, Value))
+      Own.Constants.push_back(Value);
   Form.Least = std::min(Form.Least, Other.Form.Least);
   Form.Count = std::max(Form.Count, Other.Form.Count);
   Form.Align = std::max(Form.Align, Other.Form.Align);
@@ -59,6 +63,7 @@ void adoptValues(std::vector<Shape> &Parameters, ArrayRef<Shape> Chosen) {
         bool Writable = To.Form.Writable;
         To.Form = From.Form;
         To.Form.Writable = Writable;
+        To.Bounded = From.Bounded;
       });
 }
 

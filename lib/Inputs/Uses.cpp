@@ -103,8 +103,10 @@ void LoopReader::readBound(const Loop &L, Value *Counter, Value *Bound) {
   }
   // A start or a step that is a parameter has to leave the loop its length.
   for (Shape *S : Starts)
-    if (!Ends.empty() && S->Role == Shape::Plain)
+    if (!Ends.empty() && S->Role == Shape::Plain) {
       S->narrow(1, 1);
+      S->Bounded = true;
+    }
 }
 
 void LoopReader::readExit(const Loop &L, Value *Condition) {
@@ -239,6 +241,7 @@ static void readNames(Shape &Row) {
           })) {
         Part.Form.Low = Part.Form.High = Value;
         Part.Role = Shape::Plain;
+        Part.Bounded = true;
       }
   });
 }
@@ -307,6 +310,7 @@ unsigned learnUses(Function &Call, std::vector<Shape> &Parameters) {
   readNames(Row);
   InputFlow Flow(*Copy.getArg(1), Row);
   narrowRanges(Copy, Flow);
+  findConstants(Copy, Flow, Row);
   Row.visit([](Shape &Part) {
     if (Part.is(Kind::End))
       Part.Parts.clear();

@@ -27,6 +27,7 @@ private:
   Error findExternals();
   Error relaxThreadLocals();
   void listFunctions();
+  void listVariables();
   Range storeExports();
   Range storeDebugObjects();
 
@@ -146,6 +147,16 @@ void Loader::listFunctions() {
     }
 }
 
+void Loader::listVariables() {
+  Loaded.Variables.resize(Objects.size());
+  for (unsigned I = 0; I < Objects.size(); ++I)
+    for (const ElfObject::Symbol &S : Objects[I].Symbols)
+      if (std::optional<Definition> Own = Defined.resolve(I, S))
+        Loaded.Variables[I][S.Name] =
+            addressOf(*Own) -
+            (S.Entry->getType() == ELF::STT_TLS ? L.ThreadLocals.Start : 0);
+}
+
 Range Loader::storeExports() {
   std::vector<std::pair<StringRef, uint64_t>> Visible;
   for (const auto &[Name, D] : Defined.all())
@@ -203,6 +214,8 @@ Error Loader::load(const ExecutorOptions &Options) {
   if (Error E = findExternals())
     return E;
   listFunctions();
+  if (Options.Substituted == Substitution::Recording)
+    listVariables();
   Startup Start{.Code = L.Code,
                 .InitArray = L.InitArray,
                 .FiniArray = L.FiniArray,

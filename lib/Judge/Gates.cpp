@@ -49,6 +49,11 @@ static std::optional<Decision> disqualify(ArrayRef<Case *> Sides) {
 static Decision decideAnswer(const Pair &P) {
   if (P.Answer.Outcome == Agreement::Different)
     return {Failed, {msg::About, P.Own->title(), P.Answer.Detail}};
+  if (P.Answer.Outcome == Agreement::Unchecked)
+    return {Undecided,
+            P.Answer.Detail
+                ? Message(msg::AnswerUnchecked, P.Own->title(), P.Answer.Detail)
+                : Message(msg::NotCompared, P.Own->title())};
   return {Held, {msg::AgreesWith, P.Own->title(), P.Baseline->title()}};
 }
 
@@ -56,19 +61,27 @@ static bool disagrees(const Pair &P) {
   return P.MustAgree && P.Answer.Outcome == Agreement::Different;
 }
 
-static Decision decideRatio(const Pair &P, Relation How, double Limit) {
+/// \p Own is either side of \p P, and is set against the other.
+static Decision decideRatio(const Pair &P, const Case *Own, Relation How,
+                            double Limit) {
   if (std::optional<Decision> Problem = disqualify({P.Own, P.Baseline}))
     return *Problem;
   if (disagrees(P))
     return decideAnswer(P);
   if (!P.Ratio)
-    return {Undecided, {msg::NotCompared, P.Own->title()}};
+    return {Undecided, {msg::NotCompared, Own->title()}};
   if (Message Reason = whyIncomparable(P.Own->Result, P.Baseline->Result);
       Reason && !P.isIdentical())
     return {Undecided, Reason};
-  return {decide(P.Ratio->Bounds, How, Limit),
-          {msg::HasRatio, P.Own->title(),
-           formatRange(P.Ratio->Bounds, formatPrecisely), P.Baseline->title()}};
+  Interval Bounds = P.Ratio->Bounds;
+  if (Own != P.Own)
+    Bounds = {1 / Bounds.High, 1 / Bounds.Low};
+  Message Evidence(msg::HasRatio, Own->title(),
+                   formatRange(Bounds, formatPrecisely),
+                   (Own == P.Own ? P.Baseline : P.Own)->title());
+  return {decide(Bounds, How, Limit),
+          P.Answer.OtherInput ? Message(msg::OnOtherInputs, Evidence)
+                              : Evidence};
 }
 
 static Figure percentileOf(const BenchmarkResult &R, Quantity What,
@@ -177,10 +190,10 @@ static Decision decideCheck(const Check &C, ArrayRef<Pair> Pairs) {
   if (std::optional<Decision> Problem = disqualify(C.sides()))
     return *Problem;
   for (const Pair &P : Pairs) {
-    if (P.Own != C.Own || P.Baseline != C.Other)
+    if (!P.joins(C.Own, C.Other))
       continue;
     if (G.isTimed())
-      return decideRatio(P, G.How, G.Limit);
+      return decideRatio(P, C.Own, G.How, G.Limit);
     if (disagrees(P) && (G.What <= Quantity::Cycles || G.isRate()))
       return decideAnswer(P);
   }
@@ -203,12 +216,12 @@ std::vector<GateResult> decideGates(const ComparisonPlan &Planned) {
     Results.push_back({Condition, Made.Outcome, Made.Evidence});
   };
   for (const Pair &P : Planned.Pairs)
-    if (Planned.RequiresAnswers && P.Answer.Outcome != Agreement::Unchecked)
+    if (Planned.RequiresAnswers)
       Add(msg::SameAnswer, decideAnswer(P));
   for (const Pair &P : Planned.Pairs)
     if (P.FailIfSlower)
       Add({msg::AtMostSlower, formatPercent(*P.FailIfSlower)},
-          decideRatio(P, Relation::AtMost, P.Thresholds.front()));
+          decideRatio(P, P.Own, Relation::AtMost, P.Thresholds.front()));
   for (const Check &C : Planned.Checks)
     Add(C.Condition.Text, decideCheck(C, Planned.Pairs));
   return Results;

@@ -101,6 +101,15 @@ static Error pairVariants(const std::string &Own, const std::string &Baseline,
   return Error::success();
 }
 
+/// A condition means the same whichever side it names first.
+static Pair &pairForGate(Case *Own, Case *Other, ComparisonPlan &Plan) {
+  auto Known =
+      find_if(Plan.Pairs, [&](const Pair &P) { return P.joins(Own, Other); });
+  if (Known != Plan.Pairs.end())
+    return *Known;
+  return pair(Own, Other, Plan);
+}
+
 static Error addChecks(const Gate &Condition, MutableArrayRef<Case> All,
                        ComparisonPlan &Plan) {
   Expected<std::vector<Case *>> Named = lookUp(Condition.Name, All);
@@ -126,8 +135,11 @@ static Error addChecks(const Gate &Condition, MutableArrayRef<Case> All,
       if (Condition.isOfHeap() && Side->HasOwnAllocator)
         return createStringError("cannot be decided: the program brings its "
                                  "own malloc, whose calls are not counted");
-    if (C.Other && Condition.isTimed())
-      pair(C.Own, C.Other, Plan).Thresholds.push_back(Condition.Limit);
+    if (C.Other && Condition.isTimed()) {
+      Pair &P = pairForGate(C.Own, C.Other, Plan);
+      P.Thresholds.push_back(P.Own == C.Own ? Condition.Limit
+                                            : 1 / Condition.Limit);
+    }
     Plan.Checks.push_back(C);
   }
   return Error::success();
@@ -138,9 +150,7 @@ Error Planner::finish() {
     if (Error E =
             pairVariants(Asked.Variants[Later], Asked.Variants.front(), *this))
       return E;
-  for (Pair &P : Plan.Pairs)
-    P.MustAgree =
-        !Asked.CheckResults && P.Own->Result.Name == P.Baseline->Result.Name;
+
   Plan.RequiresAnswers = Asked.CheckResults == ResultCheck::Require;
   StringSet<> Versions;
   for (const Case &S : All)
@@ -166,6 +176,10 @@ Error Planner::finish() {
     if (Error E = addChecks(Condition, All, Plan))
       return createStringError("the gate '" + Condition.Text + "' " +
                                toString(std::move(E)));
+  for (Pair &P : Plan.Pairs)
+    P.MustAgree =
+        !Asked.CheckResults && !P.Baseline->VersionOf && !P.Own->VersionOf &&
+        P.Own->Result.Name == P.Baseline->Result.Name && !P.AgainstSaved;
   if (Plan.RequiresAnswers && Plan.Pairs.empty() && !Asked.MayBeEmpty)
     return createStringError("--check-results=require has nothing to compare; "
                              "add --baseline, --variant or --against");

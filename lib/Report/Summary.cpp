@@ -29,6 +29,11 @@ std::string verdictOf(const RunResults &Results) {
   };
   Count(Results.Comparisons, "with a different answer",
         [](const Comparison &C) { return !describeAnswer(C).empty(); });
+  Count(Results.Comparisons, "with an unchecked answer",
+        [](const Comparison &C) {
+          return C.Answers.Outcome == Agreement::Unchecked &&
+                 C.Answers.Detail && C.Paired;
+        });
   Count(Results.Benchmarks, "failed",
         [](const BenchmarkResult &B) { return B.Error.has_value(); });
   Count(Results.Unmeasured, "not built",

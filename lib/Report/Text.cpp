@@ -102,6 +102,15 @@ std::string describe(const Note &Remark) {
          word(Remark.What, Remark.Benchmark);
 }
 
+std::string describeDoubt(const AnswerCheck &Answer) {
+  bool Unchecked = Answer.Outcome == Agreement::Unchecked && Answer.Detail;
+  if (Answer.OtherInput)
+    return "The inputs differ (" + word(Answer.OtherInput) +
+           (Unchecked ? "), and the answer is unchecked." : ").");
+  return Unchecked ? "The answer is unchecked: " + word(Answer.Detail) + "."
+                   : "";
+}
+
 std::string describe(const Comparison &C) {
   const char *Links[] = {" is faster than ", " is slower than ",
                          " is the same as ", " is identical to ",
@@ -111,8 +120,10 @@ std::string describe(const Comparison &C) {
                      displayName(C.BaselineName, C.BaselineVariant) + ": ";
   if (C.Outcome == Verdict::Identical)
     return Text + "equal machine code and data.";
+  std::string Doubt = describeDoubt(C.Answers);
   return Text + describe(Ratio{C.Ratio, C.Bounds}) +
-         (C.Paired ? "." : ", not paired.");
+         (C.Paired ? "." : ", not paired.") + (Doubt.empty() ? "" : " ") +
+         Doubt;
 }
 
 std::string describe(const Overall &Mean) {

@@ -35,6 +35,8 @@ std::string describe(const Scaling &Sweep);
 std::string describe(const GateResult &Gate);
 /// Empty unless the two sides compute different things.
 std::string describeAnswer(const Comparison &C);
+/// A sentence, if the answer was sought and is unchecked, or the inputs differ.
+std::string describeDoubt(const AnswerCheck &Answer);
 
 /// Each benchmark's made-up inputs, as default arguments; empty if it has none.
 std::string describeInputs(llvm::ArrayRef<BenchmarkResult> All);

@@ -41,8 +41,7 @@ template <typename Function> bool natively(Function Body) {
 template <typename Node> Node *nextAfter(Node *N) { return N + N->Span; }
 
 inline bool records(const values::Plan &P) {
-  return P.Purpose == values::Mode::Record ||
-         P.Purpose == values::Mode::Explore;
+  return P.Purpose >= values::Mode::Record;
 }
 
 /// In a worker, its own.

@@ -56,8 +56,8 @@ enum class Substitution : uint64_t {
   None,
   /// The malloc family counts.
   Allocator,
-  /// Clocks leap, and by another step in each process.
-  Clocks,
+  /// For answers: the heap's blocks are known, and clocks can leap.
+  Recording,
   /// What a made-up container allocates for its elements is under guard.
   GuardedHeap
 };
@@ -274,6 +274,7 @@ struct alignas(4096) Mailbox {
   Frame Frames[MaxFrames];
   /// The end of what the worker wrote to standard error.
   uint32_t ErrorSize;
+  uint64_t ErrorTotal;
   char Errors[1024];
 };
 

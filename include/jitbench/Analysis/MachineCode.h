@@ -20,6 +20,14 @@ struct CodeRef {
   std::string Symbol;
 };
 
+/// A variable of one of the objects that can be written.
+struct DataRef {
+  unsigned Object = 0;
+  llvm::StringRef Symbol;
+  uint64_t Size = 0;
+  bool ThreadLocal = false;
+};
+
 /// Instructions of one function, by their offsets in it; both ends count.
 struct CodeSpan {
   CodeRef Function;
@@ -81,6 +89,10 @@ public:
 
   /// The symbols that all of that takes from outside the objects.
   std::vector<llvm::StringRef> importsOf(llvm::ArrayRef<CodeRef> Roots) const;
+
+  /// The variables that \p Roots reach, and \p WithStartUp that code too.
+  std::vector<DataRef> variablesOf(llvm::ArrayRef<CodeRef> Roots,
+                                   bool WithStartUp) const;
 
   /// \p Root and the functions that it reaches in the first \p Objects,
   /// demangled.

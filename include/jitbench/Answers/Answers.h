@@ -7,10 +7,18 @@
 
 namespace jitbench {
 
-/// Runs both, untimed. The slower takes about \p CallNs with the making of its
-/// inputs, and \p Cycles without.
-AnswerCheck checkAnswers(const Benchmark &Own, const Benchmark &Baseline,
-                         double CallNs, double Cycles, Host &Where);
+struct AnswerQuestion {
+  const Benchmark &Own, &Baseline;
+  /// What a call of the slower takes: with the making of its inputs, and
+  /// without.
+  double CallNs = 0, Cycles = 0;
+  /// Gives a program as Builder::withChecks() makes it. That is only asked for
+  /// where the sides seem to differ.
+  std::function<const BuiltProgram *(const BuiltProgram &)> WithChecks;
+};
+
+/// Runs both, untimed.
+AnswerCheck checkAnswers(const AnswerQuestion &Asked, Host &Where);
 
 } // namespace jitbench
 

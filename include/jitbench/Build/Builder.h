@@ -81,6 +81,9 @@ struct Builder {
   /// \p Model again, with another object for source \p Index.
   llvm::Expected<std::shared_ptr<BuiltProgram>>
   withObject(const BuiltProgram &Model, size_t Index, std::string Object) const;
+  /// \p Model again, with checks for undefined behaviour; null if the built-in
+  /// compiler cannot make that.
+  std::shared_ptr<BuiltProgram> withChecks(const BuiltProgram &Model) const;
 };
 
 /// Adds notes on what the sides of a comparison have in common. Where there is

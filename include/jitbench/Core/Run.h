@@ -67,6 +67,8 @@ struct AnswerCheck {
   Agreement Outcome = Agreement::Unchecked;
   /// The difference, the tolerance, or why it is unchecked.
   Message Detail;
+  /// An input that is not the same on both sides, if one was seen.
+  Message OtherInput;
 };
 
 struct Comparison {

@@ -40,6 +40,8 @@ struct RunState {
 
   // What they make. Only Compared includes the previous programs.
   Programs Built, Compared;
+  /// Those of them that have been built again, with checks.
+  std::map<const BuiltProgram *, std::shared_ptr<BuiltProgram>> Checked;
   /// It is given too, but has to go before the programs do.
   std::unique_ptr<Host> Where;
   std::vector<Case> Cases;

@@ -18,6 +18,9 @@ std::vector<Unit> compileAll(llvm::ArrayRef<CompileJob> Jobs,
                              llvm::function_ref<bool()> Interrupted,
                              llvm::function_ref<void()> Meanwhile = {});
 
+/// The same source for the built-in compiler, with CompileJob::Checked.
+CompileJob withChecks(CompileJob Job);
+
 /// Such as "clang 22.1.8".
 std::string builtinCompilerVersion();
 /// The same compiler as a program, in which plugins run.

@@ -62,6 +62,8 @@ struct CompileJob {
   std::vector<Assignment> Rewritten;
   /// Where cores are idle, the harness may be spread over Unit::OtherParts.
   bool AllowsParts = false;
+  /// The code reports undefined behaviour; see values::Undefined.
+  bool Checked = false;
 
   bool operator==(const CompileJob &) const = default;
 };

@@ -23,9 +23,14 @@ struct Shape {
   std::string Type, Declaration;
   /// The start of the names of the harness's functions for it.
   std::string Functions;
-  /// For a variable, the function that gives its address.
+  /// For a variable, the function that gives its address, if there is one.
   std::string Locator;
   std::vector<Shape> Parts;
+  /// For a variable, its name for the linker.
+  std::string Symbol;
+  /// What the code compares it with, or for a buffer its length. A float's are
+  /// the bits of doubles.
+  std::vector<int64_t> Constants;
 
   /// What the code does with an integer.
   enum Use : int { Plain, Index, Length } Role = Plain;
@@ -39,6 +44,8 @@ struct Shape {
   bool IsReference = false;
   /// A parameter whose changes no caller would see.
   bool ByValue = false;
+  /// A number far outside its range would be no valid input.
+  bool Bounded = false;
 
   bool is(values::Kind What) const { return Form.What == What; }
   /// Whether it leads to elements that are made up.

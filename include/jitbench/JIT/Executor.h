@@ -46,6 +46,12 @@ public:
   /// The address of a function of one object, local or not, or zero.
   uint64_t find(unsigned Object, llvm::StringRef Name) const;
 
+  /// The same for a variable, while answers are recorded. A thread's own is
+  /// given by its offset.
+  uint64_t findVariable(unsigned Object, llvm::StringRef Name) const {
+    return Variables[Object].lookup(Name);
+  }
+
   /// For each address, its inlined frames from the innermost out; none outside
   /// the program.
   std::vector<std::vector<SourceFrame>>
@@ -82,6 +88,7 @@ private:
   std::vector<std::string> Placed;
   /// Indices into Functions, for each object.
   std::vector<llvm::StringMap<size_t>> ByName;
+  std::vector<llvm::StringMap<uint64_t>> Variables;
   /// Of the constants and variables that the image brings.
   uint64_t DataBytes = 0;
   std::map<std::vector<std::string>, protocol::Range> ArgumentLists;

@@ -54,6 +54,10 @@ struct Pair {
   AnswerCheck Answer;
 
   bool measured() const { return Own->measured() && Baseline->measured(); }
+  /// In either order.
+  bool joins(const Case *A, const Case *B) const {
+    return (Own == A && Baseline == B) || (Own == B && Baseline == A);
+  }
   bool isIdentical() const {
     return Ratio && Ratio->Outcome == Verdict::Identical;
   }

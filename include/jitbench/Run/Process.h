@@ -10,6 +10,12 @@
 
 namespace jitbench {
 
+/// One that a recording holds. Without a Locator, it is found by its Symbol.
+struct RecordedVariable {
+  Shape Of;
+  unsigned Object = 0;
+};
+
 /// What a process is started for. By default, that is timing.
 struct Job {
   /// A Program runs its main, with no harness. A Template stops short of the
@@ -25,6 +31,10 @@ struct Job {
   bool KeepsOutput = false, Quiet = false;
   /// In place of the host's.
   std::optional<double> TimeoutNs;
+  /// For answers: the variables, and the numbers and variations of the calls.
+  llvm::ArrayRef<RecordedVariable> Variables;
+  std::vector<uint64_t> Explored;
+  std::vector<values::Variation> Variations;
 };
 
 using Counts = std::array<uint64_t, protocol::MaxCounts>;
@@ -41,6 +51,10 @@ struct Reported {
   bool HasThreads = false;
   /// It has crashed as it would on an address that is not aligned.
   bool Misaligned = false;
+  /// The signal that has ended it, if any.
+  int Signal = 0;
+  /// All that it has written to standard error.
+  uint64_t ErrorBytes = 0;
   /// A loop of the program's own has declined to run, or has given up.
   bool Skipped = false, GaveUp = false;
 };

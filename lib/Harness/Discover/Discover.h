@@ -29,7 +29,7 @@ struct Discovery {
   bool DisplacesMain = false;
   std::vector<PassedOver> Others;
   /// Mutable variables that the file, or a header that it uses them from,
-  /// defines.
+  /// defines, and its functions' static ones.
   std::vector<const clang::VarDecl *> Variables;
 };
 

@@ -48,6 +48,14 @@ public:
       noteSymbols(Assembly->getAsmString());
     return true;
   }
+  bool VisitVarDecl(clang::VarDecl *V) override {
+    if (V->isStaticLocal() && V->getIdentifier() && !V->isTemplated() &&
+        !V->getType().isConstant(V->getASTContext()) &&
+        !V->getType()->isReferenceType() &&
+        llvm::isa<clang::FunctionDecl>(V->getDeclContext()))
+      Variables.insert(V);
+    return true;
+  }
   bool VisitGCCAsmStmt(clang::GCCAsmStmt *Assembly) override {
     noteSymbols(Assembly->getAsmString());
     return true;

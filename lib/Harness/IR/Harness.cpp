@@ -163,6 +163,7 @@ Expected<std::string> addHarnessToIR(const CompileJob &Job, StringRef CPU,
       Shape &Own = Result.Variables.emplace_back(
           shapeOf(G.getValueType(), M->getDataLayout(), false));
       Own.Name = demangle(G.getName());
+      Own.Symbol = G.getName();
       Own.Locator = Job.Prefix + ("variable" + std::to_string(Kept.size()));
       Kept.push_back(writeLocator(G, Own.Locator));
     }

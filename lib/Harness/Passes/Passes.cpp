@@ -52,7 +52,9 @@ void registerPasses(PassBuilder &Passes, const CompileJob &Job,
   Passes.registerPipelineStartEPCallback([&](ModulePassManager &Manager, auto) {
     Manager.addPass(Transform<true>{{}, passByAddress});
     Manager.addPass(Transform<false>{{}, hideVariables});
-    if (Job.Kind != Language::IR)
+    if (Job.Checked)
+      Manager.addPass(Transform<true>{{}, addChecks});
+    else if (Job.Kind != Language::IR)
       Manager.addPass(Transform<true>{{}, [&](Module &M) {
                                         learnUses(M, Benchmarks);
                                         return false;

@@ -18,6 +18,7 @@ inline bool isHarness(const llvm::Function &F) {
 bool passByAddress(llvm::Module &M);
 bool hideVariables(llvm::Module &M);
 bool dropIdleClobbers(llvm::Module &M);
+bool addChecks(llvm::Module &M);
 
 } // namespace jitbench
 

@@ -79,6 +79,8 @@ private:
   std::vector<const clang::RecordDecl *> Open;
   const clang::RecordDecl *Pointee = nullptr;
   unsigned NodesLeft = 0;
+  /// The pointers that have led to what is being read.
+  unsigned Depth = 0;
 };
 
 bool isCopyable(const clang::CXXRecordDecl &Class);

@@ -142,21 +142,32 @@ std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
 
 std::vector<Variable> HarnessPragma::describeVariables(const Discovery &Found,
                                                        ShapeBuilder &Shapes) {
+  ASTNameGenerator Mangler(Compiler.getASTContext());
   std::vector<Variable> Variables;
   for (const VarDecl *V : Found.Variables) {
     bool IsAnswer =
         Job.Answers && !Found.Benchmarks.empty() &&
         !Compiler.getSourceManager().isInSystemHeader(V->getLocation());
-    if (V->isExternallyVisible() && !IsAnswer)
-      continue;
-    Variable &Own = Variables.emplace_back(describe(*V));
-    Own.Locator = Job.Prefix + ("variable" + std::to_string(Variables.size()));
+    // No harness can name a static local.
+    std::string Locator;
+    if (!V->isStaticLocal() && (IsAnswer || !V->isExternallyVisible())) {
+      Locator =
+          Job.Prefix + ("variable" + std::to_string(Variables.size() + 1));
+      Variables.emplace_back(describe(*V)).Locator = Locator;
+    }
     if (!IsAnswer)
       continue;
     Shape &Read = Result.Variables.emplace_back(
         Shapes.forReading(V->getMostRecentDecl()->getType()));
     Read.Name = benchmarkName(*V);
-    Read.Locator = Own.Locator;
+    Read.Locator = Locator;
+    Read.Symbol = Mangler.getName(V);
+    if (!V->isStaticLocal())
+      continue;
+    const auto &Owner = cast<FunctionDecl>(*V->getDeclContext());
+    Read.Name = benchmarkName(Owner) + "::" + V->getNameAsString();
+    if (Job.Kind == Language::C)
+      Read.Symbol = Owner.getNameAsString() + "." + V->getNameAsString();
   }
   return Variables;
 }

@@ -5,6 +5,7 @@
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -92,8 +93,20 @@ ShapeBuilder::Built ShapeBuilder::buildPointer(QualType To) {
     Address.Form.What = Kind::Link;
     return Address;
   }
-  if (!Making || llvm::is_contained(Open, Record))
+  if (llvm::is_contained(Open, Record))
     return Address;
+  if (!Making) {
+    // What lies further is compared without its type.
+    constexpr unsigned MaxDepth = 2;
+    llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Record);
+    if (Depth <= MaxDepth && !To->isFunctionType() && !To->isIncompleteType() &&
+        !(Record && !Record->isInStdNamespace() &&
+          AST.getSourceManager().isInSystemHeader(Record->getLocation())) &&
+        !(Class && Class->getDefinition()->isPolymorphic()))
+      Address.Parts = {*build(To)};
+    return Address;
+  }
 
   llvm::SaveAndRestore Inner(Pointee, Record);
   // No bytes will do for a class that is only declared.

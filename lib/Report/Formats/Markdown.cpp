@@ -127,6 +127,9 @@ static void writeChanges(const RunResults &Results,
     std::vector<std::string> Kinds;
     for (const Warning &W : B ? ArrayRef(B->Warnings) : ArrayRef<Warning>())
       Kinds.emplace_back(nameOf(W.Kind));
+    if (!describeDoubt(C->Answers).empty() && C->Paired)
+      Kinds.emplace_back(C->Answers.OtherInput ? "other inputs"
+                                               : "answer unchecked");
     Cells.Rows.push_back(
         {Results.uniqueName(C->Name, C->Variant, C->RunId),
          std::string(nameOf(C->Outcome)), Timed ? formatChange(C->Ratio) : "",

@@ -306,6 +306,7 @@ template <typename IO> void members(IO &Io, Comparison &C) {
   Io("timed", C.Timed);
   Io.optional("results", C.Answers.Outcome);
   Io.optional("results_detail", C.Answers.Detail);
+  Io.optional("other_input", C.Answers.OtherInput);
 }
 
 template <typename IO> void members(IO &Io, Scaling::Point &P) {

@@ -45,6 +45,7 @@ struct SweepWriter {
   const Panel &P;
   const RunIndex &Run;
   std::set<const Comparison *> &Shown;
+  std::set<std::string> Doubts;
   /// All ratios in the cells are to this. Other comparisons keep their
   /// sentences.
   std::optional<Baseline> Against;
@@ -118,8 +119,18 @@ std::string SweepWriter::cellFor(const BenchmarkResult *B, bool IsBest) {
   for (const Comparison *C : comparisonsOf(*B))
     if (baselineOf(*B, *C) == Against) {
       Shown.insert(C);
+      std::string Doubt = describeDoubt(C->Answers);
+      if (!Doubt.empty())
+        Doubts.insert(P.Function + ": " + Doubt);
+      // Two sizes of one problem need no mark in every cell.
+      bool Marked =
+          !Doubt.empty() && C->Paired &&
+          (!Against->Elsewhere || Against->Name.find('=') == std::string::npos);
       return Cell + " (" + formatRatio(C->Ratio) + ", " +
              std::string(nameOf(C->Outcome)) +
+             (!Marked                 ? ""
+              : C->Answers.OtherInput ? ", other inputs"
+                                      : ", unchecked") +
              (C->Paired ? ")" : ", not paired)");
     }
   return Cell;
@@ -177,6 +188,9 @@ std::vector<TableBlock> SweepWriter::write() {
   if (Against && Against->Elsewhere)
     Remarks.push_back(P.Function + ": the ratios are to " + Against->Name +
                       ".");
+  constexpr size_t MaxDoubts = 3;
+  std::ranges::copy_n(Doubts.begin(), std::min(Doubts.size(), MaxDoubts),
+                      std::back_inserter(Remarks));
   return Blocks;
 }
 

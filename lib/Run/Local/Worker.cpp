@@ -197,6 +197,8 @@ Reported Worker::reported() const {
                .Tried = Box->Tried,
                .HasThreads = Box->HasThreads,
                .Misaligned = signalOf(*Box) == SIGSEGV && !Box->FaultAddress,
+               .Signal = signalOf(*Box),
+               .ErrorBytes = Box->ErrorTotal,
                .Skipped = Box->Hosted.Ended.State == hosted::Outcome::Skipped,
                .GaveUp = Box->Hosted.Ended.State == hosted::Outcome::Failed};
   std::memcpy(Now.Counted.data(), Box->Counts, sizeof(Box->Counts));

@@ -50,7 +50,8 @@ public:
 private:
   void storeEntries(const Benchmark &S, const Job &Work);
   void storeArguments(const Benchmark &S);
-  void storeShapes(const Benchmark &S);
+  void storeShapes(const Benchmark &S, const Job &Work);
+  void storeExploration(const Job &Work);
   void storeFiles(const Job &Work);
   void chooseCpus();
   int forkWorker(unsigned MailboxIndex);

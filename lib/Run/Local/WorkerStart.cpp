@@ -3,7 +3,10 @@
 #include "Worker.h"
 #include "jitbench/JIT/Cpu.h"
 #include "jitbench/JIT/ExecutorProcess.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace jitbench::protocol;
@@ -43,7 +46,9 @@ Worker::Worker(std::shared_ptr<Executor> In, const Benchmark &S,
   }
   storeEntries(S, Work);
   storeArguments(S);
-  storeShapes(S);
+  storeShapes(S, Work);
+  if (Purpose >= Mode::Record)
+    storeExploration(Work);
   storeFiles(Work);
   chooseCpus();
 
@@ -113,7 +118,7 @@ static void addNodes(const Shape &S, unsigned Object, const Executor &Parent,
   Nodes[Own].Span = Nodes.size() - Own;
 }
 
-void Worker::storeShapes(const Benchmark &S) {
+void Worker::storeShapes(const Benchmark &S, const Job &Work) {
   values::Plan &Values = Box->Values;
   std::vector<values::Node> Nodes;
   if (Values.Purpose != Mode::Time || S.Found.hasMadeUpInputs()) {
@@ -122,12 +127,29 @@ void Worker::storeShapes(const Benchmark &S) {
          concat<const Shape>(S.Found.Parameters, ArrayRef(S.Found.Result)))
       addNodes(Each, S.Object, *Parent, Nodes);
   }
-  if (Values.Purpose >= Mode::Record) {
-    Values.Variables = S.variables().size();
-    for (const Shape &Each : S.variables())
-      addNodes(Each, S.Object, *Parent, Nodes);
+  Values.Variables = Work.Variables.size();
+  for (const auto &[Each, Object] : Work.Variables) {
+    size_t Own = Nodes.size();
+    addNodes(Each, S.Object, *Parent, Nodes);
+    Nodes[Own].Edge = xxh3_64bits(Each.Name);
+    if (Each.Locator.empty())
+      Nodes[Own].Offset = Parent->findVariable(Object, Each.Symbol);
   }
   Values.Nodes = Parent->Process->store(Nodes).Start;
+}
+
+void Worker::storeExploration(const Job &Work) {
+  values::Plan &Values = Box->Values;
+  std::string Libraries;
+  for (const std::string &Path : From.Linked.SharedLibraries)
+    if (sys::fs::exists(Path) && !isSystemFile(realPath(Path)))
+      Libraries += sys::path::filename(Path).str() + '\0';
+  Values.Libraries = Parent->Process->store(Libraries + '\0').Start;
+  if (Work.Explored.empty())
+    return;
+  Values.Calls = Parent->Process->store(Work.Explored).Start;
+  Values.Variations = Parent->Process->store(Work.Variations).Start;
+  Values.VariationCount = Work.Variations.size();
 }
 
 void Worker::storeFiles(const Job &Work) {

@@ -70,7 +70,7 @@ int measure(const char *text) {
 }
 
 // CHECK: look_up(int i = {{.*}} 0 to 63
-int table[100];
+int table[100] = {1, 2, 3};
 int look_up(int i) { return table[i]; }
 
 // CHECK: divide({{.*}}

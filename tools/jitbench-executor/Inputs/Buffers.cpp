@@ -2,7 +2,7 @@
 // between pages that fault.
 
 #include "Inputs/Inputs.h"
-#include "Memory/Memory.h"
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -19,6 +19,7 @@ struct Guarded {
   const Node *Owner;
   Range Pages;
   char *Elements;
+  uint64_t Bytes;
   bool Shared, InUse;
 };
 } // namespace
@@ -59,7 +60,7 @@ static Guarded &addGuarded(const Node &Owner, uint64_t Before, uint64_t After) {
                           ? alignUp(Pages.Start + Before, Owner.Align)
                           : (Pages.end() - After) & -Owner.Align;
   All = {All.data(), All.size() + 1};
-  return All.back() = {&Owner, Pages, pointerTo<char>(Elements)};
+  return All.back() = {&Owner, Pages, pointerTo<char>(Elements), After};
 }
 
 char *allocateBuffer(const Node &Owner, bool Shared) {
@@ -76,7 +77,8 @@ char *allocateBuffer(const Node &Owner, bool Shared) {
   }
   // Sections ask for their buffers in much the same order.
   while (Cursor < All.size() &&
-         (All[Cursor].InUse || All[Cursor].Owner != &Owner))
+         (All[Cursor].InUse || All[Cursor].Owner != &Owner ||
+          All[Cursor].Bytes != After))
     ++Cursor;
   Guarded &Found =
       Cursor < All.size() ? All[Cursor] : addGuarded(Owner, Before, After);
@@ -98,6 +100,14 @@ void sealBuffer(const char *Elements) {
 bool isBuffer(const Node &Owner, const char *Elements) {
   const Guarded *Found = find(Elements);
   return Found && Found->Owner == &Owner;
+}
+
+std::optional<Landmark> bufferAt(uint64_t Address) {
+  for (const Guarded &Each : All)
+    if (Address - Each.Pages.Start <= Each.Pages.Size)
+      return Landmark{{addressOf(Each.Elements), Each.Bytes},
+                      ~uint64_t(&Each - All.data())};
+  return std::nullopt;
 }
 
 size_t releaseBuffers() {

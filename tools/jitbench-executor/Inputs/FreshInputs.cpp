@@ -82,8 +82,7 @@ static void sizeSections(size_t Footprint, size_t Pool, size_t MaxCalls) {
          (Current.StackBefore - addressOf(__builtin_frame_address(0)));
 }
 
-/// Ends a call that made-up inputs have sent on a long way, as a timeout does.
-static void setAlarm(uint64_t Us) {
+void setAlarm(uint64_t Us) {
   struct sigaction Action;
   sigaction(SIGXCPU, nullptr, &Action);
   sigaction(SIGALRM, &Action, nullptr);
@@ -92,8 +91,7 @@ static void setAlarm(uint64_t Us) {
 }
 
 [[gnu::noinline]] static void runSection(uint64_t Iterations) {
-
-  if (Box->Values.LimitUs && !Current.Taken.Sections)
+  if (Box->Values.LimitUs && !Current.Taken.Sections && !records(Box->Values))
     setAlarm(Box->Values.LimitUs);
   timeCalls({Current.Work.Kind, Current.Shared, Slots,
              Box->Values.Steady ? 0 : SlotSize, Iterations},

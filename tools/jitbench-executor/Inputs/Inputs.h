@@ -3,7 +3,7 @@
 #ifndef JITBENCH_EXECUTOR_INPUTS_H
 #define JITBENCH_EXECUTOR_INPUTS_H
 
-#include "Executor.h"
+#include "Memory/Memory.h"
 
 namespace jitbench::executor {
 
@@ -15,6 +15,9 @@ Timing timeWithFreshInputs(const Batch &Work, void **Shared);
 /// live.
 void withOwnInputs(size_t Count, void (*Use)(char *Slots));
 size_t heapInUse();
+/// Ends a call that made-up inputs have sent on a long way, as a timeout does.
+/// Zero calls that off.
+void setAlarm(uint64_t Us);
 
 // MadeUp.cpp
 
@@ -37,6 +40,8 @@ char *allocateBuffer(const values::Node &Owner, bool Shared);
 /// Under guard, lets a write to a shared buffer fault.
 void sealBuffer(const char *Elements);
 bool isBuffer(const values::Node &Owner, const char *Elements);
+/// Under guard, the one that \p Address lies in.
+std::optional<Landmark> bufferAt(uint64_t Address);
 /// Frees those that are not shared, and gives their size.
 size_t releaseBuffers();
 /// Says in the mailbox which buffer \p Address lies beside or in, if any.

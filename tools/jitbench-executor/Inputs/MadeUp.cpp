@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <tuple>
 
 namespace jitbench::executor {
 
 using values::Kind;
 using values::Node;
+using values::Spread;
 __extension__ using Wide = unsigned __int128;
 
 namespace {
@@ -51,10 +53,11 @@ static char **SharedElements;
 static Constructed *Objects;
 static size_t ObjectCount;
 static uint64_t NextCall;
-/// For the call that is being made: how much shorter its lengths are, and
-/// whether its numbers are of every magnitude.
-static uint64_t Shortening;
-static bool AnyMagnitude;
+/// The nodes as they are where no Variation applies.
+static Node *Unvaried;
+static size_t NodeCount;
+/// Whether even what is made once for timing differs in this call.
+static bool AllFresh;
 
 static Random randomFor(uint64_t Call, uint64_t Stream) {
   return {(Call * 0xd1342543de82ef95) ^ (Stream << 40)};
@@ -79,10 +82,10 @@ template <typename T> static void store(char *At, T Value) {
   uint64_t Choices = uint64_t(N.High) - uint64_t(N.Low) + 1;
   int64_t Value = N.IsText ? Letters[Source.next() % 32]
                            : int64_t(N.Low + Source.below(Choices));
-  if (N.Shortens)
-    Value = std::max<int64_t>(Value - Shortening, std::min<int64_t>(Value, 1));
+  if (N.Drawn == Spread::Sprinkled && !Source.below(4))
+    Value = N.Edge;
   else if (int64_t Smaller =
-               AnyMagnitude && !N.IsText
+               N.Drawn == Spread::AnyMagnitude
                    ? Value >> Source.below(std::bit_width(Choices - 1) | 1)
                    : 0;
            Smaller && Smaller >= N.Low && Smaller <= N.High)
@@ -97,13 +100,20 @@ template <typename T> static void store(char *At, T Value) {
   else if (N.Bits == 8 && N.Size == 1)
     store<int8_t>(At, Value);
   else
-    storeInteger(N, At, Choices ? Value : Wide(Source.next()) << 64 ^ Value);
+    storeInteger(N, At,
+                 Choices || N.Drawn != Spread::Even
+                     ? Value
+                     : Wide(Source.next()) << 64 ^ Value);
 }
 
 [[gnu::always_inline]] static inline void makeFloat(const Node &N, char *At,
                                                     Random &Source) {
   double Value =
       N.Least + (N.Most - N.Least) * (int64_t(Source.next() >> 11) * 0x1p-53);
+  if (N.Drawn == Spread::Sprinkled && !Source.below(4))
+    Value = std::bit_cast<double>(N.Edge);
+  else if (N.Drawn == Spread::Whole)
+    Value = double(int64_t(Value));
   if (N.Bits == 53)
     return store(At, Value);
   if (N.Bits == 24)
@@ -140,10 +150,6 @@ static void makeRun(const Node &Element, char *At, uint64_t Count,
   Source = Own;
 }
 
-static uint64_t shortened(const Node &N, uint64_t Length) {
-  return N.Shortens && Length > Shortening ? Length - Shortening : Length;
-}
-
 static char *elementsOf(const Node &N, Random &Source, Position Where) {
   size_t Number = &N - Nodes;
   bool Once = !N.Fresh && !Where.Repeated && !records(Plan);
@@ -153,15 +159,12 @@ static char *elementsOf(const Node &N, Random &Source, Position Where) {
   const Node &Element = (&N)[1];
   Where.Shared |= Once;
   char *Elements = allocateBuffer(N, Where.Shared);
-  Random Own{N.Fresh || Where.Repeated || Plan.Purpose == values::Mode::Explore
-                 ? Source.next()
-                 : Number};
+  Random Own{N.Fresh || Where.Repeated || AllFresh ? Source.next() : Number};
   makeRun(Element, Elements - N.Before * Element.Size, N.Before + N.Count, Own,
           {Where.Shared, Where.Repeated || N.Before + N.Count > 1, Elements,
            Element.Size, N.Count, -N.Before});
   if (N.Terminated)
-    std::memset(Elements + shortened(N, N.Length) * Element.Size, 0,
-                Element.Size);
+    std::memset(Elements + N.Length * Element.Size, 0, Element.Size);
   if (Where.Shared && !N.Fresh &&
       !(N.Writable && Element.What == Kind::Constructed))
     sealBuffer(Elements);
@@ -208,21 +211,41 @@ static void make(const Node &N, char *At, Random &Source, Position Where) {
   case Kind::Constructed:
     char *Elements = elementsOf(N, Source, Where);
     guardNextAllocation(N.What == Kind::Container ? &N : nullptr, Where.Shared);
-    pointerTo<void(char *, char *, uint64_t)>(N.Make)(At, Elements,
-                                                      shortened(N, N.Count));
+    pointerTo<void(char *, char *, uint64_t)>(N.Make)(At, Elements, N.Count);
     guardNextAllocation(nullptr, false);
     if (!Where.Shared)
       Objects[ObjectCount++] = {pointerTo<void(char *)>(N.Drop), At};
   }
 }
 
+/// Gives the nodes what they have in the explored call \p Number.
+static void vary(uint64_t Number) {
+  std::copy_n(Unvaried, NodeCount, Nodes);
+  for (const values::Variation &Each :
+       std::span(pointerTo<values::Variation>(Plan.Variations),
+                 Plan.VariationCount)) {
+    if (Each.Call != Number)
+      continue;
+    Node *N = Nodes;
+    for (uint32_t P = 0; P < Each.Parameter; ++P)
+      N = nextAfter(N);
+    auto Varied = [](auto &F) {
+      return std::tie(F.Low, F.High, F.Least, F.Most, F.Drawn, F.Edge, F.Count,
+                      F.Length, F.IsText);
+    };
+    Varied(N[Each.Index]) = Varied(Each.Form);
+  }
+}
+
 void makeUpInputs(char *Slots, size_t Stride, size_t Calls) {
-  // The first calls of an exploration are those that are timed.
-  constexpr uint64_t MaxShortening = 8;
-  bool Explores = Plan.Purpose == values::Mode::Explore && NextCall > 1;
-  Shortening = Explores ? NextCall % MaxShortening : 0;
-  AnyMagnitude = Explores && NextCall % 3 == 0;
-  uint64_t Mask = Explores ? UINT64_MAX : Plan.Period - 1, First = NextCall;
+  uint64_t Mask = Plan.Period - 1, First = NextCall;
+  if (Plan.Calls) {
+    First = pointerTo<uint64_t>(Plan.Calls)[NextCall];
+    // The first call of an exploration is one that is timed.
+    AllFresh = First;
+    Mask = UINT64_MAX;
+    vary(First);
+  }
 
   const Node *Parameter = Nodes;
   for (uint32_t P = 0; P < Plan.Parameters;
@@ -272,6 +295,11 @@ std::optional<size_t> prepareMadeUp(char *Slot) {
     return std::nullopt;
 
   prepareBuffers();
+  if (Plan.Calls) {
+    NodeCount = End - Nodes;
+    Unvaried = static_cast<Node *>(mapPages(NodeCount * sizeof(Node)));
+    std::copy_n(Nodes, NodeCount, Unvaried);
+  }
   SharedElements =
       static_cast<char **>(mapPages((End - Nodes) * sizeof(char *)));
   Objects = static_cast<Constructed *>(mapPages(MaxObjects * sizeof(*Objects)));

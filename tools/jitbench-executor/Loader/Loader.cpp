@@ -53,7 +53,7 @@ static Substitution Substituted;
 
 uint64_t substituteFor(const char *Name) {
   return Substituted == Substitution::Allocator     ? countingAllocator(Name)
-         : Substituted == Substitution::Clocks      ? leapingClock(Name)
+         : Substituted == Substitution::Recording   ? forRecording(Name)
          : Substituted == Substitution::GuardedHeap ? guardingAllocator(Name)
                                                     : 0;
 }

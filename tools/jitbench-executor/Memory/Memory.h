@@ -23,6 +23,7 @@ public:
     return true;
   }
   void clear() { Count = 0; }
+  void truncate(size_t Kept) { Count = Kept; }
   size_t size() const { return Count; }
   T *begin() const { return Items; }
   T *end() const { return Items + Count; }
@@ -126,6 +127,39 @@ Range threadLocals();
 uint64_t hashOf(Range Memory, uint64_t Hash);
 /// Of those, the variables and the heap. Zero if they are too large to read.
 uint64_t hashState();
+
+// Blocks.cpp
+
+struct HeapBlock {
+  Range Addresses;
+  /// When it was last reached, and as the how-manieth block then.
+  uint32_t Round = 0, Number = 0;
+};
+/// The stand-in for \p Name that keeps the list of blocks, or zero.
+uint64_t trackingAllocator(const char *Name);
+/// Brings blockAt() up to date.
+void sortBlocks();
+/// The block that \p Address lies in or at the end of, or null.
+HeapBlock *blockAt(uint64_t Address);
+
+// Reach.cpp
+
+/// Memory that has the same name in every process.
+struct Landmark {
+  Range Addresses;
+  uint64_t Name;
+};
+void addLandmark(Landmark Known);
+/// From now on, no block has been reached.
+void beginReaching();
+/// False if \p Block had been reached already.
+bool reachFirst(HeapBlock &Block);
+/// Of \p Root and of the blocks that it is the first to reach.
+uint64_t hashReachable(Range Root);
+/// The string at \p Address with its NUL, if that is among the constants.
+Range constantText(uint64_t Address);
+/// Of the variables of the shared libraries that values::Plan lists.
+uint64_t hashLibraries(const char *Names);
 
 // Changes.cpp
 

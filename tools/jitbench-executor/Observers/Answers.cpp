@@ -1,118 +1,26 @@
-// Records what calls compute, in the form that ABI/Values.h describes.
+// Makes calls, and records what they compute.
 
 #include "Inputs/Inputs.h"
-#include "Memory/Memory.h"
 #include "Observers/Observers.h"
 #include "Timing/Timing.h"
-#include <algorithm>
+#include "jitbench/ABI/PerfEvent.h"
+#include <csetjmp>
+#include <cstdio>
 #include <cstring>
 #include <fcntl.h>
-#include <malloc.h>
-#include <utility>
 
 namespace jitbench::executor {
 
 using namespace values;
 
 /// Of an input, only the start is shown, and the hash stands for the rest.
-constexpr uint64_t MaxInputBytes = 64 << 10, MaxUnwrittenBytes = 1 << 20;
-/// Headers count too, so a part is never much longer than its limit.
-constexpr uint64_t BufferBytes = 64 * MaxPartBytes;
+constexpr uint64_t MaxInputBytes = 64 << 10;
 
 static int FD = -1;
-static char *Buffer;
 static uint64_t *VariableHashes;
-/// Of the part that is being recorded.
-static uint64_t Used, Room, Hash;
-static bool Listing;
-static const Node *Walked;
-
-static void put(const void *Data, uint64_t Size) {
-  std::memcpy(Buffer + Used, Data, Size);
-  Used += Size;
-  Room -= std::min(Room, Size);
-}
-
-static bool isIndirect(const Node &N) {
-  return std::any_of(&N, nextAfter(&N), [](const Node &Each) {
-    return Each.What >= Kind::Pointer;
-  });
-}
-
-static void recordRun(const Node &Element, const char *At, uint64_t Count);
-
-/// Hashes a value, and records what it leads to.
-static void follow(const Node &N, const char *At) {
-  const Node *First = &N + 1;
-  if (!isIndirect(N)) {
-    Hash = hashOf({addressOf(At), N.Size}, Hash);
-  } else if (N.What == Kind::Record) {
-    for (const Node *Part = First; Part != nextAfter(&N);
-         Part = nextAfter(Part))
-      follow(*Part, At + Part->Offset);
-  } else if (N.What == Kind::Array) {
-    for (uint64_t I = 0; I < N.Count; ++I)
-      follow(*First, At + I * First->Size);
-  } else if (N.What == Kind::Constructed) {
-    follow(*nextAfter(First), At);
-  } else if (N.What == Kind::Pointer || N.What == Kind::Container) {
-    bool WasListing = Listing;
-    const char *Elements = nullptr;
-    std::memcpy(static_cast<void *>(&Elements), At,
-                std::min<size_t>(N.Size, sizeof(Elements)));
-    if (N.What == Kind::Container) {
-      const Node *Outer = std::exchange(Walked, First);
-      pointerTo<void(const char *, void (*)(const char *, uint64_t))>(N.Walk)(
-          At, [](const char *Run, uint64_t Count) {
-            recordRun(*Walked, Run, Count);
-          });
-      Walked = Outer;
-    } else if (isBuffer(N, Elements)) {
-      recordRun(*First, Elements, N.Count);
-    }
-    Hash = hashOf({}, Hash);
-    if (ChunkHeader End = {}; (Listing = WasListing))
-      put(&End, sizeof(End));
-  } else {
-    // A link is known by where it leads from here.
-    uint64_t To = 0;
-    std::memcpy(&To, At, sizeof(To));
-    Hash = hashOf({},
-                  Hash ^ (To && N.What == Kind::Link ? To - addressOf(At) : 0));
-  }
-}
-
-/// A chunk that does not fit is the last of its list.
-static void recordRun(const Node &Element, const char *At, uint64_t Count) {
-  ChunkHeader Chunk{addressOf(At), Count * Element.Size};
-  if (!Chunk.Bytes)
-    return;
-  Chunk.Kept = std::min(Chunk.Bytes, Room);
-  if (Listing) {
-    put(&Chunk, sizeof(Chunk));
-    put(At, Chunk.Kept);
-  }
-  Listing &= Chunk.Kept == Chunk.Bytes;
-  if (!isIndirect(Element))
-    Hash = hashOf({Chunk.Address, Chunk.Bytes}, Hash);
-  else
-    for (uint64_t I = 0; I < Count; ++I)
-      follow(Element, At + I * Element.Size);
-}
-
-static void recordPart(const Node &N, const void *At, uint64_t MaxBytes) {
-  Used = sizeof(PartHeader);
-  Room = MaxBytes;
-  Hash = 0;
-  Listing = true;
-  recordRun(N, static_cast<const char *>(At), At != nullptr);
-}
-
-static void writePart() {
-  PartHeader Header{Hash, Used - sizeof(Header)};
-  std::memcpy(Buffer, &Header, sizeof(Header));
-  writeAll(FD, Buffer, Used);
-}
+static uint64_t LibraryHash, WrittenBefore;
+/// Where the first thread goes on from undefined behaviour.
+static thread_local std::jmp_buf *Resume;
 
 void prepareAnswers() {
   const Plan &Asked = Box->Values;
@@ -121,12 +29,8 @@ void prepareAnswers() {
   // Under --once the streams are the user's.
   redirect(STDIN_FILENO, "/dev/null");
   redirect(STDOUT_FILENO, "/dev/null");
-  if (!records(Asked))
-    return;
-  FD = movedAside(open(Box->Report, O_WRONLY));
-  Buffer = static_cast<char *>(mapPages(BufferBytes));
-  if (Asked.Perturb)
-    mallopt(M_PERTURB, 1 + getpid() % 255);
+  if (records(Asked))
+    FD = movedAside(open(Box->Report, O_WRONLY));
 }
 
 static const Node *nodeAt(uint32_t Tree) {
@@ -136,50 +40,129 @@ static const Node *nodeAt(uint32_t Tree) {
   return N;
 }
 
-void recordVariables() {
-  uint32_t Count = Box->Values.Variables;
-  bool After = VariableHashes;
-  if (!After)
-    VariableHashes =
-        static_cast<uint64_t *>(mapPages(Count * sizeof(uint64_t)));
+template <typename Function> static void forEachVariable(Function Visit) {
   const Node *N = nodeAt(Box->Values.Parameters + 1);
-  for (uint32_t I = 0; I < Count; ++I, N = nextAfter(N)) {
-    void *At = pointerTo<void *()>(N->Locate)();
-    recordPart(*N, At, 0);
-    if (std::exchange(VariableHashes[I], Hash) != Hash && After)
-      recordPart(*N, At, MaxPartBytes);
-    else if (After && N->Size <= MaxUnwrittenBytes)
-      recordPart(*N, At, MaxUnwrittenBytes);
-    writePart();
-  }
+  for (uint32_t I = 0; I < Box->Values.Variables; ++I, N = nextAfter(N))
+    Visit(*N,
+          N->Locate
+              ? pointerTo<void *()>(N->Locate)()
+              : pointerTo<void>(N->Offset +
+                                (N->ThreadLocal ? threadLocals().Start : 0)),
+          VariableHashes[I]);
 }
 
-[[gnu::noinline]] static void perturbStack() {
+/// What this process has written, but for the recording.
+static uint64_t bytesWritten() {
+  std::fflush(nullptr);
+  uint64_t Recorded = flushRecording(FD);
+  auto Text = readSmallFile("/proc/self/io");
+  const char *Line = std::strstr(Text.data(), "wchar:");
+  return Line ? std::strtoull(std::strchr(Line, ' '), nullptr, 10) - Recorded
+              : 0;
+}
+
+void beginRecording() {
+  VariableHashes = static_cast<uint64_t *>(
+      mapPages(Box->Values.Variables * sizeof(uint64_t)));
+  forEachVariable([](const Node &N, void *At, uint64_t) {
+    addLandmark({{addressOf(At), N.Size}, static_cast<uint64_t>(N.Edge)});
+  });
+  sortBlocks();
+  forEachVariable([](const Node &N, void *At, uint64_t &Hash) {
+    Hash = recordPart(N, At, MaxPartBytes);
+  });
+  LibraryHash = hashLibraries(pointerTo<char>(Box->Values.Libraries));
+  WrittenBefore = bytesWritten();
+}
+
+void endRecording() {
+  Box->Tried.BytesWritten = bytesWritten() - WrittenBefore;
+  Box->Tried.WroteLibrary =
+      hashLibraries(pointerTo<char>(Box->Values.Libraries)) != LibraryHash;
+}
+
+[[gnu::noinline]] static void fillStack() {
   char Unused[16 << 10];
-  std::memset(Unused, 1 + getpid() % 255, sizeof(Unused));
+  std::memset(Unused, Box->Values.Perturb ? 1 + getpid() % 255 : 0,
+              sizeof(Unused));
   asm volatile("" : : "r"(Unused) : "memory");
+}
+
+static void setInCall(bool InCall) {
+  if (Box->Values.LimitUs)
+    setAlarm(InCall ? Box->Values.LimitUs : 0);
+  Box->Tried.InCall = InCall;
 }
 
 /// The harness calls this before and after the benchmark, with the address of
 /// each parameter and then of the result.
 static void report(void **Addresses) {
-  static bool After = true;
-  After = !After;
+  bool After = Box->Tried.InCall;
+  CallEnd End{sawNonFinite()};
+  if (After)
+    setInCall(false);
+  sortBlocks();
   const Node *N = nodeAt(0);
   for (uint32_t I = 0; I < Box->Values.Parameters + After;
-       ++I, N = nextAfter(N)) {
+       ++I, N = nextAfter(N))
     recordPart(*N, After && !N->Writable ? nullptr : Addresses[I],
                After ? MaxPartBytes : MaxInputBytes);
-    writePart();
+  if (After) {
+    recordBytes(&End, sizeof(End));
+    forEachVariable([](const Node &Own, void *At, uint64_t &Hash) {
+      Hash = recordPart(Own, At, MaxPartBytes, Hash);
+    });
   }
-  if (!After && Box->Values.Perturb)
-    perturbStack();
+  flushRecording(FD);
+  if (After)
+    return;
+  setInCall(true);
+  resetFloatingPoint();
+  fillStack();
+}
+
+static void call(void **Shared, char *Slot, void (*Report)(void **)) {
+  pointerTo<void(void **, char *, decltype(Report))>(Box->Harness.Call)(
+      Shared, Slot, Report);
+}
+
+static void screen(void **Shared, char *Slot) {
+  static Undefined Found;
+  std::jmp_buf Here;
+  Resume = &Here;
+  setInCall(true);
+  // NOLINTNEXTLINE(*-avoid-setjmp-longjmp): the executor has no exceptions.
+  switch (setjmp(Here)) {
+  case int(Undefined::Nothing):
+    call(Shared, Slot, [](void **) {});
+    Found = Undefined::Nothing;
+    break;
+  case int(Undefined::Assumption):
+    Found = Undefined::Assumption;
+    break;
+  default:
+    Found = Undefined::Behaviour;
+  }
+  Resume = nullptr;
+  setInCall(false);
+  recordBytes(&Found, sizeof(Found));
+  flushRecording(FD);
 }
 
 void callAndRecord(void **Shared, char *Slot, uint64_t Calls) {
   while (Calls--)
-    pointerTo<void(void **, char *, decltype(report) *)>(Box->Harness.Call)(
-        Shared, Slot, report);
+    Box->Values.Purpose == Mode::Screen ? screen(Shared, Slot)
+                                        : call(Shared, Slot, report);
+}
+
+uint64_t forRecording(const char *Name) {
+  if (!std::strcmp(Name, UndefinedHandler))
+    return addressOf(+[](int What) {
+      if (Resume) // NOLINTNEXTLINE(*-avoid-setjmp-longjmp): as above.
+        std::longjmp(*Resume, What);
+    });
+  uint64_t Clock = leapingClock(Name);
+  return Clock ? Clock : trackingAllocator(Name);
 }
 
 } // namespace jitbench::executor

@@ -49,7 +49,22 @@ void reportSamples(int FD);
 void prepareAnswers();
 /// Stands in for the timing loop.
 void callAndRecord(void **Shared, char *Slots, uint64_t Iterations);
-void recordVariables();
+/// Before the first call, and after the last.
+void beginRecording();
+void endRecording();
+/// The stand-in for \p Name while answers are recorded, or zero.
+uint64_t forRecording(const char *Name);
+
+// Values.cpp
+
+/// Writes the part for the value at \p At, unless that is null, with no more
+/// than \p MaxBytes of its data. It has no chunks if its hash is \p Known.
+/// Gives that hash.
+uint64_t recordPart(const values::Node &N, const void *At, uint64_t MaxBytes,
+                    std::optional<uint64_t> Known = std::nullopt);
+void recordBytes(const void *Data, size_t Size);
+/// Gives the size of all that has been written to \p FD so far.
+uint64_t flushRecording(int FD);
 
 // Clocks.cpp
 

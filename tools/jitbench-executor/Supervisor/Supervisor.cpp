@@ -144,6 +144,7 @@ static void drainErrors(unsigned Index) {
   size_t Size = std::min(Kept + Read, sizeof(Box.Errors));
   std::memcpy(Box.Errors, Text + Kept + Read - Size, Size);
   Box.ErrorSize = Size;
+  Box.ErrorTotal += Read;
 }
 
 static void reap() {

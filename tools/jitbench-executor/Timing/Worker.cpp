@@ -110,7 +110,7 @@ static void serve(void **Shared, size_t SlotSize, size_t SlotAlignment) {
     natively(takeSnapshot);
   takeDenormalFlag();
   if (records(Box->Values))
-    recordVariables();
+    beginRecording();
   for (Batch Work; nextBatch(&Work);) {
     Timing Taken;
     if (Work.Kind == Loop::Evaluate) {
@@ -122,7 +122,7 @@ static void serve(void **Shared, size_t SlotSize, size_t SlotAlignment) {
     finishBatch(&Taken);
   }
   if (records(Box->Values))
-    recordVariables();
+    endRecording();
 }
 
 static void takeMailbox(Mailbox &Own) {
