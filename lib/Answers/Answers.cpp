@@ -236,7 +236,19 @@ AnswerCheck checkAnswers(const AnswerQuestion &Asked, Host &Where) {
   for (const OwnLoop *Loop : {Asked.Own.ownLoop(), Asked.Baseline.ownLoop()})
     if (Loop)
       return {Agreement::Unchecked, {msg::LoopHasNoAnswer, Loop->Library}};
-  return Check(Asked, Where).run();
+  AnswerCheck Found = Check(Asked, Where).run();
+  if (Found.Outcome == Agreement::Different || Asked.Own.Disputed.empty() ||
+      !haveSameValues(Asked.Own.Found.Parameters,
+                      Asked.Baseline.Found.Parameters))
+    return Found;
+  // Timing has made do with narrower inputs, which must not hide the failure.
+  Benchmark Own = Asked.Own, Base = Asked.Baseline;
+  for (Benchmark *Side : {&Own, &Base})
+    adoptValues(Side->Found.Parameters, Asked.Own.Disputed);
+  AnswerCheck Wider =
+      Check({Own, Base, Asked.CallNs, Asked.Cycles, Asked.WithChecks}, Where)
+          .run();
+  return Wider.Outcome == Agreement::Different ? Wider : Found;
 }
 
 } // namespace jitbench

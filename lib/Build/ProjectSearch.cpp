@@ -5,11 +5,11 @@
 #include "jitbench/Link/Symbols.h"
 #include "jitbench/Support/Errors.h"
 #include "jitbench/Support/Files.h"
+#include "jitbench/Support/Limits.h"
 #include "jitbench/Support/SortBy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 
@@ -222,8 +222,7 @@ Candidates Search::nextGuesses(ArrayRef<Wanted> Missing) {
             C.Rank, !Targets.contains(C.Source->Target)},
            &C});
   sort(Left);
-  Left.resize(std::min<size_t>(Left.size(),
-                               hardware_concurrency().compute_thread_count()));
+  Left.resize(std::min<size_t>(Left.size(), usableProcessors()));
   Candidates Guesses;
   append_range(Guesses, make_second_range(Left));
   return Guesses;

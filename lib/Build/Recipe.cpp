@@ -17,6 +17,8 @@ Expected<Flags> Recipe::commonFor(StringRef Path) const {
     return Entry.takeError();
   if (!How.Compiler.empty() && !StringRef(How.Compiler).contains("clang"))
     append_range(Entry->Common, Entry->ForGCC);
+  if (!TrustsDatabase)
+    Entry->Common = onlyHarmless(Entry->Common);
   append_range(Entry->Common, Added);
   return Entry->Common;
 }
@@ -79,12 +81,14 @@ Expected<std::vector<Recipe>> recipesFor(const Snippet &S,
   std::vector<Recipe> Recipes;
   for (const Variant &How :
        Asked.Variants.empty() ? std::vector<Variant>(1) : Asked.Variants) {
-    Recipe &R = Recipes.emplace_back(Recipe{.How = How,
-                                            .Sources = S.Sources,
-                                            .Linking = First->Common,
-                                            .Within = Within,
-                                            .Added = Asked.CompilerFlags,
-                                            .KeepIR = Asked.KeepIR});
+    Recipe &R =
+        Recipes.emplace_back(Recipe{.How = How,
+                                    .Sources = S.Sources,
+                                    .Linking = First->Common,
+                                    .Within = Within,
+                                    .Added = Asked.CompilerFlags,
+                                    .KeepIR = Asked.KeepIR,
+                                    .TrustsDatabase = Asked.TrustsDatabase});
     append_range(R.Linking, Asked.LinkFlags);
     if (Error E = addOwnSources(R, Asked.Variants))
       return E;

@@ -56,15 +56,9 @@ static Error writeTree(const std::string &Repository, const std::string &Tree,
   return Error::success();
 }
 
-SourceTree::~SourceTree() {
-  if (!Temporary.empty())
-    consumeError(errorCodeToError(sys::fs::remove_directories(Temporary)));
-  close(LockFD);
-}
-
 Error SourceTree::makeFolder(StringRef Scratch) {
   // A second run at the same time finds this taken, and makes do without it.
-  LockFD = open(Scratch.str().c_str(), O_RDONLY | O_CLOEXEC);
+  int LockFD = open(Scratch.str().c_str(), O_RDONLY | O_CLOEXEC);
   SmallString<128> Made(Scratch);
   Made += "/revision";
   if (LockFD < 0 || flock(LockFD, LOCK_EX | LOCK_NB) ||
@@ -74,6 +68,7 @@ Error SourceTree::makeFolder(StringRef Scratch) {
             sys::fs::createUniqueDirectory("jitbench", Made))
       return createFileError(Made, Problem);
   Temporary = realPath(Made);
+  Lease.emplace(Temporary, LockFD);
   return Error::success();
 }
 

@@ -13,11 +13,6 @@ namespace jitbench {
 using sys::path::filename;
 using sys::path::parent_path;
 
-static bool isWithin(StringRef Path, StringRef Folder) {
-  return Path.consume_front(Folder.rtrim('/')) &&
-         (Path.empty() || Path.front() == '/');
-}
-
 Expected<std::shared_ptr<SourceTree>>
 SourceTree::around(StringRef Other, StringRef Source, StringRef ProjectFolder) {
   auto Copy = std::make_shared<SourceTree>();

@@ -8,6 +8,7 @@
 #include "jitbench/Engine/Stages.h"
 #include "jitbench/Options/Request.h"
 #include "jitbench/Report/Wording/Messages.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -42,13 +43,16 @@ struct Invocation {
   const Surroundings &Around;
   ArgumentList CommandLine;
   Console Display;
-  /// Every file that a build has read, or looked for in vain.
+  /// Every file that the run has read, or looked for in vain.
   std::vector<std::string> FilesRead;
   /// For the next snippets of a folder.
   CompiledJobs Ready;
+  /// A program, or a benchmark itself, may read one of these.
+  ReadWatcher Outputs;
+  llvm::StringSet<> HeadersSeen;
 
   /// Prints its warnings.
-  llvm::Expected<Snippet> read(llvm::ArrayRef<std::string> Inputs) const;
+  llvm::Expected<Snippet> read(llvm::ArrayRef<std::string> Inputs);
   Builder builder(const BuildOptions &Asked);
   std::unique_ptr<Host> host(const Request &Asked);
   /// Prints the compiler's diagnostics.
@@ -61,7 +65,7 @@ struct Invocation {
 llvm::Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
                                           Programs *Latest = nullptr);
 /// Writes the results wherever they are to go.
-llvm::Expected<int> conclude(RunResults Results, const OutputOptions &Asked,
+llvm::Expected<int> conclude(RunResults Results, const Request &Asked,
                              Invocation &Call);
 
 llvm::Expected<int> measureCommand(const Snippet &S, Invocation &Call);
@@ -75,10 +79,11 @@ llvm::Expected<int> watchCommand(const Request &Asked, Invocation &Call);
 llvm::Expected<int> checkMachineCommand(Invocation &Call);
 
 /// Before measuring, so that no run is wasted and no input is overwritten.
-llvm::Error checkOutputs(const Request &Asked);
+llvm::Error checkOutputs(const Request &Asked, Invocation &Call);
 
 /// Each file appears whole or not at all.
-llvm::Error writeOutputs(const RunResults &Results, const OutputOptions &Asked);
+llvm::Error writeOutputs(const RunResults &Results, const Request &Asked,
+                         const Invocation &Call);
 
 int exitStatusOf(const RunResults &Results, const OutputOptions &Asked);
 /// For a run that \p Problem has left without results.

@@ -88,6 +88,9 @@ Expected<int> run(ArrayRef<std::string> Arguments, const Surroundings &Around) {
   if (!Typed)
     return refuse(Typed.takeError(), CommandLine.Words);
   Invocation Call{Around, CommandLine};
+  for (StringRef Word : Arguments)
+    if (Word.consume_front("@"))
+      Call.FilesRead.push_back(Word.str());
   Expected<int> Status = dispatch(*Typed, Call);
   if (Status || Around.Interrupted())
     return Status;

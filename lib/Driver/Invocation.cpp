@@ -1,15 +1,26 @@
 #include "Commands.h"
+#include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace jitbench {
 
-Expected<Snippet> Invocation::read(ArrayRef<std::string> Inputs) const {
+Expected<Snippet> Invocation::read(ArrayRef<std::string> Inputs) {
   Expected<Snippet> S = readSnippet(Inputs, CommandLine);
-  if (S)
-    for (const std::string &Warning : S->Warnings)
-      errs() << Warning << '\n';
+  if (!S)
+    return S;
+  for (const std::string &Warning : S->Warnings)
+    errs() << Warning << '\n';
+  for (const Source &File : S->Sources)
+    FilesRead.push_back(File.Path);
+  const BuildOptions &Asked = S->Asked.Building;
+  for (const Variant &V : Asked.Variants)
+    append_range(FilesRead, V.Sources);
+  if (!Asked.BuildFolder.empty())
+    FilesRead.push_back(sys::fs::is_directory(Asked.BuildFolder)
+                            ? Asked.BuildFolder + "/compile_commands.json"
+                            : Asked.BuildFolder);
   return S;
 }
 
@@ -30,6 +41,18 @@ std::unique_ptr<Host> Invocation::host(const Request &Asked) {
                         Around.Interrupted});
 }
 
+static void warnOfHeaders(const BuiltProgram &B, StringSet<> &Seen) {
+  for (const Unit &U : ArrayRef(B.Units).take_front(B.From->Sources.size()))
+    for (const std::string &Path : U.Headers) {
+      if (!Seen.insert(Path).second)
+        continue;
+      if (auto File = MemoryBuffer::getFile(Path))
+        for (const std::string &Warning :
+             findUnreadDirectives((*File)->getBuffer(), Path))
+          errs() << Warning << '\n';
+    }
+}
+
 Expected<Programs> Invocation::build(ArrayRef<Recipe> Recipes,
                                      const Request &Asked) {
   Display.enter("compiling");
@@ -38,6 +61,15 @@ Expected<Programs> Invocation::build(ArrayRef<Recipe> Recipes,
       builder(Asked.Building).build(Recipes, Asked.Choosing, Log);
   errs() << Log.Diagnostics;
   append_range(FilesRead, Log.FilesRead);
+  if (!Built)
+    return Built;
+  for (const auto &B : *Built) {
+    append_range(FilesRead, B->Linked.UserFiles);
+    for (const CompileJob &Job : B->Jobs)
+      FilesRead.push_back(Job.Path);
+    if (!B->From->VersionOf)
+      warnOfHeaders(*B, HeadersSeen);
+  }
   return Built;
 }
 

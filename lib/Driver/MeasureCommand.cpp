@@ -40,7 +40,7 @@ Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
   return std::move(Run.Results);
 }
 
-Expected<int> conclude(RunResults Results, const OutputOptions &Asked,
+Expected<int> conclude(RunResults Results, const Request &Asked,
                        Invocation &Call) {
   Call.Display.clear();
   if (Call.Around.Interrupted()) {
@@ -49,20 +49,20 @@ Expected<int> conclude(RunResults Results, const OutputOptions &Asked,
     if (!Results.NotReached.empty())
       Results.note({msg::NeverReached, listNames(Results.NotReached)});
   }
-  if (Error E = writeOutputs(Results, Asked))
+  if (Error E = writeOutputs(Results, Asked, Call))
     return E;
-  if (Asked.TimeReport)
+  if (Asked.Writing.TimeReport)
     Call.Display.printTimes();
-  return exitStatusOf(Results, Asked);
+  return exitStatusOf(Results, Asked.Writing);
 }
 
 Expected<int> measureCommand(const Snippet &S, Invocation &Call) {
-  if (Error E = checkOutputs(S.Asked))
+  if (Error E = checkOutputs(S.Asked, Call))
     return E;
   Expected<RunResults> Results = measureSnippet(S, Call);
   if (!Results)
     return Results.takeError();
-  return conclude(std::move(*Results), S.Asked.Writing, Call);
+  return conclude(std::move(*Results), S.Asked, Call);
 }
 
 } // namespace jitbench

@@ -72,6 +72,8 @@ forEachBenchmark(const Snippet &S, Invocation &Call,
     Expected<int> Status = Do(Each, *Where);
     if (!Status)
       return Status;
+    if (Call.Around.Interrupted())
+      return WasInterrupted;
     Worst = std::max(Worst, *Status);
   }
   return Worst;

@@ -1,63 +1,112 @@
-// Results to standard output and to files.
+// Results to standard output and to files, none of which may cost the user one.
 
 #include "Commands.h"
 #include "jitbench/Options/Snippet.h"
 #include "jitbench/Report/Report.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
+#include <csignal>
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace jitbench {
 
-static Error checkOutput(const std::string &Path, const Request &Asked) {
-  std::vector<std::string> Inputs = Asked.Inputs;
-  if (!isResultsFile(Asked.Comparing.Against))
-    Inputs.push_back(Asked.Comparing.Against);
-  for (const std::string &Input : Inputs)
-    if (sys::fs::equivalent(Input, Path) && !sys::fs::is_directory(Path))
-      return createStringError("it is an input");
-  return checkWritable(Path);
+/// Or nothing at all.
+static bool holdsResults(const std::string &Path) {
+  if (!sys::fs::is_regular_file(Path))
+    return !sys::fs::exists(Path);
+  auto File = MemoryBuffer::getFile(Path);
+  return Path.ends_with(".folded") ||
+         (File && looksLikeReport((*File)->getBuffer()));
 }
 
-Error checkOutputs(const Request &Asked) {
-  for (const Output &File : Asked.Writing.Files)
-    if (Error E = checkOutput(File.Path, Asked))
-      return createStringError("cannot write '" + File.Path +
-                               "': " + toString(std::move(E)));
-  return Error::success();
-}
-
-/// LNT's comparison ignores a change of less than 0.01, whatever the unit.
-static bool isTooSmallForLnt(const RunResults &Results,
-                             const OutputOptions &Asked) {
-  constexpr double VisibleNs = 100e6;
-  return !Asked.Shown.UnitNs && Asked.writes(Format::Lnt) &&
-         any_of(Results.Benchmarks, [](const BenchmarkResult &B) {
-           return !B.Error && B.TimeNs < VisibleNs;
+static bool isAmong(const std::string &Path, ArrayRef<std::string> Files) {
+  return sys::fs::is_regular_file(Path) && any_of(Files, [&](StringRef Each) {
+           return sys::fs::equivalent(Each, Path);
          });
 }
 
-Error writeOutputs(const RunResults &Results, const OutputOptions &Asked) {
-  // Files go first: a reader that closes the pipe early ends this process.
+static Error checkOutput(const Output &File, const Request &Asked,
+                         const Invocation &Call) {
+  std::vector<std::string> Inputs = Asked.Inputs;
+  if (!isResultsFile(Asked.Comparing.Against))
+    Inputs.push_back(Asked.Comparing.Against);
+  Inputs.push_back(Asked.Running.Input);
+  append_range(Inputs, Asked.Running.Arguments);
+  if (isAmong(File.Path, Inputs) || isAmong(File.Path, Call.FilesRead) ||
+      (Call.Outputs.wasRead(File.Path) && !holdsResults(File.Path)))
+    return createStringError("it is an input");
+  if (File.Within &&
+      !isWithin(realPath(followLinks(File.Path)), realPath(*File.Within)))
+    return createStringError("a file's own -o has to stay within its folder");
+  if (File.Within && !holdsResults(File.Path))
+    return createStringError("a file's own -o replaces only earlier results");
+  return checkWritable(File.Path);
+}
+
+static Error about(const Output &File, Error Problem) {
+  return Problem ? createStringError("cannot write '" + File.Path +
+                                     "': " + toString(std::move(Problem)))
+                 : Error::success();
+}
+
+Error checkOutputs(const Request &Asked, Invocation &Call) {
+  for (const Output &File : Asked.Writing.Files) {
+    if (Error E = about(File, checkOutput(File, Asked, Call)))
+      return E;
+    Call.Outputs.watch(File.Path);
+  }
+  return Error::success();
+}
+
+/// Null if \p File is to be written.
+static const char *whyKept(const Output &File, const RunResults &Results,
+                           const Request &Asked) {
+  if (Results.Interrupted && sys::fs::is_regular_file(File.Path) &&
+      Results.Comparisons.empty() &&
+      all_of(Results.Benchmarks,
+             [](const BenchmarkResult &B) { return B.Error.has_value(); }))
+    return "nothing was finished";
+  bool Gated = Asked.Comparing.FailIfSlower || !Results.Gates.empty();
+  if (Gated && isAmong(File.Path, Asked.Comparing.Against) &&
+      exitStatusOf(Results, {}) != Measured)
+    return "it is the baseline of a gate that did not hold";
+  return nullptr;
+}
+
+Error flushStandardOutput() {
+  outs().flush();
+  // As with any program, a reader that has had enough ends this one quietly.
+  if (outs().error() == std::errc::broken_pipe) {
+    std::signal(SIGPIPE, SIG_DFL);
+    std::raise(SIGPIPE);
+  }
+  return flushStream(outs(), "standard output");
+}
+
+Error writeOutputs(const RunResults &Results, const Request &Asked,
+                   const Invocation &Call) {
+  const OutputOptions &Writing = Asked.Writing;
   Error Problems = Error::success();
-  for (const Output &File : Asked.Files)
-    Problems = joinErrors(std::move(Problems),
-                          writeFile(File.Path, [&](raw_ostream &Out) {
-                            writeReport(File.Kind, Results, Asked.Shown, Out);
-                          }));
+  for (const Output &File : Writing.Files) {
+    if (const char *Reason = whyKept(File, Results, Asked)) {
+      errs() << "jitbench: note: " << File.Path << " is left as it was, since "
+             << Reason << '\n';
+      continue;
+    }
+    Error Problem = about(File, checkOutput(File, Asked, Call));
+    if (!Problem)
+      Problem = writeFile(File.Path, [&](raw_ostream &Out) {
+        writeReport(File.Kind, Results, Writing.Shown, Out);
+      });
+    Problems = joinErrors(std::move(Problems), std::move(Problem));
+  }
   outs().enable_colors(wantsColor(STDOUT_FILENO));
-  writeReport(Asked.Printed, Results, Asked.Shown, outs());
-  if (isTooSmallForLnt(Results, Asked))
-    errs() << "jitbench: note: LNT ignores changes under 0.01, and these times "
-              "are in seconds; "
-              "start a new history with --lnt-unit=ns, or keep an old one with "
-              "--lnt-unit=s\n";
-  if (Asked.Printed != Format::Table)
+  writeReport(Writing.Printed, Results, Writing.Shown, outs());
+  if (Writing.Printed != Format::Table)
     writeProblems(Results, errs());
-  return joinErrors(std::move(Problems),
-                    flushStream(outs(), "standard output"));
+  return joinErrors(std::move(Problems), flushStandardOutput());
 }
 
 } // namespace jitbench

@@ -18,7 +18,8 @@ Expected<int> showCommand(const Request &Asked, Invocation &Call) {
     return createStringError(
         "saved results can be compared with saved results only; "
         "variants, revisions and --bisect need a source to measure");
-  if (Error E = checkOutputs(Asked))
+  if (Error E = Asked.Action == Command::List ? Error::success()
+                                              : checkOutputs(Asked, Call))
     return E;
   RunResults All;
   for (const std::string &Path : Asked.Inputs) {
@@ -43,7 +44,7 @@ Expected<int> showCommand(const Request &Asked, Invocation &Call) {
     if (Error E = reassess(All, Asked, Saved).moveInto(All))
       return E;
   if (Asked.Action != Command::List)
-    return conclude(std::move(All), Asked.Writing, Call);
+    return conclude(std::move(All), Asked, Call);
   for (const BenchmarkResult &B : All.Benchmarks)
     outs() << All.uniqueName(B.Name, B.Variant, B.RunId) << '\n';
   return Measured;

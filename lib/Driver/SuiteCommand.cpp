@@ -3,8 +3,8 @@
 #include "Commands.h"
 
 #include "jitbench/Support/Errors.h"
+#include "jitbench/Support/Limits.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 
@@ -86,14 +86,16 @@ Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
       return Found.takeError();
     append_range(Paths, *Found);
   }
-  if (Error E = checkOutputs(Typed))
+  append_range(Call.FilesRead, Paths);
+  if (Error E = Typed.Action == Command::List ? Error::success()
+                                              : checkOutputs(Typed, Call))
     return E;
 
   RunResults All;
   int Worst = Measured;
   size_t FilteredOut = 0;
   std::map<int, int> StatusByGravity;
-  size_t AtOnce = 32 * hardware_concurrency().compute_thread_count();
+  size_t AtOnce = 32 * usableProcessors();
   for (auto [Index, Path] : enumerate(Paths)) {
     if (Index % AtOnce == 0) {
       Call.Display.progress(static_cast<double>(Index) / Paths.size());
@@ -124,9 +126,8 @@ Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
       All.Unmeasured.push_back(Path);
     }
   }
-  Expected<int> Status = All.Contexts.empty()
-                             ? Worst
-                             : conclude(std::move(All), Typed.Writing, Call);
+  Expected<int> Status =
+      All.Contexts.empty() ? Worst : conclude(std::move(All), Typed, Call);
   if (!Status)
     return Status;
   return Call.Around.Interrupted() ? WasInterrupted

@@ -39,18 +39,14 @@ static Error runRound(ArrayRef<std::string> Inputs, Invocation &Call,
   Expected<Snippet> S = Call.read(Inputs);
   if (!S)
     return S.takeError();
-  for (const Source &File : S->Sources)
-    Call.FilesRead.push_back(File.Path);
-  for (const Variant &V : S->Asked.Building.Variants)
-    append_range(Call.FilesRead, V.Sources);
+
   Expected<RunResults> Results = measureSnippet(*S, Call, &Latest);
   Call.Display.clear();
-  return Results ? writeOutputs(*Results, S->Asked.Writing)
-                 : Results.takeError();
+  return Results ? writeOutputs(*Results, S->Asked, Call) : Results.takeError();
 }
 
 Expected<int> watchCommand(const Request &Asked, Invocation &Call) {
-  if (Error E = checkOutputs(Asked))
+  if (Error E = checkOutputs(Asked, Call))
     return E;
   Stamps Known;
   for (const std::string &Path : Asked.Inputs)

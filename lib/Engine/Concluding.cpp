@@ -39,6 +39,13 @@ void collect(RunState &Run) {
       Results.note({msg::NoRatio, P.Baseline->title()}, Title);
   }
 
+  if (Run.Saved && !Run.Planned.Saved.empty())
+    if (const std::string &Kind =
+            Run.Saved->contextOf(Run.Planned.Saved.back().Result.RunId)
+                .CoreKind;
+        !Kind.empty() && Kind != Results.Contexts.front().CoreKind)
+      Results.warn({msg::SavedRunDiffers, Message(msg::CoreWas, Kind)});
+
   std::vector<double> TimerCosts;
   for (Case &C : Run.Cases) {
     if (C.measured())

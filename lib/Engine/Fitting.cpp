@@ -13,6 +13,35 @@ namespace jitbench {
 using values::Mode;
 using Shapes = std::vector<Shape>;
 
+static Trial tryTogether(ArrayRef<Benchmark *> Group, const Shapes &Tried,
+                         bool Patient, Host &Where) {
+  auto Try = [&](Benchmark S, Mode Guard, uint64_t Calls) {
+    adoptValues(S.Found.Parameters, Tried);
+    return Where.Watcher.Interrupted()
+               ? Trial{"was interrupted"}
+               : Where.tryInputs(S, Guard, Calls, Patient);
+  };
+  Trial All{.Calls = MaxInputPeriod};
+  // Pages are all that can be guarded, so each end takes a trial.
+  for (Mode Guard : {Mode::GuardEnds, Mode::GuardStarts})
+    for (auto [Index, S] : enumerate(Group)) {
+      if (Guard == Mode::GuardStarts &&
+          !anyMadeUp(Tried, std::mem_fn(&Shape::hasBuffer)))
+        break;
+      Trial One = Try(*S, Guard, Guard == Mode::GuardEnds ? 1 : All.Calls);
+      if (!One.Error.empty()) {
+        One.OthersPassed = !One.TooLarge && One.Seen.Buffer < 0 &&
+                           (Index || (Group.size() > 1 &&
+                                      Try(*Group[1], Guard, 1).Error.empty()));
+        return One;
+      }
+      All.Calls = std::min(All.Calls, One.Calls);
+      All.Seen.SawDenormal |= One.Seen.SawDenormal;
+      All.Seen.SawNonFinite |= One.Seen.SawNonFinite;
+    }
+  return All;
+}
+
 static Trial fitTogether(ArrayRef<Benchmark *> Group, Host &Where) {
   Shapes Joint = Group.front()->Found.Parameters;
   unsigned LoopDepth = 0;
@@ -20,35 +49,15 @@ static Trial fitTogether(ArrayRef<Benchmark *> Group, Host &Where) {
     LoopDepth = std::max(LoopDepth, S->Found.LoopDepth);
     mergeValues(Joint, S->Found.Parameters);
   }
-
   Trial Outcome =
       searchInputs(Joint, LoopDepth, [&](const Shapes &Tried, bool Patient) {
-        Trial All{.Calls = MaxInputPeriod};
-        // Pages are all that can be guarded, so each end takes a trial.
-        for (Mode Guard : {Mode::GuardEnds, Mode::GuardStarts})
-          for (Benchmark S : make_pointee_range(Group)) {
-            if (Guard == Mode::GuardStarts &&
-                !anyMadeUp(Tried, std::mem_fn(&Shape::hasBuffer)))
-              break;
-            adoptValues(S.Found.Parameters, Tried);
-            Trial One =
-                Where.Watcher.Interrupted()
-                    ? Trial{"was interrupted"}
-                    : Where.tryInputs(S, Guard,
-                                      Guard == Mode::GuardEnds ? 1 : All.Calls,
-                                      Patient);
-            if (!One.Error.empty())
-              return One;
-            All.Calls = std::min(All.Calls, One.Calls);
-            All.Seen.SawDenormal |= One.Seen.SawDenormal;
-            All.Seen.SawNonFinite |= One.Seen.SawNonFinite;
-          }
-        return All;
+        return tryTogether(Group, Tried, Patient, Where);
       });
   for (Benchmark *S : Group)
     if (Outcome.Error.empty()) {
       adoptValues(S->Found.Parameters, Joint);
       S->InputPeriod = Outcome.Calls;
+      S->Disputed = Outcome.Disputed;
       S->SteadyInputs = S->From->Code->ignoresValues(
           {S->Object, S->loop(Loop::Single).Symbol + harness::Steady});
     }
@@ -69,25 +78,46 @@ static Message adviceFor(const Benchmark &S) {
           S.Found.Name, join(Declared, ", ")};
 }
 
+/// For a host with no guard.
+static bool isKnownToBeHarmless(StringRef Symbol) {
+  static const Regex OfC(
+      "^_*((mem|w?mem|str|wcs)(n?(case)?cmp|r?chr|n?len|n?cpy|n?cat|move|set|"
+      "str|c?spn|"
+      "pbrk|n?dup|to(u?ll?|l?d|f))|bcmp|ato(i|ll?|f)|(m|c|re)alloc|aligned_"
+      "alloc|"
+      "posix_memalign|free|qsort|bsearch|l?l?abs|s?rand|to(upper|lower)|ctype_["
+      "a-z_]+|"
+      "v?sn?printf|printf|puts|putchar|abort|assert_fail|errno_location|"
+      "stack_chk_fail|tls_get_addr|dso_handle|GLOBAL_OFFSET_TABLE_|"
+      "cxa_[a-z_]+|gxx_personality_v0|Unwind_Resume|"
+      "(a?(sin|cos|tan)h?|atan2|sincos|exp(2|m1)?|log(2|10|1p)?|pow|sqrt|cbrt|"
+      "hypot|"
+      "erfc?|floor|ceil|trunc|l?l?(round|rint)|nearbyint|fmod|fma|fmin|fmax|"
+      "fabs|"
+      "frexp|ldexp|modf)[fl]?)(_chk)?$"),
+      OfCxx("^(operator (new|delete)|(typeinfo|vtable) for __cxxabiv1::|"
+            "std::(__1::|__cxx11::)?(__throw_|terminate|basic_string<|_Rb_tree_"
+            "|_Hash_bytes|"
+            "__detail::_(List_node_base|Prime_rehash_policy)|__next_prime|ios_"
+            "base::Init))");
+  return OfC.match(Symbol) || OfCxx.match(demangle(Symbol));
+}
+
 /// What keeps it from being tried at all.
 static Message findObstacle(const Benchmark &S, Host &Where) {
-  static const Regex Acts(
-      "^(kill|killpg|system|popen|exec[lv]p?e?|posix_spawnp?|unlink(at)?|"
-      "remove|rename(at)?|rmdir|"
-      "mkdir(at)?|(f|fre)?open(at)?(64)?|creat(64)?|f?ch(mod|own)|f?truncate("
-      "64)?|(sym)?link|"
-      "syscall|ioctl|connect|bind|u?mount|reboot|ptrace|p?write)$|filesystem|"
-      "basic_(ofstream|fstream|filebuf)");
   if (!S.Found.Unsuitable.empty())
     return {msg::AndAlso, S.Found.Unsuitable, adviceFor(S)};
   std::optional<StringSet<>> Undefined =
       expectedToOptional(Where.link(*S.From));
+  bool Unguarded = S.Found.hasMadeUpInputs() && !Where.canGuard();
   for (StringRef Name : S.imports()) {
     if (Undefined && Undefined->contains(Name))
       return {msg::UsesUndefined, demangle(Name)};
-    if (S.Found.hasMadeUpInputs() && Acts.match(Name))
+    if (Unguarded && !isKnownToBeHarmless(Name))
       return {msg::CouldDoHarm, demangle(Name), adviceFor(S)};
   }
+  if (Unguarded && StringRef(S.assembly()).contains("syscall"))
+    return {msg::CouldDoHarm, "syscall", adviceFor(S)};
   return {};
 }
 

@@ -49,10 +49,17 @@ Error checkBuilds(RunState &Run) {
 }
 
 Error select(RunState &Run) {
-  if (Error E =
-          selectCases(Run.Compared, Run.Asked.Choosing, *Run.Where, Run.List)
-              .moveInto(Run.Cases))
-    return E;
+  const std::string &NarrowedBy = Run.Asked.Comparing.NarrowedBy;
+  std::vector<std::string> LeftOut;
+  if (Error E = selectCases(Run.Compared, Run.Asked.Choosing, *Run.Where,
+                            Run.List, &LeftOut)
+                    .moveInto(Run.Cases))
+    // A folder passes over a file only for a filter of the command line's.
+    return E.isA<NothingMatches>() && !NarrowedBy.empty()
+               ? createStringError(NarrowedBy + ": " + toString(std::move(E)))
+               : std::move(E);
+  if (!NarrowedBy.empty() && !LeftOut.empty())
+    Run.Results.warn({msg::OutOfGate, NarrowedBy, listNames(LeftOut)});
   for (Case &C : Run.Cases)
     C.Result.RunId = Run.Results.Contexts.front().RunId;
   return Error::success();

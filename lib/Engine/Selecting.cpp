@@ -6,6 +6,7 @@
 #include "jitbench/Support/Errors.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace llvm;
 
@@ -137,7 +138,8 @@ static std::vector<Case> inOrder(std::vector<Case> All) {
 
 Expected<std::vector<Case>> selectCases(const Programs &All,
                                         const Selection &Asked, Host &Where,
-                                        const Lister &List) {
+                                        const Lister &List,
+                                        std::vector<std::string> *LeftOut) {
   std::vector<Case> Chosen;
   for (const auto &B : All) {
     Expected<std::vector<Benchmark>> Found = List(*B, Asked, Where);
@@ -152,10 +154,19 @@ Expected<std::vector<Case>> selectCases(const Programs &All,
       Chosen.push_back(caseFor(std::move(S)));
     }
   }
-  std::vector<std::string> LeftOut = applyFilter(Chosen, Asked);
+  std::vector<std::string> Filtered = applyFilter(Chosen, Asked);
+  if (LeftOut) {
+    std::set<std::string> Names(Filtered.begin(), Filtered.end());
+    for (const auto &B : All)
+      for (const Unit &U : B->Units)
+        for (const std::string &Name : U.Usual)
+          if (!Asked.Functions.empty() && !is_contained(Asked.Functions, Name))
+            Names.insert(Name);
+    LeftOut->assign(Names.begin(), Names.end());
+  }
   if (all_of(Chosen, [](const Case &C) { return C.VersionOf.has_value(); }))
     return failAs<NothingMatches>("the filter '" + Asked.Filter +
-                                  "' leaves none of " + listNames(LeftOut));
+                                  "' leaves none of " + listNames(Filtered));
   if (Asked.Latency && none_of(Chosen, [](const Case &C) {
         return C.Result.Mode == CallMode::Latency;
       }))

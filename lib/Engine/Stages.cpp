@@ -20,7 +20,10 @@ struct Stage {
 static void claimCpu(RunState &Run) {
   Run.Cpu.emplace(*Run.Where, Run.Cases.size());
 }
-static void releaseCpu(RunState &Run) { Run.Cpu.reset(); }
+static void releaseCpu(RunState &Run) {
+  Run.Where->describeTiming(Run.Results.Contexts.front());
+  Run.Cpu.reset();
+}
 static void rate(RunState &Run) {
   addRates(Run.Cases, !Run.Asked.Choosing.Regime.Threads.empty());
 }

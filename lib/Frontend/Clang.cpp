@@ -10,6 +10,7 @@
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "clang/Tooling/Tooling.h"
@@ -45,7 +46,10 @@ public:
   bool runInvocation(std::shared_ptr<CompilerInvocation> Invocation,
                      FileManager *Files,
                      std::shared_ptr<PCHContainerOperations> Containers,
-                     DiagnosticConsumer *) override {
+                     DiagnosticConsumer *Driver) override {
+    // Another compiler judges its flags for itself.
+    if (Driver->getNumErrors() && Job.Compiler.empty() && !Job.Checked)
+      return false;
     // The process is about to end, so tearing down would be wasted time.
     Invocation->getFrontendOpts().DisableFree = true;
     Invocation->getCodeGenOpts().DisableFree = true;
@@ -122,9 +126,13 @@ static bool invoke(const CompileJob &Job,
   Tool Action(Job, Run);
   auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
                                                         std::move(Files));
-  return tooling::ToolInvocation(builtinCommand(Job), &Action, Manager.get(),
-                                 std::make_shared<PCHContainerOperations>())
-      .run();
+  DiagnosticOptions Options;
+  Options.ShowColors = Job.Color;
+  TextDiagnosticPrinter Printer(llvm::errs(), Options);
+  tooling::ToolInvocation Call(builtinCommand(Job), &Action, Manager.get(),
+                               std::make_shared<PCHContainerOperations>());
+  Call.setDiagnosticConsumer(&Printer);
+  return Call.run();
 }
 
 /// The source may differ from the file, or have no file.

@@ -6,12 +6,12 @@
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Harness/Harness.h"
 #include "jitbench/Support/ForkPool.h"
+#include "jitbench/Support/Limits.h"
 #include "jitbench/Support/Subprocess.h"
 #include "clang/Basic/Version.inc"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Threading.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
@@ -171,7 +171,7 @@ std::vector<Unit> compileAll(ArrayRef<CompileJob> Asked, const Cache &Shared,
     }
     Awaited.emplace_back(Tasks.size(), &Result);
     Tasks.emplace_back([Store, Given = &Job, &Awaited] {
-      unsigned Cores = hardware_concurrency().compute_thread_count();
+      unsigned Cores = usableProcessors();
       return pack(compile(*Given, *Store, Cores / Awaited.size()));
     });
 

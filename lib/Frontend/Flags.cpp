@@ -2,6 +2,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -93,6 +94,26 @@ Flags withDefaults(ArrayRef<std::string> Given) {
     Result.emplace_back("-std=gnu++20");
   append_range(Result, Given);
   return Result;
+}
+
+Flags onlyHarmless(ArrayRef<std::string> Given) {
+  static const Regex OfLanguage(
+      "^-f(no-)?(exceptions|rtti|openmp(-simd)?|fast-math|(un)?signed-char|"
+      "permissive|"
+      "ms-extensions|declspec|char8_t|coroutines|blocks|builtin|gnu89-inline|"
+      "common|"
+      "sized-deallocation|enable-matrix|experimental-library|short-enums|wrapv|"
+      "[Pp][Ii][CcEe]|lax-vector-conversions|(constexpr|template|bracket)-[a-z-"
+      "]+=[0-9]+)$");
+  Flags Kept;
+  for (const ParsedFlag &F : parseFlags(Given))
+    if (F.is(OPT_D, OPT_U, OPT_I, OPT_isystem, OPT_iquote, OPT_idirafter,
+             OPT_include, OPT_imacros, OPT_std_EQ, OPT_stdlib_EQ, OPT_O_Group,
+             OPT_m_Group, OPT_W_Group, OPT_w, OPT_pthread, OPT_l, OPT_L,
+             OPT_Wl_COMMA, OPT_Xlinker, OPT_INPUT) ||
+        OfLanguage.match(F.Words.front()))
+      F.appendTo(Kept);
+  return Kept;
 }
 
 bool usesProfile(ArrayRef<std::string> Given) {

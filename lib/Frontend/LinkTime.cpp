@@ -4,6 +4,7 @@
 #include "ParsedFlags.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Support/ForkPool.h"
+#include "jitbench/Support/Limits.h"
 #include "jitbench/Support/Serialize.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -58,7 +59,8 @@ static Expected<std::vector<std::string>> run(const LinkTimeJob &Job) {
   if (!Config)
     return Config.takeError();
   lto::LTO Link(std::move(*Config),
-                lto::createInProcessThinBackend(hardware_concurrency()));
+                lto::createInProcessThinBackend(
+                    hardware_concurrency(usableProcessors())));
 
   // A strong definition prevails, or else the first.
   std::vector<std::unique_ptr<lto::InputFile>> Files;

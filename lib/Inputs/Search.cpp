@@ -216,12 +216,19 @@ Trial searchInputs(Shapes &Parameters, unsigned LoopDepth, TrialRunner Try) {
   });
 
   Trial Last;
+  Shapes Disputed;
   for (const Shapes &Choice : Choices) {
     bool Patient = Sized || &Choice == &Choices.back();
     Parameters = Choice;
-    if (Last = tryAndMend(Parameters, Patient, Try); Last.Error.empty())
-      return avoidOddNumbers(Parameters, Last, Patient, Try);
+    Last = tryAndMend(Parameters, Patient, Try);
+    if (Last.Error.empty()) {
+      Last = avoidOddNumbers(Parameters, Last, Patient, Try);
+      break;
+    }
+    if (Last.OthersPassed && Disputed.empty())
+      Disputed = Parameters;
   }
+  Last.Disputed = std::move(Disputed);
   return Last;
 }
 

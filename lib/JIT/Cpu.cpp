@@ -1,7 +1,7 @@
 #include "jitbench/JIT/Cpu.h"
 #include "jitbench/ABI/PerfEvent.h"
 #include "jitbench/Support/Files.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "jitbench/Support/SortBy.h"
 #include <cerrno>
 #include <cstdio>
 #include <set>
@@ -83,28 +83,31 @@ UsableCpus usableCpus(int First) {
 
 CpuClaim::CpuClaim(llvm::function_ref<bool()> GiveUp) {
   constexpr useconds_t RetryUs = 20'000;
-  // The scheduler put this process where there was room, so start there.
+  // The scheduler put this process where there was room, so start there. Two
+  // runs should not differ by the kind of core that it happened to choose.
+  std::vector<int> Cpus = cpusFrom(sched_getcpu());
+  sortBy(Cpus, [](int Each) {
+    return llvm::StringRef(kindOfCore(Each, readSmallFile)) == "efficiency";
+  });
   for (; !GiveUp(); usleep(RetryUs))
-    for (int Candidate : cpusFrom(sched_getcpu()))
+    for (int Candidate : Cpus)
       if (tryToClaim(Candidate))
         return;
 }
 
-/// The two kinds of core in a hybrid processor differ in their second caches.
-static std::string cachesOf(int Cpu) {
-  std::string Text;
+/// Equal for CPUs on which a benchmark takes the same time.
+static std::string traitsOf(int Cpu) {
+  std::string Text = kindOfCore(Cpu, readSmallFile);
   for (const char *Name : {"index2/size", "index3/shared_cpu_list"})
-    if (auto File = llvm::MemoryBuffer::getFileAsStream(
-            "/sys/devices/system/cpu/cpu" + llvm::Twine(Cpu) + "/cache/" +
-            Name))
-      Text += (*File)->getBuffer();
+    Text += " " + readSystemValue("/sys/devices/system/cpu/cpu" +
+                                  llvm::Twine(Cpu) + "/cache/" + Name);
   return Text;
 }
 
 void CpuClaim::moveOn() {
-  std::string Own = cachesOf(Cpu);
+  std::string Own = traitsOf(Cpu);
   for (int Candidate : cpusFrom(Cpu + 1))
-    if (Candidate != Cpu && cachesOf(Candidate) == Own && tryToClaim(Candidate))
+    if (Candidate != Cpu && traitsOf(Candidate) == Own && tryToClaim(Candidate))
       return;
 }
 

@@ -33,7 +33,7 @@ private:
   std::vector<GivenOption> Given;
   Request O;
   std::optional<Format> Named;
-  std::vector<std::string> Saved;
+  std::vector<Output> Saved;
   bool NoCache = false, TimeIdentical = false;
   Output GoogleFile{"", Format::Gbench};
 };
@@ -53,7 +53,7 @@ static Error unknownOption(StringRef Word, const std::string &Prefix) {
 
 /// Sorts the words of one list into our options, compiler flags and inputs.
 Error Parser::split(size_t List) {
-  const auto &[Words, Folder, Origin] = Lists[List];
+  const auto &[Words, Folder, Origin, IsFromFile] = Lists[List];
   std::string Prefix = Origin.empty() ? "" : Origin + ": ";
   std::vector<const char *> Pointers;
   Pointers.reserve(Words.size());
@@ -216,8 +216,10 @@ Error Parser::apply(const GivenOption &Option) {
                                    Option.Id))
     return createStringError("needs a value");
 
+  std::optional<std::string> Within;
+  if (Lists[Option.List].IsFromFile)
+    Within = Folder.empty() ? "." : Folder;
   switch (Option.Id) {
-
   case OPT_setup:
     O.Choosing.Setup.push_back(Text);
     break;
@@ -243,13 +245,14 @@ Error Parser::apply(const GivenOption &Option) {
   case OPT_lnt_unit:
     if (!is_contained({"s", "ms", "us", "µs", "ns"}, Text))
       return createStringError("must be one of s, ms, us, ns");
-    O.Writing.Shown.UnitNs = parseDuration("1" + Text);
+    O.Writing.Shown.UnitNs = parseDuration("1" + Text).value_or(1);
     break;
   case OPT_o:
-    Saved.push_back(rebasePath(Text, Folder));
+    Saved.push_back({rebasePath(Text, Folder), {}, Within});
     break;
   case OPT_benchmark_out:
     GoogleFile.Path = rebasePath(Text, Folder);
+    GoogleFile.Within = Within;
     break;
   case OPT_benchmark_list_if:
     O.Action = meansTrue(Text) ? Command::List : O.Action;
@@ -321,6 +324,7 @@ Expected<Request> Parser::parse() {
     if (any_of(Given, From(true)))
       erase_if(Given, From(false));
   }
+  limitFileOptions(Given, Lists, O);
   // Gates may name these before they are given.
   for (const GivenOption &Option : Given)
     if (Option.Id == OPT_e)

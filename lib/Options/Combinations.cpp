@@ -9,10 +9,10 @@ using namespace jitbench::option;
 
 namespace jitbench {
 
-Error chooseFormats(ArrayRef<std::string> Saved, std::optional<Format> Named,
+Error chooseFormats(ArrayRef<Output> Saved, std::optional<Format> Named,
                     OutputOptions &Writing) {
   bool Taken = false;
-  for (const std::string &Path : Saved) {
+  for (const auto &[Path, Unknown, Within] : Saved) {
     std::string Extension = sys::path::extension(Path).substr(1).lower();
     std::optional<Format> Implied = Extension == "md"    ? Format::Markdown
                                     : Extension == "txt" ? Format::Table
@@ -28,7 +28,7 @@ Error chooseFormats(ArrayRef<std::string> Saved, std::optional<Format> Named,
                   (Implied == Format::Json &&
                    is_contained({Format::Gbench, Format::Lnt}, *Named)));
     Writing.Files.push_back(
-        {Path, (Takes ? Named : Implied).value_or(Format::Table)});
+        {Path, (Takes ? Named : Implied).value_or(Format::Table), Within});
     Taken |= Takes;
   }
   if (Named && !Taken)
@@ -47,6 +47,7 @@ void derive(Request &O) {
   O.Choosing.Regime.Percentiles |= any_of(
       O.Comparing.Gates, [](const Gate &G) { return G.Rank || G.OtherRank; });
   O.Running.Untimed = O.Action == Command::Once;
+  O.Running.OnlyLists = O.Action == Command::List;
   // The file's own directives may have asked for one.
   if (O.Running.Untimed)
     O.Choosing.Regime = {};

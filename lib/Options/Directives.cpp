@@ -2,6 +2,7 @@
 
 #include "jitbench/Options/Request.h"
 #include "jitbench/Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -54,10 +55,19 @@ Error expandResponseFiles(ArgumentList &List) {
   return Error::success();
 }
 
+/// Text that is pasted from a page may have any of Unicode's.
+static std::string withPlainSpaces(StringRef Line) {
+  std::string Text = Line.str();
+  for (StringRef Space : {"\u00a0", "\u2002", "\u2003", "\u2007", "\u2009",
+                          "\u200b", "\u202f", "\u3000", "\ufeff"})
+    Text = join(split(Text, Space), " ");
+  return Text;
+}
+
 /// Each with its number.
-static std::vector<std::pair<unsigned, StringRef>>
+static std::vector<std::pair<unsigned, std::string>>
 linesWithKeywords(StringRef Text) {
-  std::vector<std::pair<unsigned, StringRef>> Lines;
+  std::vector<std::pair<unsigned, std::string>> Lines;
   Text.consume_front("\xEF\xBB\xBF");
   for (unsigned Number = 1; !Text.empty(); ++Number) {
     StringRef Line =
@@ -67,7 +77,7 @@ linesWithKeywords(StringRef Text) {
       Text = Text.substr(1);
     if (Line.contains_insensitive("expect") ||
         Line.contains_insensitive("jitbench"))
-      Lines.emplace_back(Number, Line);
+      Lines.emplace_back(Number, withPlainSpaces(Line));
   }
   return Lines;
 }
@@ -91,7 +101,8 @@ Expected<std::vector<ArgumentList>> readDirectives(StringRef Text,
     ArgumentList &List =
         Lists.emplace_back(ArgumentList{{"--expect", Rest.trim().str()},
                                         sys::path::parent_path(Path).str(),
-                                        (Path + ":" + Twine(Number)).str()});
+                                        (Path + ":" + Twine(Number)).str(),
+                                        /*IsFromFile=*/true});
     if (Error E = Keyword == "EXPECT" ? Error::success()
                                       : splitWords(Rest).moveInto(List.Words))
       return createStringError(List.Origin + ": the JITBENCH line " +
@@ -122,7 +133,7 @@ std::vector<std::string> findStrayDirectives(StringRef Text, StringRef Path) {
   for (auto [Number, Line] : linesWithKeywords(Text)) {
     SmallVector<StringRef> Parts;
     if (!directiveIn(Line).empty() ||
-        !Near.match(Line.take_front(MaxLength), &Parts))
+        !Near.match(StringRef(Line).take_front(MaxLength), &Parts))
       continue;
     StringRef Rest = Parts[3].split("*/").first.trim();
     // "jitbench --once" is more likely a command to type than a directive.
@@ -137,6 +148,17 @@ std::vector<std::string> findStrayDirectives(StringRef Text, StringRef Path) {
                           Parts[2].upper() + ": " + Rest + "'")
                              .str());
   }
+  return Warnings;
+}
+
+std::vector<std::string> findUnreadDirectives(StringRef Text, StringRef Path) {
+  std::vector<std::string> Warnings;
+  for (auto [Number, Line] : linesWithKeywords(Text))
+    if (StringRef Own = directiveIn(Line); !Own.empty())
+      Warnings.push_back(
+          (Path + ":" + Twine(Number) + ": warning: '" + Own.rtrim() +
+           "' has no effect in an included file; move it to the source")
+              .str());
   return Warnings;
 }
 

@@ -54,7 +54,7 @@ defm seed : Valued<"seed", "N", Sampling, "Draw the same layouts as the run that
 defm compensation : Valued<"compensation", "marginal|subtract|none", Sampling, "What comes off the raw time. Default: marginal.">;
 defm predictor : Valued<"predictor", "fresh|trained", Sampling, "Whether the branch predictor may learn an input that repeats. Default: fresh, which keeps it from that.">;
 defm timeout : Valued<"timeout", "TIME", Sampling, "End a call that hangs. Default: 20s, and none with --once.">;
-defm memory_limit : Valued<"memory-limit", "SIZE", Sampling, "End a benchmark that holds more. Default: 4G, or half the machine's memory if that is less.">;
+defm memory_limit : Valued<"memory-limit", "SIZE", Sampling, "End a benchmark that holds more. Default: 4G, or half of the machine's or the container's memory if that is less.">;
 
 def cold : Switch<"cold", Regimes, "Flush the program's data from the caches before each call, and show the hot time beside it.">;
 def percentiles : Switch<"percentiles", Regimes, "Time single calls too, from the median to the maximum.">;
@@ -90,7 +90,7 @@ defm format : Valued<"format", "table|json|csv|markdown|html|svg|gbench|lnt|fold
 def o : Letter<"o", "FILE", Writing, "Also save, in the format of the extension. It repeats.">;
 def long_rows : Switch<"long", Writing, "Give each point of a sweep its own row, verdict and warnings, in place of a grid.">;
 defm revision : Valued<"revision", "TEXT", Writing, "Names the run in a history, and orders it in LNT, where the default is its time.">;
-defm lnt_unit : Valued<"lnt-unit", "s|ms|us|ns", Writing, "The unit in LNT. Default: s.">;
+defm lnt_unit : Valued<"lnt-unit", "s|ms|us|ns", Writing, "The unit in LNT. Default: ns.">;
 defm lnt_machine : Valued<"lnt-machine", "NAME", Writing, "The machine's name in LNT. Default: the host's.">;
 
 defm benchmark_filter : Valued<"benchmark_filter", "REGEX", Google, "As --filter; a leading - excludes.">;

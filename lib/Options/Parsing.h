@@ -72,8 +72,15 @@ llvm::Expected<Variant> parseVariant(llvm::StringRef Text,
 
 /// --format goes to a file whose extension allows it, or else to standard
 /// output.
-llvm::Error chooseFormats(llvm::ArrayRef<std::string> Saved,
+llvm::Error chooseFormats(llvm::ArrayRef<Output> Saved,
                           std::optional<Format> Named, OutputOptions &Writing);
+
+/// Erases those of \p Given that a file may not supply, with a warning in \p O.
+void limitFileOptions(std::vector<GivenOption> &Given,
+                      llvm::ArrayRef<ArgumentList> Lists, Request &O);
+/// Takes out of \p O what files have added to \p Typed that could run a program
+/// or write a file.
+void limitForListing(Request &O, const Request &Typed);
 
 /// Gives each stage what it needs to know of another's options.
 void derive(Request &O);

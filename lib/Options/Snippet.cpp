@@ -1,4 +1,5 @@
 #include "jitbench/Options/Snippet.h"
+#include "Parsing.h"
 #include "jitbench/Frontend/OneLiner.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -140,6 +141,10 @@ Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
   Lists.push_back(CommandLine);
   if (Error E = parseArguments(Lists).moveInto(S.Asked))
     return E;
+
+  append_range(S.Warnings, S.Asked.Warnings);
+  if (S.Asked.Action == Command::List)
+    limitForListing(S.Asked, *Typed);
 
   // A JITBENCH line may name further inputs, and those come first.
   for (const std::string &Path :

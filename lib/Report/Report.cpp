@@ -1,4 +1,5 @@
 #include "Writers.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace jitbench {
 
@@ -24,6 +25,23 @@ void writeReport(Format Kind, const RunResults &Results, const View &Options,
   case Format::Lnt:
     return writeLnt(Results, Options, Out);
   }
+}
+
+bool looksLikeReport(llvm::StringRef Text) {
+  // How each format starts, and what it then holds.
+  const std::pair<llvm::StringRef, llvm::StringRef> Marks[] = {
+      {"{", R"("format": "jitbench")"},
+      {"{", R"("library_version": "jitbench )"},
+      {"{", R"("llvm_project_revision")"},
+      {"name,variant,file,status,", ""},
+      {"**jitbench** ", " · "},
+      {"### ", "<summary>All measurements</summary>"},
+      {"<", "<title>jitbench: "},
+      {"<svg", R"(" color="#1c2128">)"}};
+  return Text.empty() || Text.split('\n').first.count(" · ") > 1 ||
+         llvm::any_of(Marks, [&](const auto &Mark) {
+           return Text.starts_with(Mark.first) && Text.contains(Mark.second);
+         });
 }
 
 } // namespace jitbench

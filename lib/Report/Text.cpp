@@ -74,7 +74,8 @@ std::string headline(const RunResults &Results, const Context &Run) {
     if (!Own.empty())
       Text +=
           " · " + (Own == Label ? "[" + Label + "]" : "[" + Label + "] " + Own);
-  Text += " · " + Run.CPU;
+  Text += " · " + Run.CPU +
+          (Run.CoreKind.empty() ? "" : ", " + Run.CoreKind + " core");
   if (EmptyNs.empty())
     return Text;
   return Text +

@@ -2,6 +2,7 @@
 
 #include "jitbench/Run/Host.h"
 #include "jitbench/Measure/Sampler.h"
+#include <csignal>
 
 namespace jitbench {
 
@@ -85,7 +86,9 @@ Trial Host::tryInputs(Benchmark S, values::Mode Guard, uint64_t Calls,
     Made += More;
   }
   Reported Last = Tried->reported();
-  return {Tried->error(), Last.Tried, Last.Misaligned, Made};
+  return {Tried->error(), Last.Tried, Last.Misaligned, Made,
+          Last.StackOverflow ||
+              llvm::is_contained({SIGALRM, SIGXCPU, SIGKILL}, Last.Signal)};
 }
 
 } // namespace jitbench

@@ -5,6 +5,8 @@
 #include "llvm/Support/Path.h"
 #include <filesystem>
 #include <fstream>
+#include <poll.h>
+#include <sys/inotify.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -69,8 +71,13 @@ static bool isSpecial(const std::string &Path) {
   return !sys::fs::is_other(Path, Other) && Other;
 }
 
-/// Replacing a link would leave the file behind it stale.
-static std::string followLinks(std::filesystem::path Path) {
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.front() == '/');
+}
+
+std::string followLinks(const std::string &Given) {
+  std::filesystem::path Path = Given;
   constexpr int MaxLinks = 40;
   std::error_code Problem;
   for (int Left = MaxLinks; Left && is_symlink(Path, Problem); --Left)
@@ -119,6 +126,24 @@ Error writeFile(const std::string &Path,
   if (Error E = flushStream(Out, Path))
     return joinErrors(std::move(E), Draft->discard());
   return Draft->keep(followLinks(Path));
+}
+
+ReadWatcher::~ReadWatcher() {
+  for (auto [Path, FD] : Queues)
+    close(FD);
+}
+
+void ReadWatcher::watch(const std::string &Path) {
+  if (!sys::fs::is_regular_file(Path) || Queues.contains(Path))
+    return;
+  int FD = Queues[Path] = inotify_init1(IN_CLOEXEC);
+  inotify_add_watch(FD, Path.c_str(), IN_OPEN);
+}
+
+bool ReadWatcher::wasRead(const std::string &Path) const {
+  auto Found = Queues.find(Path);
+  pollfd Queue{Found == Queues.end() ? -1 : Found->second, POLLIN, 0};
+  return poll(&Queue, 1, 0) > 0;
 }
 
 } // namespace jitbench

@@ -1,8 +1,9 @@
 #include "jitbench/Support/ForkPool.h"
+#include "jitbench/Support/Limits.h"
 #include "jitbench/Support/Subprocess.h"
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Threading.h"
+
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
@@ -75,7 +76,7 @@ void growHeapInHugePages() {
 static bool forkInto(ForkedChild &C) {
   int Pipe[2] = {-1, -1};
   // A killed child's own children may keep it open.
-  if (pipe2(Pipe, O_NONBLOCK))
+  if (C.Output.descriptor() < 0 || pipe2(Pipe, O_NONBLOCK))
     return false;
   C.Pid = fork();
   if (C.Pid) {
@@ -115,7 +116,8 @@ static ForkResult await(ForkedChild &C) {
   if (!Status)
     Result.Value = C.Value.read();
   else if (C.Pid < 0)
-    Result.Output += "error: cannot start a process for the compiler\n";
+    Result.Output += "error: cannot start a process for the compiler; see "
+                     "'ulimit -n' and 'ulimit -u'\n";
   else if (WIFSIGNALED(Status))
     Result.Output +=
         std::string("error: the compiler was ended by a signal: ") +
@@ -127,7 +129,7 @@ std::vector<ForkResult> runForked(ArrayRef<std::function<std::string()>> Tasks,
                                   function_ref<bool()> Interrupted,
                                   function_ref<void()> Meanwhile) {
   constexpr int CheckMs = 100;
-  size_t Width = hardware_concurrency().compute_thread_count();
+  size_t Width = usableProcessors();
   std::vector<ForkResult> Results(Tasks.size());
   std::list<ForkedChild> Running;
   for (size_t Next = 0;

@@ -1,7 +1,11 @@
 #include "jitbench/Support/Subprocess.h"
+#include "jitbench/ABI/Descendants.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -22,7 +26,56 @@ std::string MemoryFile::read() const {
 }
 
 void MemoryFile::write(StringRef Bytes) const {
-  raw_fd_ostream(FD, false) << Bytes;
+  raw_fd_ostream Out(FD, false);
+  if (FD >= 0)
+    (Out << Bytes).flush();
+  // Whoever reads it finds it short.
+  Out.clear_error();
+}
+
+/// In a new process: has \p Handler called on any signal that would end it, and
+/// when \p Parent ends, however that happens.
+static void onEndOf(pid_t Parent, void (*Handler)(int)) {
+  struct sigaction Action = {};
+  Action.sa_handler = Handler;
+  sigfillset(&Action.sa_mask);
+  for (int Signal : {SIGINT, SIGHUP, SIGQUIT})
+    if (std::signal(Signal, SIG_IGN) != SIG_IGN)
+      sigaction(Signal, &Action, nullptr);
+  sigaction(SIGTERM, &Action, nullptr);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (getppid() != Parent)
+    Handler(SIGTERM);
+}
+
+/// A compiler that is asked first removes its temporary files.
+static void endProgram(int) {
+  constexpr useconds_t StepUs = 5'000, GraceUs = 200'000;
+  forEachChild([](pid_t Pid) { kill(Pid, SIGTERM); });
+  for (useconds_t Spent = 0; Spent < GraceUs && !waitpid(-1, nullptr, WNOHANG);
+       Spent += StepUs)
+    usleep(StepUs);
+  killAllDescendants();
+  _exit(1);
+}
+
+/// From a process in between, so that nothing of the program outlives this one.
+static bool execute(StringRef Path, ArrayRef<StringRef> Arguments,
+                    ArrayRef<std::optional<StringRef>> Streams,
+                    const MemoryFile &Problem) {
+  pid_t Parent = getpid(), Between = fork();
+  if (!Between) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    onEndOf(Parent, endProgram);
+    std::string Text;
+    int Failed = sys::ExecuteAndWait(Path, Arguments, std::nullopt, Streams, 0,
+                                     0, &Text);
+    Problem.write(Text);
+    _exit(Failed != 0);
+  }
+  int Status = 1;
+  return Between > 0 &&
+         sys::RetryAfterSignal(-1, waitpid, Between, &Status, 0) > 0 && !Status;
 }
 
 Expected<std::string> runProgram(ArrayRef<std::string> Command,
@@ -31,20 +84,51 @@ Expected<std::string> runProgram(ArrayRef<std::string> Command,
   if (!Path)
     return createStringError("cannot find the program '" + Command.front() +
                              "'");
-  MemoryFile Output, Errors;
-  std::string OutputPath = Output.path(), Problem;
+  MemoryFile Output, Errors, Unstarted;
+  if (Unstarted.descriptor() < 0)
+    return createStringError("cannot run " + Command.front() + ": " +
+                             errnoAsErrorCode().message());
+  std::string OutputPath = Output.path();
   std::string ErrorPath = WithErrors ? OutputPath : Errors.path();
   SmallVector<StringRef> Arguments(Command.begin(), Command.end());
-  if (!sys::ExecuteAndWait(
-          *Path, Arguments, std::nullopt,
-          {StringRef(), StringRef(OutputPath), StringRef(ErrorPath)}, 0, 0,
-          &Problem))
+  if (execute(*Path, Arguments,
+              {StringRef(), StringRef(OutputPath), StringRef(ErrorPath)},
+              Unstarted))
     return Output.read();
-  std::string Printed = (WithErrors ? Output : Errors).read();
+  std::string Printed = (WithErrors ? Output : Errors).read(),
+              Problem = Unstarted.read();
   if (!Problem.empty() || Printed.empty())
     Printed +=
         Command.front() + " failed" + (Problem.empty() ? "" : ": ") + Problem;
   return createStringError(StringRef(Printed).rtrim());
+}
+
+TemporaryFolder::TemporaryFolder(std::string Made, int LockFD)
+    : Path(std::move(Made)), LockFD(LockFD) {
+  pid_t Parent = getpid();
+  if ((Remover = fork()))
+    return;
+  // Whatever kills this process's group, or waits for its output, passes it by.
+  setsid();
+  if (LockFD > 0)
+    dup2(LockFD, 0);
+  closefrom(LockFD > 0);
+  static volatile std::sig_atomic_t Ended;
+  onEndOf(Parent, [](int) { Ended = 1; });
+  constexpr useconds_t CheckUs = 500'000, ForWritersUs = 300'000;
+  while (!Ended)
+    usleep(CheckUs);
+  usleep(ForWritersUs);
+  _exit(sys::fs::remove_directories(Path).value());
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  consumeError(errorCodeToError(sys::fs::remove_directories(Path)));
+  if (Remover > 0) {
+    kill(Remover, SIGKILL);
+    waitpid(Remover, nullptr, 0);
+  }
+  close(LockFD);
 }
 
 double processorNs(bool OfChildren) {

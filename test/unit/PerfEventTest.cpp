@@ -24,3 +24,12 @@ TEST(PerfEvent, NamesTheSmallCoresUnitOnASmallCore) {
     EXPECT_EQ(configFor(1, Cpu, Hybrid), 1U);
   EXPECT_EQ(configFor(1, 8, [](const char *) { return std::string(); }), 1U);
 }
+
+TEST(PerfEvent, TellsTheKindsOfCoreByTheKernelsLists) {
+  auto Hybrid = [](const std::string &Path) -> std::string {
+    return Path.find("cpu_core") != std::string::npos ? "0-7\n" : "8-11\n";
+  };
+  EXPECT_STREQ(kindOfCore(7, Hybrid), "performance");
+  EXPECT_STREQ(kindOfCore(8, Hybrid), "efficiency");
+  EXPECT_STREQ(kindOfCore(8, [](const char *) { return std::string(); }), "");
+}

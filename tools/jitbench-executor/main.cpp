@@ -2,6 +2,7 @@
 
 #include "Loader/Loader.h"
 #include "Supervisor/Supervisor.h"
+#include "jitbench/ABI/Descendants.h"
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -31,7 +32,7 @@ int main() {
   do
     superviseUntilRequest();
   while (answerRequest());
-  killAllDescendants();
+  jitbench::killAllDescendants();
   // Libraries' destructors belong to the workers.
   _exit(0);
 }

@@ -16,6 +16,11 @@ static void catchInterrupts() {
   Action.sa_flags = SA_RESETHAND | SA_RESTART;
   sigaction(SIGINT, &Action, nullptr);
   sigaction(SIGTERM, &Action, nullptr);
+  // Under nohup it stays ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
+    sigaction(SIGHUP, &Action, nullptr);
+  // A reader of standard error that has gone must not cost the results.
+  std::signal(SIGPIPE, [](int) {});
 }
 
 int main(int Argc, char **Argv) {
@@ -30,12 +35,12 @@ int main(int Argc, char **Argv) {
       [] { return Interrupted != 0; }};
   Expected<int> Status =
       run(std::vector<std::string>(Argv + 1, Argv + Argc), Around);
-  if (Status)
-    return *Status;
-  if (Interrupted) {
-    consumeError(Status.takeError());
-    return WasInterrupted;
-  }
-  printError(Status.takeError());
-  return BadInput;
+  int Own = Status ? *Status : Interrupted ? WasInterrupted : BadInput;
+  Error Unwritten = flushStandardOutput();
+  Own = Unwritten ? BadInput : Own;
+  Error Problem = joinErrors(Status.takeError(), std::move(Unwritten));
+  Interrupted ? consumeError(std::move(Problem))
+              : printError(std::move(Problem));
+  errs().clear_error();
+  return Own;
 }

@@ -52,6 +52,15 @@ inline uint64_t configFor(uint64_t Config, int Cpu, auto Read) {
              << UnitShift;
 }
 
+/// "performance" or "efficiency" on a hybrid processor, and otherwise empty.
+inline const char *kindOfCore(int Cpu, auto Read) {
+  return listsCpu(Read("/sys/devices/cpu_core/cpus").data(), Cpu)
+             ? "performance"
+         : listsCpu(Read("/sys/devices/cpu_atom/cpus").data(), Cpu)
+             ? "efficiency"
+             : "";
+}
+
 /// It leaves the heap alone.
 inline std::array<char, 256> readSmallFile(const char *Path) {
   std::array<char, 256> Text = {};
@@ -62,9 +71,12 @@ inline std::array<char, 256> readSmallFile(const char *Path) {
   return Text;
 }
 
-/// Counts, on cores like \p Cpu, for this thread and those that it starts.
-/// Gives a descriptor, or -1 with errno set.
-inline int openPerfEvent(uint32_t Type, uint64_t Config, bool Enabled,
+/// A reading adds up all threads that an event counts for.
+enum class EventScope { ThisThread, AllThreadsOnRequest };
+
+/// Counts in user space, which needs no privilege, on cores like \p Cpu. Gives
+/// a descriptor, or -1 with errno set.
+inline int openPerfEvent(uint32_t Type, uint64_t Config, EventScope Scope,
                          int Cpu) {
   perf_event_attr Attributes = {};
   Attributes.size = sizeof(Attributes);
@@ -72,13 +84,8 @@ inline int openPerfEvent(uint32_t Type, uint64_t Config, bool Enabled,
   Attributes.config = Type == PERF_TYPE_HARDWARE
                           ? configFor(Config, Cpu, readSmallFile)
                           : Config;
-  Attributes.disabled = !Enabled;
-  Attributes.inherit = 1;
-  Attributes.exclude_hv = 1;
-  // User space alone needs no privilege, but the scheduler's events happen in
-  // the kernel.
-  Attributes.exclude_kernel =
-      Type != PERF_TYPE_SOFTWARE || Config == PERF_COUNT_SW_PAGE_FAULTS;
+  Attributes.disabled = Attributes.inherit = Scope != EventScope::ThisThread;
+  Attributes.exclude_hv = Attributes.exclude_kernel = 1;
   Attributes.read_format =
       PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
   return static_cast<int>(syscall(SYS_perf_event_open, &Attributes, 0, -1, -1,
@@ -86,7 +93,8 @@ inline int openPerfEvent(uint32_t Type, uint64_t Config, bool Enabled,
 }
 
 inline int openCycleCounter(int Cpu) {
-  return openPerfEvent(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, true, Cpu);
+  return openPerfEvent(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES,
+                       EventScope::ThisThread, Cpu);
 }
 
 struct PerfReading {

@@ -176,6 +176,16 @@ enum class Observation : uint32_t {
   RunningStacks
 };
 
+/// Under a guard, the kernel keeps a worker from changing a file, from sending
+/// anything and from signalling anyone.
+enum class Guard : uint32_t {
+  None,
+  /// From the first made-up input on. An attempt ends the worker with SIGSYS.
+  MadeUpInputs,
+  /// From the start. An attempt fails with EPERM.
+  Whole
+};
+
 constexpr unsigned MaxCounts = 12;
 /// For an event that no hardware counter was free for.
 constexpr uint64_t NotCounted = UINT64_MAX;
@@ -228,6 +238,7 @@ struct alignas(4096) Mailbox {
   int Cpu;
   bool CaptureErrors;
   bool AllowDebugger;
+  Guard Guarded;
   /// Padding, in bytes.
   uint32_t StackShift, HeapShift;
   Observation Observe;
@@ -256,6 +267,8 @@ struct alignas(4096) Mailbox {
   bool Started;
   bool HasCopies;
   bool HasThreads;
+  /// Whether it has had to estimate the clock rate.
+  bool EstimatedCycles;
   values::Findings Tried;
   hosted::Exchange Hosted;
   /// For a template: the mailbox and descriptor of Operation::Expect, and in
@@ -268,6 +281,8 @@ struct alignas(4096) Mailbox {
   int WaitStatus;
   uint64_t FaultAddress;
   bool StackOverflow;
+  /// For SIGSYS, the number of the call.
+  int SystemCall;
   /// For SIGILL, the bytes at the instruction.
   uint8_t Illegal[16];
   uint32_t FrameCount;

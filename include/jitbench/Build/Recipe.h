@@ -20,7 +20,7 @@ struct Recipe {
   std::shared_ptr<Project> Within;
   /// What the user adds to the flags of its sources.
   Flags Added;
-  bool KeepIR = false;
+  bool KeepIR = false, TrustsDatabase = true;
   /// Set on another version: the label of the variant that it is compared with.
   std::optional<std::string> VersionOf;
   /// Where that version's files are, if they are in a tree of their own.

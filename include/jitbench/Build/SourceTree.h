@@ -3,7 +3,7 @@
 #ifndef JITBENCH_BUILD_SOURCETREE_H
 #define JITBENCH_BUILD_SOURCETREE_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "jitbench/Support/Subprocess.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
@@ -28,7 +28,6 @@ public:
   static llvm::Expected<std::shared_ptr<SourceTree>>
   around(llvm::StringRef Other, llvm::StringRef Source,
          llvm::StringRef ProjectFolder = "");
-  ~SourceTree();
 
   bool isRevision() const { return !Temporary.empty(); }
   const std::string &name() const { return Name; }
@@ -65,7 +64,7 @@ private:
   bool IsWhole = false;
   /// The rest is for a revision. Paths count from Top.
   std::string Temporary;
-  int LockFD = -1;
+  std::optional<TemporaryFolder> Lease;
   std::vector<std::string> Changed, Tracked;
   /// From today's paths to former ones.
   llvm::StringMap<std::string> Renamed;

@@ -30,9 +30,10 @@ struct View {
   bool Histogram = false;
   /// For LNT, what orders this run among others; by default, its time.
   std::string Revision;
-  /// For LNT: by default the host's name, and seconds.
+  /// For LNT: by default the host's name. LNT ignores a change of less than
+  /// 0.01, whatever the unit.
   std::string Machine;
-  std::optional<double> UnitNs;
+  double UnitNs = 1;
   /// For the table: code size and compile time, where they were not asked for
   /// in the run.
   bool BuildCosts = false;

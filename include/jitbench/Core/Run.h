@@ -50,6 +50,8 @@ struct Context {
   std::vector<Assignment> Variants;
   /// Such as "libstdc++ 12 (20220819)"; for variants, each that is used.
   std::string StandardLibrary;
+  /// On a hybrid processor, the kind that was timed on.
+  std::string CoreKind;
 };
 
 enum class Verdict { Faster, Slower, Same, Identical, Inconclusive };

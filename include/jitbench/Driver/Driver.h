@@ -29,6 +29,8 @@ llvm::Expected<int> run(llvm::ArrayRef<std::string> Arguments,
                         const Surroundings &Around);
 
 void printError(llvm::Error Problem);
+/// Ends the process if the reader has gone.
+llvm::Error flushStandardOutput();
 
 } // namespace jitbench
 

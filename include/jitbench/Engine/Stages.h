@@ -70,10 +70,12 @@ Context describeRun(llvm::ArrayRef<Recipe> Recipes, const Host &Where);
 Case caseFor(Benchmark S);
 
 /// Those that pass the filter: by benchmark, then by sweep, then by variant.
-/// Finding none is an error that says why.
+/// Finding none is an error that says why. \p LeftOut receives the names of the
+/// benchmarks that are not chosen.
 llvm::Expected<std::vector<Case>>
 selectCases(const Programs &All, const Selection &Asked, Host &Where,
-            const Lister &List = listBenchmarks);
+            const Lister &List = listBenchmarks,
+            std::vector<std::string> *LeftOut = nullptr);
 
 /// A note on each function that is no benchmark: why, and what would make it
 /// one.

@@ -32,6 +32,8 @@ Flags withDefaults(llvm::ArrayRef<std::string> Given);
 
 /// Refuses flags whose effect a JIT cannot reproduce.
 llvm::Error checkFlags(llvm::ArrayRef<std::string> Given);
+/// Those that are known neither to run a program nor to write a file.
+Flags onlyHarmless(llvm::ArrayRef<std::string> Given);
 bool usesProfile(llvm::ArrayRef<std::string> Given);
 bool asksForLTO(llvm::ArrayRef<std::string> Given);
 

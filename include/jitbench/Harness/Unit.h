@@ -170,6 +170,8 @@ struct Unit {
   std::string StandardLibrary;
   /// Each takes Object's place in a program of its own.
   std::vector<std::string> OtherParts;
+  /// The benchmarks that it has where no function is named.
+  std::vector<std::string> Usual;
 };
 
 } // namespace jitbench

@@ -27,6 +27,12 @@ struct Trial {
   bool MayNeedAlignment = false;
   /// The calls that were made.
   uint64_t Calls = 0;
+  /// It ran out of time or of stack, as right code may on a large number.
+  bool TooLarge = false;
+  /// Of several benchmarks that were tried together, another did not fail.
+  bool OthersPassed = false;
+  /// From a search: the first parameters that it gave up for such a failure.
+  std::vector<Shape> Disputed;
 };
 
 /// \p Patient says that there is nothing left to try after a timeout.

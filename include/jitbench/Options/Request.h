@@ -24,6 +24,8 @@ struct Variant {
 struct Output {
   std::string Path;
   Format Kind = Format::Table;
+  /// If a line of a file has asked for it, that file's folder.
+  std::optional<std::string> Within;
 };
 
 enum class Command {
@@ -68,6 +70,8 @@ struct BuildOptions {
   std::string Passes;
   std::vector<Variant> Variants;
   bool KeepIR = false;
+  /// If not, only those of its flags count that run and write nothing.
+  bool TrustsDatabase = true;
   /// Zero turns the cache off.
   uint64_t CacheBytes = uint64_t(1) << 30;
 };
@@ -77,6 +81,9 @@ struct ProcessOptions {
   std::optional<double> MemoryLimit;
   /// Each benchmark is called once, as a program with jitbench's own streams.
   bool Untimed = false;
+  /// A program that has to run to name its benchmarks does so under guard.
+  bool OnlyLists = false;
+  bool FileNamesLibraries = false;
   bool ShowOutput = false;
   bool PerfMap = false;
   bool Debugger = false;
@@ -109,6 +116,9 @@ struct ComparisonOptions {
   std::optional<ResultCheck> CheckResults;
   /// Whether benchmarks are timed where all variants have the same code.
   bool TimesIdentical = true;
+  /// The option of a file's that leaves benchmarks out of a gate of the command
+  /// line's, with its place.
+  std::string NarrowedBy;
 
   bool compares() const {
     return !Baseline.empty() || Variants.size() > 1 || !Against.empty() ||
@@ -175,6 +185,8 @@ struct Request {
   InsightOptions Insight;
   OutputOptions Writing;
   GoogleOptions Google;
+  /// For each option of a file's that has no effect.
+  std::vector<std::string> Warnings;
 };
 
 /// Arguments from one place: the command line, or a line of a file.
@@ -184,6 +196,7 @@ struct ArgumentList {
   std::string Folder;
   /// "file:line", for messages; empty for the command line.
   std::string Origin;
+  bool IsFromFile = false;
 };
 
 /// Later lists win over earlier ones.
@@ -199,6 +212,10 @@ llvm::Expected<std::vector<ArgumentList>> readDirectives(llvm::StringRef Text,
 /// A warning for each line that looks like one of those, and is none.
 std::vector<std::string> findStrayDirectives(llvm::StringRef Text,
                                              llvm::StringRef Path);
+
+/// The same for a header, in which none counts.
+std::vector<std::string> findUnreadDirectives(llvm::StringRef Text,
+                                              llvm::StringRef Path);
 
 /// The options that BENCHMARK_ variables of the environment stand for.
 std::vector<ArgumentList> googleVariables();

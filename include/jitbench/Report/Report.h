@@ -13,6 +13,10 @@ namespace jitbench {
 void writeReport(Format Kind, const RunResults &Results, const View &Options,
                  llvm::raw_ostream &Out);
 
+/// Whether \p Text is empty, or could be what writeReport() has written.
+/// Folded stacks have no mark to tell them by.
+bool looksLikeReport(llvm::StringRef Text);
+
 /// Failed benchmarks, and gates that did not hold.
 void writeProblems(const RunResults &Results, llvm::raw_ostream &Out);
 

@@ -63,6 +63,8 @@ struct Benchmark {
   std::shared_ptr<const Entry> Entered;
   /// Made-up inputs repeat after so many calls, all of which have been tried.
   uint64_t InputPeriod = 1;
+  /// Wider ones, on which only some of those that it is compared with failed.
+  std::vector<Shape> Disputed;
   /// They cannot change its time, so they stay in registers for a whole batch.
   bool SteadyInputs = false;
   /// See protocol::Regime.

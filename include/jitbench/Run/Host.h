@@ -32,7 +32,11 @@ public:
   virtual std::unique_ptr<Host> forOtherPrograms() const = 0;
   /// Fills in what \p Run says of the machine.
   virtual void describe(Context &Run) const = 0;
+  /// The same for what is known only while a CPU is claimed, and after timing.
+  virtual void describeTiming(Context &Run) const {}
   virtual CpuCount usable() const = 0;
+  /// Whether its kernel can enforce a protocol::Guard.
+  virtual bool canGuard() const { return true; }
 
   /// Gives what nothing defines, where \p B allows that.
   virtual llvm::Expected<llvm::StringSet<>> link(const BuiltProgram &B) = 0;

@@ -53,6 +53,7 @@ struct Reported {
   bool Misaligned = false;
   /// The signal that has ended it, if any.
   int Signal = 0;
+  bool StackOverflow = false;
   /// All that it has written to standard error.
   uint64_t ErrorBytes = 0;
   /// A loop of the program's own has declined to run, or has given up.

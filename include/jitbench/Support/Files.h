@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
+#include <map>
 
 namespace jitbench {
 
@@ -17,6 +18,10 @@ std::string readSystemValue(const llvm::Twine &Path, llvm::StringRef Key = "");
 
 /// With links followed, as far as it exists; absolute in any case.
 std::string realPath(llvm::StringRef Path);
+/// Both are spelled alike.
+bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+/// The file that writing to \p Path would make or replace.
+std::string followLinks(const std::string &Path);
 /// Whether it belongs to the compiler or to an installed library, and so is not
 /// expected to change.
 bool isSystemFile(llvm::StringRef Path);
@@ -28,6 +33,22 @@ llvm::Error writeFile(const std::string &Path,
                       llvm::function_ref<void(llvm::raw_ostream &)> Write);
 /// Gives what went wrong with \p Out, which LLVM would otherwise abort on.
 llvm::Error flushStream(llvm::raw_fd_ostream &Out, llvm::StringRef Name);
+
+/// Notices when any process reads certain files, as far as the system lets it.
+class ReadWatcher {
+public:
+  ReadWatcher() = default;
+  ~ReadWatcher();
+  ReadWatcher(const ReadWatcher &) = delete;
+  ReadWatcher &operator=(const ReadWatcher &) = delete;
+
+  void watch(const std::string &Path);
+  bool wasRead(const std::string &Path) const;
+
+private:
+  /// Each file has a queue of its own.
+  std::map<std::string, int> Queues;
+};
 
 } // namespace jitbench
 

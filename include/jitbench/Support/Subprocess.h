@@ -16,6 +16,21 @@ llvm::Expected<std::string> runProgram(llvm::ArrayRef<std::string> Command,
 /// What this process, or those that it has waited for, have used so far.
 double processorNs(bool OfChildren);
 
+/// Removes a folder when it goes, or when this process ends in any other way.
+class TemporaryFolder {
+public:
+  /// It keeps \p LockFD, if that is one, until the folder is gone.
+  TemporaryFolder(std::string Made, int LockFD);
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder &) = delete;
+  TemporaryFolder &operator=(const TemporaryFolder &) = delete;
+
+  const std::string Path;
+
+private:
+  int LockFD, Remover = 0;
+};
+
 /// A file that has no name on disk, so that nothing is ever left behind.
 class MemoryFile {
 public:

@@ -26,6 +26,12 @@ bool sawNonFinite();
 /// Whether an operation has met one since the last call of this function.
 bool takeDenormalFlag();
 
+/// As a filter of system calls sees it.
+uint32_t auditArchitecture();
+/// Whether the dynamic loader adds the addend of a relocation of \p Type to the
+/// address of its symbol.
+bool takesAddend(uint32_t Type);
+
 uint64_t instructionPointer(void *SignalContext);
 uint64_t stackPointer(void *SignalContext);
 

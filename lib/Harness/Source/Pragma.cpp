@@ -214,8 +214,10 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
 
   // A static benchmark that this run leaves out is not "unused".
   Discovery Found = discover(AST, {}, Job.MayMakeUp);
-  for (const Candidate &C : Found.Benchmarks)
+  for (const Candidate &C : Found.Benchmarks) {
     C.Function->getMostRecentDecl()->addAttr(UnusedAttr::CreateImplicit(AST));
+    Result.Usual.push_back(C.Name);
+  }
   if (!Job.Functions.empty())
     Found = discover(AST, Job.Functions, true);
   Result.Others = Found.Others;

@@ -25,7 +25,7 @@ void writeLnt(const RunResults &Results, const View &Options,
     json::Array Times;
     for (double Ns :
          B.RepetitionsNs.empty() ? std::vector{B.TimeNs} : B.RepetitionsNs)
-      Times.push_back(Ns / Options.UnitNs.value_or(1e9));
+      Times.push_back(Ns / Options.UnitNs);
     if (!B.Error)
       Test["execution_time"] = std::move(Times);
     if (B.CodeBytes)
@@ -38,26 +38,28 @@ void writeLnt(const RunResults &Results, const View &Options,
           {"name", validText(Results.uniqueName(
                        B.Name + "/" + Title.substr(0, Title.rfind('_')),
                        B.Variant, B.RunId))},
-          {"execution_time", Ns / Options.UnitNs.value_or(1e9)}});
+          {"execution_time", Ns / Options.UnitNs}});
     for (const Measurement &M : B.Activity)
       End = std::max(End, M.Timestamp);
   }
   auto ToSecond = [](int64_t Timestamp) {
     return StringRef(formatTimestamp(Timestamp)).split('.').first.str();
   };
+  // LNT refuses a run whose machine has changed in any field, as it does with
+  // each new kernel.
   json::OStream(Out, 1).value(json::Object{
       {"format_version", "2"},
       {"machine", json::Object{{"name", validText(Options.Machine.empty()
                                                       ? Run.Host
-                                                      : Options.Machine)},
-                               {"hardware", validText(Run.CPU)},
-                               {"os", validText(Run.Platform)}}},
+                                                      : Options.Machine)}}},
       {"run", json::Object{{"start_time", ToSecond(Run.Timestamp)},
                            {"end_time", ToSecond(End)},
                            {"llvm_project_revision",
                             Revision.empty()
                                 ? std::to_string(Run.Timestamp / 1'000'000)
                                 : validText(Revision)},
+                           {"hardware", validText(Run.CPU)},
+                           {"os", validText(Run.Platform)},
                            {"cc_version", validText(Run.Compiler)},
                            {"flags", validText(join(Run.Flags, " "))}}},
       {"tests", std::move(Tests)}});

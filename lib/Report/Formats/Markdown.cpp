@@ -77,6 +77,11 @@ static void writeMeasurements(const RunResults &Results, const View &Options,
       if (!Each.IsSweep || Results.Comparisons.empty())
         writeBlock(Each, Out);
   }
+}
+
+static void writeFindings(const RunResults &Results, const View &Options,
+                          raw_ostream &Out) {
+  Contents Whole = contentsOf(Results, Options);
   for (const GateResult &Gate : Results.Gates)
     writeItem(nameOf(Gate.Outcome), describe(Gate), Out);
   for (const Comparison &C : Results.Comparisons)
@@ -155,61 +160,133 @@ static void writeNotes(const RunResults &Results, raw_ostream &Out) {
     writeItem("note", describe(Each), Out);
 }
 
-void writeMarkdown(const RunResults &Results, const View &Options,
-                   raw_ostream &Out) {
-  if (Results.Comparisons.empty()) {
-    writeMeasurements(Results, Options, Out);
-    writeFailures(Results, Out);
-    writeNotes(Results, Out);
-    return writeInputs(Results, Out);
-  }
+namespace {
+/// Parts that share the room which a comment has.
+class Page {
+public:
+  /// A detail gets only what the other parts leave.
+  void add(function_ref<void(raw_ostream &)> Write, bool IsDetail = false,
+           const std::string &Folded = "");
+  void write(raw_ostream &Out);
 
-  Out << "### " << verdictOf(Results) << "\n\n";
+private:
+  struct Part {
+    std::string Text, Folded;
+    bool IsDetail;
+  };
+  std::vector<Part> Parts;
+};
+} // namespace
+
+void Page::add(function_ref<void(raw_ostream &)> Write, bool IsDetail,
+               const std::string &Folded) {
+  raw_string_ostream Out(Parts.emplace_back(Part{"", Folded, IsDetail}).Text);
+  Write(Out);
+}
+
+void Page::write(raw_ostream &Out) {
+  // GitHub takes 65,536 characters, and a script may add a few.
+  size_t Room = 63'000;
+  for (bool Details : {false, true}) {
+    std::vector<Part *> Left;
+    for (Part &Each : Parts)
+      if (Each.IsDetail == Details)
+        Left.push_back(&Each);
+    sortBy(Left, [](const Part *Each) { return Each->Text.size(); });
+    for (auto [Index, Each] : enumerate(Left)) {
+      std::string &Text = Each->Text;
+      if (size_t Share = Room / (Left.size() - Index); Text.size() > Share) {
+        size_t End = StringRef(Text).rfind('\n', Share) + 1;
+        Text.replace(End, Text.npos,
+                     "\n… and " +
+                         formatCount(StringRef(Text).substr(End).count('\n')) +
+                         " more lines, for which a comment has no room.\n\n");
+      }
+      Room -= std::min(Room, Text.size());
+    }
+  }
+  for (const auto &[Text, Folded, IsDetail] : Parts)
+    Out << (Folded.empty() ? Text
+                           : "\n<details><summary>" + Folded +
+                                 "</summary>\n\n" + Text + "\n</details>\n");
+}
+
+static void addComparisons(const RunResults &Results, const View &Options,
+                           Page &Comment) {
   Contents Whole = contentsOf(Results, Options);
-  for (const std::vector<TableBlock> &Blocks : make_second_range(Whole.Runs))
-    for (const TableBlock &Each : Blocks)
-      if (Each.IsSweep)
-        writeBlock(Each, Out);
   std::vector<const Comparison *> Changed, Unchanged;
-  for (const Comparison &C : Results.Comparisons) {
+  for (const Comparison &C : Results.Comparisons)
     if (C.Timed && !Whole.InGrids.contains(&C))
       (C.Outcome == Verdict::Same || C.Outcome == Verdict::Identical ? Unchanged
                                                                      : Changed)
           .push_back(&C);
-    if (!describeAnswer(C).empty())
-      writeItem("different",
-                (isSuite(Results)
-                     ? join(Results.contextOf(C.RunId).Inputs, " ") + ": "
-                     : "") +
-                    describeAnswer(C),
-                Out);
-  }
   sortBy(Changed, [](const Comparison *C) {
     return std::pair(C->Outcome == Verdict::Inconclusive,
                      -std::abs(std::log(C->Ratio)));
   });
-  if (!Changed.empty())
-    writeChanges(Results, Changed, Out << '\n');
-  Out << '\n';
-  writeFailures(Results, Out);
-  for (const GateResult &Gate : Results.Gates)
-    if (Gate.Outcome != GateOutcome::Held)
-      writeItem(nameOf(Gate.Outcome), describe(Gate), Out);
-  for (const Overall &Mean : overallRatios(Results.Comparisons))
-    writeItem("overall", describe(Mean), Out);
-  writeNotes(Results, Out);
 
-  if (!Unchanged.empty()) {
-    writeChanges(Results, Unchanged,
-                 Out << "\n<details><summary>" << Unchanged.size()
-                     << " unchanged</summary>\n\n");
-    Out << "\n</details>\n";
+  Comment.add([&](raw_ostream &Out) {
+    Out << "### " << verdictOf(Results) << "\n\n";
+    for (const std::vector<TableBlock> &Blocks : make_second_range(Whole.Runs))
+      for (const TableBlock &Each : Blocks)
+        if (Each.IsSweep)
+          writeBlock(Each, Out);
+  });
+  Comment.add([&](raw_ostream &Out) {
+    for (const Comparison &C : Results.Comparisons)
+      if (!describeAnswer(C).empty())
+        writeItem("different",
+                  (isSuite(Results)
+                       ? join(Results.contextOf(C.RunId).Inputs, " ") + ": "
+                       : "") +
+                      describeAnswer(C),
+                  Out);
+  });
+  Comment.add([&](raw_ostream &Out) {
+    if (!Changed.empty())
+      writeChanges(Results, Changed, Out << '\n');
+    Out << '\n';
+  });
+  Comment.add([&](raw_ostream &Out) { writeFailures(Results, Out); });
+  Comment.add([&](raw_ostream &Out) {
+    for (const GateResult &Gate : Results.Gates)
+      if (Gate.Outcome != GateOutcome::Held)
+        writeItem(nameOf(Gate.Outcome), describe(Gate), Out);
+  });
+  Comment.add([&](raw_ostream &Out) {
+    for (const Overall &Mean : overallRatios(Results.Comparisons))
+      writeItem("overall", describe(Mean), Out);
+    writeNotes(Results, Out);
+  });
+  if (!Unchanged.empty())
+    Comment.add(
+        [&](raw_ostream &Out) { writeChanges(Results, Unchanged, Out); },
+        /*IsDetail=*/true, std::to_string(Unchanged.size()) + " unchanged");
+}
+
+void writeMarkdown(const RunResults &Results, const View &Options,
+                   raw_ostream &Whole) {
+  Page Comment;
+  if (Results.Comparisons.empty()) {
+    Comment.add(
+        [&](raw_ostream &Out) { writeMeasurements(Results, Options, Out); });
+    Comment.add(
+        [&](raw_ostream &Out) { writeFindings(Results, Options, Out); });
+    Comment.add([&](raw_ostream &Out) { writeFailures(Results, Out); });
+    Comment.add([&](raw_ostream &Out) { writeNotes(Results, Out); });
+    Comment.add([&](raw_ostream &Out) { writeInputs(Results, Out); },
+                /*IsDetail=*/true);
+  } else {
+    addComparisons(Results, Options, Comment);
+    Comment.add(
+        [&](raw_ostream &Out) {
+          writeMeasurements(Results, Options, Out);
+          writeFindings(Results, Options, Out);
+          writeInputs(Results, Out);
+        },
+        /*IsDetail=*/true, "All measurements");
   }
-  writeMeasurements(
-      Results, Options,
-      Out << "\n<details><summary>All measurements</summary>\n\n");
-  writeInputs(Results, Out);
-  Out << "\n</details>\n";
+  Comment.write(Whole);
 }
 
 } // namespace jitbench

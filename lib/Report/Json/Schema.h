@@ -99,6 +99,7 @@ template <typename IO> void members(IO &Io, Context &C) {
   Io.optional("regime", C.Regime);
   Io.optional("variants", C.Variants);
   Io.optional("standard_library", C.StandardLibrary);
+  Io.optional("core_kind", C.CoreKind);
 }
 
 template <typename IO> void members(IO &Io, Location &L) {

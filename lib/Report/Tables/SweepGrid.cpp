@@ -128,10 +128,10 @@ std::string SweepWriter::cellFor(const BenchmarkResult *B, bool IsBest) {
           (!Against->Elsewhere || Against->Name.find('=') == std::string::npos);
       return Cell + " (" + formatRatio(C->Ratio) + ", " +
              std::string(nameOf(C->Outcome)) +
+             (C->Paired ? ")" : ", not paired)") +
              (!Marked                 ? ""
-              : C->Answers.OtherInput ? ", other inputs"
-                                      : ", unchecked") +
-             (C->Paired ? ")" : ", not paired)");
+              : C->Answers.OtherInput ? " other inputs"
+                                      : " unchecked");
     }
   return Cell;
 }

@@ -203,6 +203,17 @@ listRegistered(const BuiltProgram &B, const Selection &Asked, Host &Where) {
     return createStringError("a brief build cannot be run");
   if (Error E = checkRegime(Asked.Regime))
     return E;
+  // The program has to run to name its benchmarks.
+  if (const ProcessOptions &How = Where.Asked.Running;
+      How.OnlyLists && (!Where.canGuard() ||
+                        (B.Linked.HasUserLibraries && How.FileNamesLibraries)))
+    return createStringError(Where.canGuard()
+                                 ? "--list would have to run the shared "
+                                   "libraries that the file names; "
+                                   "give those on the command line"
+                                 : "--list would have to run this program, and "
+                                   "this system has no seccomp "
+                                   "to keep that harmless");
   if (Error E = Where.link(B).takeError())
     return failAs<NotBuilt>(toString(std::move(E)));
   bool BoundLoops = mayReadLoopLength(B);

@@ -43,6 +43,23 @@ std::string describeEnd(const Mailbox &Box) {
       Exception && Signal == SIGABRT)
     return "threw an uncaught exception, " + *Exception;
 
+  if (Signal == SIGSYS && Box.Guarded != Guard::None) {
+    // The outermost of libc's functions is the one that the program has named.
+    std::string Callee;
+    for (const Frame &F : ArrayRef(Box.Frames).take_front(Box.FrameCount))
+      if (!textIn(F.Library).starts_with("libc."))
+        break;
+      else if (*F.Symbol)
+        Callee = textIn(F.Symbol);
+    StringRef Plain = StringRef(Callee).ltrim('_');
+    for (StringRef Internal : {"libc_", "IO_file_"})
+      Plain.consume_front(Internal);
+    return (Callee.empty()
+                ? "made system call " + std::to_string(Box.SystemCall)
+                : "called '" + Plain.str() + "'") +
+           ", where a made-up input could do harm";
+  }
+
   const char *Name = sigabbrev_np(Signal);
   std::string Text =
       "crashed with SIG" + (Name ? Name : std::to_string(Signal));

@@ -2,10 +2,13 @@
 
 #include "Worker.h"
 #include "jitbench/ABI/Caches.h"
+#include "jitbench/ABI/PerfEvent.h"
+#include "jitbench/ABI/Seccomp.h"
 #include "jitbench/JIT/Cpu.h"
 #include "jitbench/Measure/Paired.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/ForkPool.h"
+#include "jitbench/Support/Limits.h"
 #include "llvm/TargetParser/Host.h"
 #include <future>
 #include <list>
@@ -30,7 +33,13 @@ public:
   void describe(Context &Run) const override;
   CpuCount usable() const override {
     UsableCpus Found = usableCpus(0);
-    return {Found.InOrder.size(), Found.Cores};
+    size_t Quota = std::min(std::ceil(readGroupLimits().Processors), 1e6);
+    return {std::min(Found.InOrder.size(), Quota),
+            std::min(Found.Cores, Quota)};
+  }
+  bool canGuard() const override {
+    static const bool Can = canInstallFilter();
+    return Can;
   }
   Expected<StringSet<>> link(const BuiltProgram &B) override;
   std::unique_ptr<Process> start(const Benchmark &S, const Job &Work) override;
@@ -40,6 +49,10 @@ public:
   size_t linksFor(const Benchmark &S) const override;
   Monitor claimCpu() override;
   void releaseCpu() override { Claim.reset(); }
+  void describeTiming(Context &Run) const override {
+    Run.CyclesCounted &= !EstimatedCycles;
+    Run.CoreKind = kindOfCore(Cpu(), readSmallFile);
+  }
 
 private:
   struct Linked {
@@ -69,6 +82,7 @@ private:
   std::list<Linked> Recent;
   /// The longest that a template has spent in its main.
   double TemplateNs = 0;
+  bool EstimatedCycles = false;
 };
 } // namespace
 
@@ -169,12 +183,13 @@ void LocalHost::prepare(const Benchmark &S,
 }
 
 Worker *LocalHost::templateFor(const Benchmark &S, Linked &In) {
-  if (!S.ownLoop())
+  if (!S.ownLoop() || Asked.Running.OnlyLists)
     return nullptr;
   if (!In.Template) {
     double BeforeNs = steadyNowNs();
-    auto &Made = In.Template.emplace(std::make_unique<Worker>(
-        In.Parent, S, Job{Job::Template, In.Where}, *this, Cpu));
+    auto &Made = In.Template.emplace(
+        std::make_unique<Worker>(In.Parent, S, Job{Job::Template, In.Where},
+                                 *this, Cpu, EstimatedCycles));
     // No fork would keep its threads.
     if (!Made->run({{Batch{Loop::Single, 0}}}) || Made->reported().HasThreads)
       Made.reset();
@@ -195,7 +210,7 @@ std::unique_ptr<Process> LocalHost::start(const Benchmark &S, const Job &Work) {
     return std::make_unique<Process>("could not be started: " +
                                      toString(In.takeError()));
   return std::make_unique<Worker>(In->Parent, S, Work, *this, Cpu,
-                                  templateFor(S, *In));
+                                  EstimatedCycles, templateFor(S, *In));
 }
 
 Monitor LocalHost::claimCpu() {

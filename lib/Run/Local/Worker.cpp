@@ -1,6 +1,7 @@
 #include "Worker.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/JIT/ExecutorProcess.h"
+#include "jitbench/Support/Limits.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
 #include <csignal>
@@ -94,8 +95,9 @@ void Worker::abort(const std::string &Reason) {
 /// If it has passed its limit.
 bool Worker::abortForMemory() {
   constexpr double DefaultBytes = uint64_t(4) << 30;
-  static const double HalfOfAll = 0.5 * sysconf(_SC_PHYS_PAGES) * getpagesize();
-  double Limit = Asked.MemoryLimit.value_or(std::min(DefaultBytes, HalfOfAll));
+
+  double Limit = Asked.MemoryLimit.value_or(
+      std::min(DefaultBytes, usableMemoryBytes() / 2));
   if (MemoryUse(Pid).Resident <= Limit)
     return false;
   abort("used more memory than the " + formatSize(Limit) +
@@ -173,6 +175,7 @@ std::optional<std::vector<Timing>> Worker::run(std::span<const Batch> Batches) {
     if (abortForMemory())
       return std::nullopt;
   }
+  EstimatedCycles |= Box->EstimatedCycles;
   return std::vector(Box->Timings, Box->Timings + Batches.size());
 }
 
@@ -198,6 +201,7 @@ Reported Worker::reported() const {
                .HasThreads = Box->HasThreads,
                .Misaligned = signalOf(*Box) == SIGSEGV && !Box->FaultAddress,
                .Signal = signalOf(*Box),
+               .StackOverflow = Box->StackOverflow,
                .ErrorBytes = Box->ErrorTotal,
                .Skipped = Box->Hosted.Ended.State == hosted::Outcome::Skipped,
                .GaveUp = Box->Hosted.Ended.State == hosted::Outcome::Failed};

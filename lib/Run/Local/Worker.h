@@ -15,7 +15,7 @@ public:
   /// \p Cpu gives the one to time on at the moment, or -1. With a \p Template,
   /// it is forked from that and not from the executor.
   Worker(std::shared_ptr<Executor> Parent, const Benchmark &S, const Job &Work,
-         const Host &Owner, std::function<int()> Cpu,
+         const Host &Owner, std::function<int()> Cpu, bool &EstimatedCycles,
          Worker *Template = nullptr);
   /// Gives the program's destructors a moment to run, and then kills it.
   ~Worker() override;
@@ -69,6 +69,8 @@ private:
   const ProcessOptions &Asked;
   std::function<bool()> Interrupted;
   std::function<int()> Cpu;
+  /// Of all its host's workers.
+  bool &EstimatedCycles;
   std::optional<double> TimeoutNs;
   /// How much longer than that a batch of many calls may take.
   double BatchAllowanceNs;

@@ -16,10 +16,10 @@ namespace jitbench {
 
 Worker::Worker(std::shared_ptr<Executor> In, const Benchmark &S,
                const Job &Work, const Host &Owner, std::function<int()> Claimed,
-               Worker *Template)
+               bool &EstimatedCycles, Worker *Template)
     : Parent(std::move(In)), From(*S.From), Entered(S.Entered),
       Asked(Owner.Asked.Running), Interrupted(Owner.Watcher.Interrupted),
-      Cpu(std::move(Claimed)),
+      Cpu(std::move(Claimed)), EstimatedCycles(EstimatedCycles),
       TimeoutNs(Work.TimeoutNs ? Work.TimeoutNs : Owner.timeoutNs()),
       // Making inputs stretches a batch many times.
       BatchAllowanceNs(100 * Owner.settingsFor(S).BatchNs) {
@@ -31,6 +31,10 @@ Worker::Worker(std::shared_ptr<Executor> In, const Benchmark &S,
   Mode Purpose = Work.Values.Purpose;
   bool IsTrial = Purpose == Mode::GuardEnds || Purpose == Mode::GuardStarts;
   Box->AllowDebugger = Asked.Debugger && !IsTrial;
+  Box->Guarded = !Owner.canGuard()           ? Guard::None
+                 : Asked.OnlyLists           ? Guard::Whole
+                 : S.Found.hasMadeUpInputs() ? Guard::MadeUpInputs
+                                             : Guard::None;
   Box->StackShift = Work.Where.StackShift;
   Box->HeapShift = Work.Where.HeapShift;
   Box->Observe = Work.Observe;

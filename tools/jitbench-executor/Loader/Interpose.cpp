@@ -50,8 +50,9 @@ static void planFor(const link_map &Library, std::span<const Export> Exports) {
         continue;
       uint64_t Address = replacementFor(Names + Symbol.st_name, Exports);
       if (Address && PatchCount < MaxPatches)
-        Patches[PatchCount++] = {Library.l_addr + R.r_offset,
-                                 Address + R.r_addend};
+        Patches[PatchCount++] = {
+            Library.l_addr + R.r_offset,
+            Address + (takesAddend(ELF64_R_TYPE(R.r_info)) ? R.r_addend : 0)};
     }
 }
 

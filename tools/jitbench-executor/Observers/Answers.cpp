@@ -7,7 +7,6 @@
 #include <csetjmp>
 #include <cstdio>
 #include <cstring>
-#include <fcntl.h>
 
 namespace jitbench::executor {
 
@@ -30,7 +29,7 @@ void prepareAnswers() {
   redirect(STDIN_FILENO, "/dev/null");
   redirect(STDOUT_FILENO, "/dev/null");
   if (records(Asked))
-    FD = movedAside(open(Box->Report, O_WRONLY));
+    FD = keepReportOpen();
 }
 
 static const Node *nodeAt(uint32_t Tree) {

@@ -9,21 +9,45 @@
 #include <cstring>
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <utility>
 
 namespace jitbench::executor {
 
 static int EventFDs[MaxCounts];
 
+static uint64_t Switches;
+
+/// The kernel's own event for these needs a privilege.
+static bool isSwitches(const Event &E) {
+  return E.Type == PERF_TYPE_SOFTWARE &&
+         E.Config == PERF_COUNT_SW_CONTEXT_SWITCHES;
+}
+
+static uint64_t switchesSoFar() {
+  rusage Used = {};
+  getrusage(RUSAGE_SELF, &Used);
+  return Used.ru_nvcsw + Used.ru_nivcsw;
+}
+
 static void openEvents() {
   for (size_t I = 0; I < Box->EventCount; ++I) {
     Event &E = Box->Events[I];
-    EventFDs[I] = movedAside(openPerfEvent(E.Type, E.Config, false, Box->Cpu));
-    E.Errno = EventFDs[I] < 0 ? errno : 0;
+    EventFDs[I] =
+        isSwitches(E)
+            ? -1
+            : movedAside(openPerfEvent(
+                  E.Type, E.Config, EventScope::AllThreadsOnRequest, Box->Cpu));
+    E.Errno = EventFDs[I] < 0 && !isSwitches(E) ? errno : 0;
   }
 }
 
 static void countEvents(bool On) {
+  if (On)
+    Switches -= switchesSoFar();
   prctl(On ? PR_TASK_PERF_EVENTS_ENABLE : PR_TASK_PERF_EVENTS_DISABLE);
+  if (!On)
+    Switches += switchesSoFar();
 }
 
 static void takeEvents(Loop, uint64_t *Counts) {
@@ -33,6 +57,8 @@ static void takeEvents(Loop, uint64_t *Counts) {
     std::optional<double> Count = countBetween(Totals[I], Total);
     Counts[I] = Count ? static_cast<uint64_t>(*Count) : NotCounted;
     Totals[I] = Total;
+    if (isSwitches(Box->Events[I]))
+      Counts[I] = std::exchange(Switches, 0);
   }
 }
 
@@ -53,10 +79,20 @@ static void surveyBlocks(bool On) {
   countBlocks(On);
 }
 
+static int KeptReport = -1;
+
+int keepReportOpen() {
+  if (KeptReport < 0 && *Box->Report)
+    KeptReport = movedAside(open(Box->Report, O_WRONLY | O_APPEND));
+  return KeptReport;
+}
+
 static void writeReport(void (*Write)(int FD)) {
-  int FD = open(Box->Report, O_WRONLY | O_TRUNC);
-  Write(FD);
-  close(FD);
+  int FD = KeptReport < 0 ? open(Box->Report, O_WRONLY) : KeptReport;
+  if (!ftruncate(FD, 0))
+    Write(FD);
+  if (FD != KeptReport)
+    close(FD);
 }
 
 static void takeBlocks(Loop Kind, uint64_t *Counts) {

@@ -10,6 +10,9 @@ namespace jitbench::executor {
 // Observers.cpp
 
 void prepareObserver();
+/// Otherwise it is opened for each report, since a program may close any
+/// descriptor. Gives -1 if the mailbox names none.
+int keepReportOpen();
 /// Brackets a section.
 void observe(bool On);
 /// Moves what was counted since the last call into \p Counts.

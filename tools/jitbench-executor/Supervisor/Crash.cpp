@@ -40,6 +40,8 @@ static void recordCrash(int Signal, siginfo_t *Info, void *Context) {
     constexpr uint64_t NearStack = 1 << 16;
     if (Signal == SIGSEGV || Signal == SIGBUS)
       Box->FaultAddress = addressOf(Info->si_addr);
+    if (Signal == SIGSYS)
+      Box->SystemCall = Info->si_syscall;
     blameBuffer(Box->FaultAddress);
     Box->StackOverflow =
         Signal == SIGSEGV &&
@@ -77,7 +79,7 @@ void recordCrashes() {
   Action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
   // jitbench sends SIGXCPU to learn where a call hangs.
   for (int Signal :
-       {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGXCPU})
+       {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS, SIGXCPU})
     sigaction(Signal, &Action, nullptr);
 }
 

@@ -2,13 +2,15 @@
 
 #include "Supervisor/Supervisor.h"
 #include "Timing/Timing.h"
+#include "jitbench/ABI/Descendants.h"
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <dirent.h>
+
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -163,58 +165,37 @@ static void reap() {
     }
 }
 
+[[noreturn]] static void giveUp() {
+  killAllDescendants();
+  _exit(1);
+}
+
 void superviseUntilRequest() {
-  constexpr unsigned SocketAt = MailboxCount, SignalAt = MailboxCount + 1;
-  pollfd Watched[MailboxCount + 2] = {};
-  while (!Watched[SocketAt].revents) {
-    for (unsigned I = 0; I < MailboxCount; ++I)
-      Watched[I] = {Children[I].Errors, POLLIN, 0};
+  enum { SocketAt, SignalAt, FirstChild };
+  for (pollfd Watched[FirstChild + MailboxCount] = {};
+       !Watched[SocketAt].revents;) {
     Watched[SocketAt] = {SocketFD, POLLIN, 0};
     Watched[SignalAt] = {SignalFD, POLLIN, 0};
-    poll(Watched, std::size(Watched), -1);
-
+    // poll refuses more entries than the process may have descriptors.
+    unsigned Owners[MailboxCount], Count = 0;
     for (unsigned I = 0; I < MailboxCount; ++I)
-      if (Watched[I].revents)
-        drainErrors(I);
+      if (Children[I].Errors >= 0) {
+        Watched[FirstChild + Count] = {Children[I].Errors, POLLIN, 0};
+        Owners[Count++] = I;
+      }
+    if (poll(Watched, FirstChild + Count, -1) < 0 && errno != EINTR)
+      giveUp();
+
+    for (unsigned I = 0; I < Count; ++I)
+      if (Watched[FirstChild + I].revents)
+        drainErrors(Owners[I]);
     signalfd_siginfo Signal;
     if (!Watched[SignalAt].revents ||
         read(SignalFD, &Signal, sizeof(Signal)) < 0)
       continue;
-    if (Signal.ssi_signo != SIGCHLD) {
-      killAllDescendants();
-      _exit(1);
-    }
+    if (Signal.ssi_signo != SIGCHLD)
+      giveUp();
     reap();
-  }
-}
-
-static pid_t parentOf(const char *Pid) {
-  char Text[512];
-  std::snprintf(Text, sizeof(Text), "/proc/%s/stat", Pid);
-  int FD = open(Text, O_RDONLY);
-  ssize_t Size = read(FD, Text, sizeof(Text) - 1);
-  close(FD);
-  Text[std::max<ssize_t>(Size, 0)] = '\0';
-  // The line reads "pid (name) S ppid ...".
-  const char *NameEnd = std::strrchr(Text, ')');
-  return NameEnd ? std::strtol(NameEnd + sizeof(") S"), nullptr, 10) : 0;
-}
-
-void killAllDescendants() {
-  // Each death hands the next generation over to this process.
-  while (waitpid(-1, nullptr, WNOHANG) >= 0) {
-    DIR *Processes = opendir("/proc");
-    if (!Processes)
-      return;
-    while (dirent *Entry = readdir(Processes)) {
-      pid_t Pid = std::strtol(Entry->d_name, nullptr, 10);
-      if (Pid > 0 && parentOf(Entry->d_name) == getpid()) {
-        kill(-Pid, SIGKILL);
-        kill(Pid, SIGKILL);
-        waitpid(Pid, nullptr, 0);
-      }
-    }
-    closedir(Processes);
   }
 }
 

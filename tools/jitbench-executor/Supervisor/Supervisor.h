@@ -19,7 +19,11 @@ void adoptWorker(uint64_t MailboxIndex, pid_t Pid);
 Mailbox *forkSibling(Mailbox &Template);
 /// Looks after the workers until the socket has something to read.
 void superviseUntilRequest();
-void killAllDescendants();
+
+// Guard.cpp
+
+/// If it is the one that the mailbox asks for.
+void raiseGuard(Guard Which);
 
 // Crash.cpp
 

@@ -4,6 +4,7 @@
 #include "Timing/Timing.h"
 #include "jitbench/ABI/PerfEvent.h"
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/single_threaded.h>
 
 namespace jitbench::executor {
@@ -21,10 +22,16 @@ double nowNs() {
 }
 
 int movedAside(int FD) {
-  constexpr int FirstOwnFD = 900;
-  if (FD < 0)
+  constexpr rlim_t Usual = 900, Needed = MaxCounts + 2;
+  rlimit Limit = {};
+  getrlimit(RLIMIT_NOFILE, &Limit);
+  int Moved =
+      FD < 0
+          ? FD
+          : fcntl(FD, F_DUPFD_CLOEXEC,
+                  static_cast<int>(std::min(Usual, Limit.rlim_cur - Needed)));
+  if (Moved < 0)
     return FD;
-  int Moved = fcntl(FD, F_DUPFD_CLOEXEC, FirstOwnFD);
   close(FD);
   return Moved;
 }
@@ -78,6 +85,8 @@ Timing timeReference(const Batch &Work) {
   Timing T = timeChain(Work.Iterations, Counted);
   if (Counted > CountedEmpty)
     T.Cycles = Counted - CountedEmpty;
+  else if (!Observes)
+    Box->EstimatedCycles = true;
   // A program's own threads may be what the core is shared with. Ours sleep.
   if (__libc_single_threaded || Box->Conditions.Threads) {
     beginSection();

@@ -94,6 +94,7 @@ static void serve(void **Shared, size_t SlotSize, size_t SlotAlignment) {
     Box->SharedBytes =
         std::max(heapInUse(), Box->SharedBytes) - Box->SharedBytes;
   }
+  natively([] { raiseGuard(Guard::MadeUpInputs); });
   Slots = SlotSize ? reserveSlots(SlotSize, SlotAlignment) : nullptr;
   uint64_t Frame = addressOf(__builtin_frame_address(0));
   SharedInputs = {Frame, SharedInputs.Start - Frame};
@@ -158,6 +159,7 @@ void runWorker(Mailbox &Own) {
   prepareAnswers();
   redirect(STDIN_FILENO, Box->Input);
   redirect(STDOUT_FILENO, Box->Output);
+  raiseGuard(Guard::Whole);
   errno = 0;
   resetFloatingPoint();
   runStartup(argumentCount(), Argv);

@@ -1,5 +1,7 @@
 #include "jitbench/Target/Runtime.h"
 #include <cpuid.h>
+#include <elf.h>
+#include <linux/audit.h>
 #include <ucontext.h>
 
 namespace jitbench::target {
@@ -64,6 +66,13 @@ bool takeDenormalFlag() {
 bool sawNonFinite() {
   constexpr unsigned Invalid = 0x1, ByZero = 0x4, Overflow = 0x8;
   return __builtin_ia32_stmxcsr() & (Invalid | ByZero | Overflow);
+}
+
+uint32_t auditArchitecture() { return AUDIT_ARCH_X86_64; }
+
+/// With ld -z mark-plt, a jump slot's addend says where its stub lies.
+bool takesAddend(uint32_t Type) {
+  return Type != R_X86_64_JUMP_SLOT && Type != R_X86_64_GLOB_DAT;
 }
 
 static greg_t *registers(void *SignalContext) {
