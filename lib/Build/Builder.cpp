@@ -118,6 +118,11 @@ static Error compile(const Programs &All, const Builder &Tools, Linker &Link,
     }
     if (!Failed)
       continue;
+    Log.Failed = B->From->variant();
+    if (const Project *Within = B->From->Within.get();
+        Within && !Within->Ungenerated.empty())
+      Log.Diagnostics += "note: the build could not generate all its files:\n" +
+                         Within->Ungenerated + "\n";
     std::string Which =
         B->From->How.Label.empty() ? "" : " as " + B->From->How.Label;
     for (const Assignment &Set : B->Point)

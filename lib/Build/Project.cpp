@@ -1,16 +1,14 @@
+// Makes the versions of a project, and gives the flags of their sources.
+
 #include "jitbench/Build/Project.h"
-#include "Steps.h"
-#include "jitbench/Options/Snippet.h"
+#include "CMake/CMake.h"
+#include "jitbench/Build/Recipe.h"
 #include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"
-#include "jitbench/Support/SortBy.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
-#include <set>
 
 using namespace llvm;
 
@@ -23,269 +21,176 @@ Flags redirectFlags(const Flags &Given, const SourceTree &Tree) {
   return Own;
 }
 
-Expected<std::shared_ptr<Project>> Project::open(StringRef BuildFolder) {
+Expected<std::shared_ptr<Project>>
+Project::open(StringRef Place, const Cache &Store, bool MayConfigure) {
   auto Own = std::make_shared<Project>();
   Own->Units = std::make_shared<decltype(Units)::element_type>();
-  if (Error E = Database::open(BuildFolder).moveInto(Own->Today))
-    return E;
+  Own->BuildFolder = realPath(Place);
+  if (!sys::fs::is_directory(Place))
+    Own->BuildFolder = sys::path::parent_path(Own->BuildFolder).str();
+  Own->CMake = CMakeProject::open(Own->BuildFolder);
+  if (!Own->CMake || !MayConfigure ||
+      sys::fs::exists(Own->BuildFolder + "/compile_commands.json")) {
+    if (Error E = Database::open(Place).moveInto(Own->Entries))
+      return E;
+    return Own;
+  }
+  Own->CMake->NeedsProbe = true;
+  if (Error E = Own->configure(Own->CMake->Home, Store))
+    return createStringError("-p: " + Place +
+                             " has no compile_commands.json, and CMake "
+                             "cannot make one:\n" +
+                             toString(std::move(E)));
   return Own;
+}
+
+static Error writeNew(const std::string &Path, StringRef Text) {
+  if (std::error_code Problem =
+          sys::fs::create_directories(sys::path::parent_path(Path)))
+    return createFileError(Path, Problem);
+  return writeFile(Path, [&](raw_ostream &Out) { Out << Text; });
+}
+
+/// A path by which a file is found leads to this version's. One that ends up in
+/// the code is the user's, as it is in their own build.
+Error Project::configure(const std::string &Top, const Cache &Store) {
+  std::string Source = Tree ? Tree->folder() : Top;
+  Expected<Configuration> Made = CMake->configure(Top, Source, Store);
+  if (!Made)
+    return Made.takeError();
+  std::string Folder =
+      CMake->Workspace->Path + "/build-" + utohexstr(xxh3_64bits(Source));
+  auto Respell = [&](StringRef Text, bool IsOwn) {
+    return replaced(
+        replaced(Text, Made->Root + "/build", IsOwn ? Folder : BuildFolder),
+        Made->Root + "/source", IsOwn ? Source : Top);
+  };
+  auto RespellCode = [&](StringRef Text) {
+    Flags Lines;
+    for (StringRef Line : split(Text, '\n'))
+      Lines.push_back(Respell(Line, Line.ltrim("# \t").starts_with("include") ||
+                                        includesInAssembly(Line)));
+    return join(Lines, "\n");
+  };
+
+  std::string Commands;
+  for (const auto &[Name, Text] : Made->Built)
+    if (Name == "compile_commands.json")
+      Commands = Text;
+    else if (Error E =
+                 writeNew(Folder + "/" + Name,
+                          Name.ends_with(".ninja") || Name.ends_with("link.txt")
+                              ? Respell(Text, true)
+                              : RespellCode(Text)))
+      return E;
+  for (const auto &[Name, Text] : Made->Written) {
+    std::string Path = Source + "/" + Name, Own = RespellCode(Text);
+    if (Tree && Tree->isRevision()) {
+      if (Error E = writeNew(Path, Own))
+        return E;
+    } else if (!describesBuild(Name) && contentsOf(Path) != Own) {
+      return createStringError("its build writes " + Path +
+                               ", which is missing or out of date there");
+    }
+  }
+  if (Error E = Database::respelled(Commands, Folder, [&](StringRef Word) {
+                  return Respell(Word, !Word.starts_with("-D"));
+                }).moveInto(Entries))
+    return E;
+  Generated = Folder;
+  Ungenerated = Made->Ungenerated;
+  return Error::success();
+}
+
+Error Project::prepareToCompare(const std::string &Top, const Cache &Store) {
+  if (!CMake)
+    return Error::success();
+  Error Problem = configure(Top, Store);
+  if (Problem && CMake->NeedsProbe)
+    return Problem;
+  Unconfigured = toString(std::move(Problem));
+  return Error::success();
 }
 
 std::shared_ptr<Project>
 Project::versionIn(std::shared_ptr<const SourceTree> Other,
                    const Cache &Store) const {
   auto Own = std::make_shared<Project>();
-  Own->Today = Today;
+  Own->Entries = Entries;
+  Own->BuildFolder = BuildFolder;
+  Own->Generated = Generated;
+  Own->CMake = CMake;
   Own->Units = Units;
   Own->Tree = Other;
-  std::vector<std::string> Changed =
-      Other->top() == Other->folder() ? Flags() : changedBuildFiles(*Other);
-  if (Changed.empty())
+  if (!Other->isWhole())
     return Own;
-
-  // CMake may write to the sources, and only a revision's copy is ours.
-  std::string Folder = Other->temporary() + "/build";
-  Error Problem =
-      Other->isRevision()
-          ? configure(*Other, Today.Folder, Folder, Store)
-          : createStringError("only a git revision is configured anew");
-  if (!Problem)
-    Problem = Database::open(Folder).moveInto(Own->Configured);
-  if (!Problem) {
-    Own->Notes.push_back(
-        {{msg::ConfiguredAnew, Other->name(), listNames(Changed)}});
+  Flags Changed;
+  copy_if(Other->changed(), std::back_inserter(Changed), describesBuild);
+  std::string Reason =
+      CMake ? Unconfigured : "only CMake's builds can be configured anew";
+  if (isConfigured() &&
+      (Reason = toString(Own->configure(Other->top(), Store))).empty()) {
+    if (std::string Choices = CMake->describeChoices(); !Changed.empty())
+      Own->Notes.push_back(
+          {{msg::ConfiguredAnew, Other->name(), listNames(Changed),
+            Choices.empty() ? Message(msg::ItsDefaults) : Choices}});
     return Own;
   }
-  Own->Notes.push_back(
-      {.What = {msg::NotConfigured, Other->name(), listNames(Changed),
-                toString(std::move(Problem))},
-       .Level = Severity::Warning});
-  static const Regex Template(
-      "\\.(h|hh|hpp|hxx|c|cc|cpp|cxx|inc|def)\\.(in|cmake|cmakein)$");
-  for (const std::string &Path : Changed)
-    if (Template.match(Path))
-      Own->StaleTemplate = Path;
+  if (!Changed.empty())
+    Own->Unfollowed = {msg::NotConfigured, Other->name(), listNames(Changed),
+                       Reason};
+  else if (isConfigured())
+    Own->Unfollowed = {msg::NeverConfigured, Other->name(), Reason};
+  // Today's flags and generated files stand in.
+  Own->BuildFolder = isConfigured() ? Generated : BuildFolder;
+  Own->Generated.clear();
   return Own;
 }
 
-static std::string replaced(StringRef Text, StringRef Old, StringRef New) {
-  return join(split(Text, Old), New);
-}
-
-std::string Project::asToday(std::string Text) const {
-  if (Configured)
-    Text = replaced(Text, Configured->Folder, Today.Folder);
-  return Tree ? replaced(Text, Tree->folder(), Tree->top()) : Text;
+std::string Project::asToday(StringRef Text) const {
+  std::string Own = replaced(Text, Generated, BuildFolder);
+  return Tree ? replaced(Own, Tree->folder(), Tree->top()) : Own;
 }
 
 Expected<DatabaseEntry> Project::flagsFor(StringRef Path) const {
-  Expected<DatabaseEntry> Entry = Today.entryFor(asToday(Path.str()));
-  if (!Entry || !Tree)
+  bool HasOwnEntries = isConfigured() && (!Tree || Tree->isWhole());
+  Expected<DatabaseEntry> Entry = Entries.entryFor(
+      !HasOwnEntries                       ? asToday(Path)
+      : Tree && !isWithin(Path, Generated) ? Tree->place(realPath(Path))
+                                           : realPath(Path));
+  if (!Entry)
     return Entry;
-  if (Configured) {
-    // What the build generates is in today's folders only.
-    Flags Fallback = searchFlags(Entry->Common);
-    if (!(Entry = Configured->entryFor(Path.starts_with(Configured->Folder)
-                                           ? Path.str()
-                                           : Tree->place(Path))))
-      return Entry;
-    append_range(Entry->Common, Fallback);
-    Entry->Common.push_back("-fmacro-prefix-map=" + Configured->Folder + "=" +
-                            Today.Folder);
-  } else {
-    Entry->Common = redirectFlags(Entry->Common, *Tree);
+  Flags &Own = Entry->Common;
+  if (HasOwnEntries) {
+    // What git ignores, and what the build has downloaded, is in today's
+    // folders.
+    for (const std::string &Flag : searchFlags(Own))
+      Own.push_back(asToday(Flag));
+    Own.push_back("-fmacro-prefix-map=" + Generated + "=" + BuildFolder);
+  } else if (Tree) {
+    Own = redirectFlags(Own, *Tree);
   }
   // An assertion holds the name of its file.
-  Entry->Common.push_back("-fmacro-prefix-map=" + Tree->folder() + "=" +
-                          Tree->top());
+  if (Tree)
+    Own.push_back("-fmacro-prefix-map=" + Tree->folder() + "=" + Tree->top());
   return Entry;
 }
 
-/// CMake and Meson keep each target's objects in a folder.
-static std::string targetOf(StringRef Object) {
-  for (StringRef Ending : {".dir/", ".p/"})
-    if (size_t At = Object.find(Ending); At != StringRef::npos)
-      return Object.take_front(At + Ending.size()).str();
-  return "";
-}
-
 std::string Project::root() const {
+  if (CMake)
+    return CMake->Home;
   std::optional<std::string> Root;
-  for (const Database::Listed &Each : Today.list()) {
-    if (Each.Source.starts_with(Today.Folder + "/") &&
-        !sys::fs::exists(Today.Folder + "/.git") &&
-        sys::fs::exists(Today.Folder + "/CMakeCache.txt"))
-      continue;
+  for (const Database::Listed &Each : Entries.list())
     for (Root = Root.value_or(Each.Source);
          !Root->empty() && !Each.Source.starts_with(*Root + "/");)
       Root = sys::path::parent_path(*Root).rtrim('/').str();
-  }
-  return Root.value_or(Today.Folder);
+  return Root.value_or(BuildFolder);
 }
 
-void Project::listSources() {
-  static const Regex Aside(
-      "(^|[/"
-      "_.-])(g?tests?|testing|unittests?|g?mocks?|bench|benchmarks?|examples?|"
-      "samples?|demos?|fuzz|fuzzers?|fuzzing)([/_.-]|$)",
-      Regex::IgnoreCase);
-  constexpr uint64_t MaxSourceBytes = 256 << 20;
-  std::vector<Database::Listed> Listed =
-      (Configured ? *Configured : Today).list();
-  // Folders above all sources say nothing about any.
-  std::string Root = root();
+std::string Project::name() const { return CMake ? CMake->name() : ""; }
 
-  StringSet<> Seen, Programs;
-  auto Add = [&](const std::string &Path, const std::string &Target,
-                 ProjectSource::Use Rank) {
-    std::optional<std::string> Text =
-        languageOf(Path) && sys::fs::exists(Path)
-            ? expectedToOptional(readFile(Path, MaxSourceBytes))
-            : std::nullopt;
-    if (!Text)
-      return;
-    ProjectSource Own{Path, *Text, Target, Rank, guessDefinitions(*Text)};
-    StringRef TargetName = sys::path::filename(StringRef(Target).rtrim('/'));
-    std::string Whole = asToday(Path);
-    StringRef Relative = Whole;
-    if (!Relative.consume_front(Root))
-      Relative.consume_front(Tree ? Tree->top() : Today.Folder);
-    if (Own.Seems.HasMain && !Target.empty())
-      Programs.insert(Target);
-    // A library may well have a bench.c; a folder or a target of that name is
-    // none.
-    if (Own.Seems.HasMain || Aside.match(TargetName) ||
-        Aside.match(Target.empty() ? Relative
-                                   : sys::path::parent_path(Relative)))
-      Own.Rank = ProjectSource::Never;
-    Sources->push_back(std::move(Own));
-    Seen.insert(Path);
-  };
-
-  Sources.emplace();
-  for (const auto &[Source, Object] : Listed) {
-    std::string Path = !Tree || Configured ? Source : Tree->map(Source);
-    if (Configured && !sys::fs::exists(Path) &&
-        StringRef(Path).starts_with(Configured->Folder))
-      Path = asToday(Path);
-    // What the other version lacks is new, unless the build has made it.
-    if (!Tree || Configured || Path != Source ||
-        Tree->place(Source) == Source ||
-        (StringRef(Source).starts_with(Today.Folder + "/") &&
-         Today.Folder != Tree->top()))
-      Add(Path, targetOf(Object), ProjectSource::InLibrary);
-  }
-  for (ProjectSource &Each : *Sources)
-    if (Programs.contains(Each.Target))
-      Each.Rank = std::max(Each.Rank, ProjectSource::InProgram);
-  if (Tree && Tree->top() != Tree->folder())
-    for (const std::string &Path : listFiles(*Tree))
-      if (!Seen.contains(Path))
-        Add(Path, "", ProjectSource::Unlisted);
-
-  // A source of several targets counts as the best of them.
-  sortBy(*Sources, &ProjectSource::Rank);
-  Seen.clear();
-  erase_if(*Sources, [&](const ProjectSource &Each) {
-    return !Seen.insert(Each.Path).second;
-  });
-}
-
-const std::vector<ProjectSource> &Project::sources() {
-  if (!Sources)
-    listSources();
-  return *Sources;
-}
-
-std::vector<Flags> Project::outsideLibraries() {
-  std::set<std::string> Files{Today.Folder + "/build.ninja"};
-  for (const Database::Listed &Each : Today.list())
-    Files.insert(targetOf(Each.Object) + "link.txt");
-  std::set<std::string> Words;
-  for (const std::string &Path : Files)
-    if (auto File = MemoryBuffer::getFile(Path))
-      for (StringRef Line : split((*File)->getBuffer(), '\n'))
-        if (!Path.ends_with(".ninja") || Line.ltrim().starts_with("LINK_"))
-          for (const std::string &Word :
-               expectedToOptional(splitWords(Line)).value_or(Flags()))
-            Words.insert(Word);
-
-  std::vector<Flags> Libraries;
-  for (const std::string &Word : Words) {
-    if (Word.starts_with("/") && isBinary(Word) &&
-        !Word.starts_with(Today.Folder + "/"))
-      Libraries.push_back({Word});
-    if (!Word.starts_with("-l"))
-      continue;
-    Libraries.push_back({Word});
-    for (const std::string &Folder : Words)
-      if (std::string Stem = Folder.substr(std::min<size_t>(2, Folder.size())) +
-                             "/lib" + Word.substr(2);
-          Folder.starts_with("-L") &&
-          (sys::fs::exists(Stem + ".so") || sys::fs::exists(Stem + ".a")))
-        Libraries.back() = {Folder, Word};
-  }
-  return Libraries;
-}
-
-bool Project::hasOwnCopy(StringRef Path) const {
-  return Configured && Path.consume_front(Today.Folder) &&
-         sys::fs::exists(Configured->Folder + Path);
-}
-
-uint64_t Project::hashOf(const std::string &Path) {
-  auto [Known, IsNew] = Hashes.try_emplace(Path);
-  if (IsNew) {
-    std::string Own = Tree ? Tree->map(Path) : Path;
-    if (hasOwnCopy(Path))
-      Own = replaced(Path, Today.Folder, Configured->Folder);
-    if (auto File = MemoryBuffer::getFile(Own))
-      Known->second = xxh3_64bits((*File)->getBuffer()) | 1;
-  }
-  return Known->second;
-}
-
-std::string Project::keyFor(const CompileJob &Job,
-                            const std::string &Variant) const {
-  SetVector<std::string, Flags, std::set<std::string>> Words;
-  for (const std::string &Flag : Job.Flags)
-    if (!Flag.starts_with("-fmacro-prefix-map="))
-      Words.insert(StringRef(asToday(Flag)).rtrim('/').str());
-  for (const Assignment &Header : Job.Rewritten)
-    Words.insert(utohexstr(xxh3_64bits(Header.Value)));
-  return join(Words, "\n") + "\n" + Variant + "\n" + asToday(Job.Path) + "\n" +
-         utohexstr(xxh3_64bits(Job.Text));
-}
-
-const Unit *Project::findCompiled(const CompileJob &Job,
-                                  const std::string &Variant) {
-  for (const Compiled &Each :
-       make_second_range(make_range(Units->equal_range(keyFor(Job, Variant)))))
-    if (all_of(Each.Files, [&](const auto &File) {
-          return hashOf(File.first) == File.second;
-        }))
-      return &Each.Result;
-  return nullptr;
-}
-
-void Project::keepCompiled(const CompileJob &Job, const std::string &Variant,
-                           const Unit &Result) {
-  Compiled Own{Result};
-  for (const std::string &Path :
-       concat<const std::string>(Result.Headers, Result.Sought))
-    Own.Files.emplace_back(asToday(Path), hashOf(asToday(Path)));
-  Units->emplace(keyFor(Job, Variant), std::move(Own));
-}
-
-bool Project::isGenerated(StringRef Path) const {
-  return Path.starts_with(Today.Folder + "/") &&
-         !StringRef(root() + "/").starts_with(Today.Folder + "/");
-}
-
-bool Project::hasEqualCopy(const std::string &Path) {
-  auto File = MemoryBuffer::getFile(Path);
-  return File && hasOwnCopy(Path) &&
-         hashOf(Path) == (xxh3_64bits((*File)->getBuffer()) | 1);
+bool Project::isInBuildFolder(StringRef Path) const {
+  return isWithin(Path, BuildFolder) && !isWithin(root(), BuildFolder);
 }
 
 } // namespace jitbench

@@ -9,6 +9,7 @@
 #include "jitbench/Support/SortBy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -41,7 +42,7 @@ struct Search {
   Error compile(Candidates Some);
   Error take(const Wanted &W);
   Candidates nextGuesses(ArrayRef<Wanted> Missing);
-  std::string findLibrary(const Program &Now);
+  Flags findLibraries(const Program &Now, ArrayRef<LinkStep> Steps);
   Expected<std::string> explain(const Wanted &W);
   Expected<std::string> run();
 
@@ -52,6 +53,8 @@ struct Search {
   std::vector<Candidate> All;
   /// Those that the program has sources of.
   StringSet<> Targets;
+  /// How the build links the target that the snippet is in, if it is in one.
+  std::vector<LinkStep> OwnSteps;
 };
 } // namespace
 
@@ -83,7 +86,9 @@ static Wanted spell(const std::string &Symbol, bool HasFallback) {
 }
 
 static std::string shown(const Recipe &R, StringRef Path) {
-  std::string Name = R.Tree ? R.Tree->describe(Path) : Path.str();
+  std::string Name = R.Tree && isWithin(Path, R.Tree->folder())
+                         ? R.Tree->describe(Path)
+                         : R.Within->asToday(Path);
   StringRef Short = Name;
   Short.consume_front(realPath(".") + "/");
   return Short.str();
@@ -99,7 +104,22 @@ void Search::listCandidates() {
       Others.push_back(&Each);
     else if (!Each.Target.empty())
       Targets.insert(Each.Target);
-  // The snippet's own target is no unrelated one.
+  // Neither the snippet's own target nor what that links is an unrelated one.
+  const std::vector<LinkStep> &Steps = B.From->Within->linkSteps();
+  copy_if(Steps, std::back_inserter(OwnSteps),
+          [&](const LinkStep &Step) { return Targets.contains(Step.Target); });
+  for (const LinkStep &Own : OwnSteps)
+    for (StringRef Word : Own.Words) {
+      for (const LinkStep &Other : Steps)
+        if (sys::path::filename(Word) == Other.Output && !Other.Target.empty())
+          Targets.insert(Other.Target);
+      // Objects are named from the top of the build folder, or from their own.
+      if (std::string Target = Word.ends_with(".o") ? targetOf(Word) : "";
+          !Target.empty())
+        for (const ProjectSource *Each : Others)
+          if (Each->Target.ends_with(StringRef(Target).ltrim("./")))
+            Targets.insert(Each->Target);
+    }
   for (const ProjectSource *Each : Others)
     All.push_back({Each, Targets.contains(Each->Target) && !Each->Seems.HasMain
                              ? ProjectSource::InLibrary
@@ -129,7 +149,7 @@ Candidates Search::likelyFor(const Wanted &W) {
 
 Error Search::compile(Candidates Some) {
   const Recipe &R = *B.From;
-  const std::string &Variant = R.VersionOf ? *R.VersionOf : R.How.Label;
+  const std::string &Variant = R.variant();
   sort(Some);
   Some.erase(unique(Some), Some.end());
   // The longest should not be the last to start.
@@ -138,19 +158,17 @@ Error Search::compile(Candidates Some) {
   std::vector<CompileJob> Jobs;
   for (Candidate *C : Some) {
     const ProjectSource &Own = *C->Source;
-    Expected<Flags> Common = R.commonFor(Own.Path);
-    if (Error E = Common
-                      ? jobFor(R, {Own.Path, Own.Text, *languageOf(Own.Path)},
-                               *Common, Tools)
-                            .moveInto(C->Job)
-                      : Common.takeError())
+    Source File{Own.Path, Own.Text,
+                languageOf(Own.Path).value_or(Language::Cxx), Own.Path};
+    Expected<Flags> Common = R.commonFor(File);
+    if (Error E = Common ? jobFor(R, File, *Common, Tools).moveInto(C->Job)
+                         : Common.takeError())
       return E;
     C->Job.IsLibrary = true;
     if (C->Job.Kind <= Language::C)
       C->Job.Rewritten = B.Jobs.front().Rewritten;
-    if (const Unit *Known = R.Within->findCompiled(C->Job, Variant))
-      C->Compiled = *Known;
-    else
+    C->Compiled = R.Within->findCompiled(C->Job, Variant);
+    if (!C->Compiled)
       Jobs.push_back(C->Job);
   }
 
@@ -228,26 +246,24 @@ Candidates Search::nextGuesses(ArrayRef<Wanted> Missing) {
   return Guesses;
 }
 
-std::string Search::findLibrary(const Program &Now) {
-  std::vector<std::string> Helpful;
-  for (const Flags &Library : B.From->Within->outsideLibraries())
+Flags Search::findLibraries(const Program &Now, ArrayRef<LinkStep> Steps) {
+  Flags Helpful;
+  for (const Flags &Library : B.From->Within->outsideLibraries(Steps))
     if (std::optional<Program> With =
             expectedToOptional(Link.resolve(B, Library));
         With && any_of(Now.Unresolved, [&](const std::string &Name) {
           return !is_contained(With->Unresolved, Name);
         }))
       append_range(Helpful, Library);
-  return Helpful.empty()
-             ? ""
-             : "the project takes that from a library of others'; add " +
-                   join(Helpful, " ");
+  return Helpful;
 }
 
 Expected<std::string> Search::explain(const Wanted &W) {
   std::string Name = "'" + demangle(W.Symbol) + "'";
   for (const Candidate *C : likelyFor(W))
     if (C->Compiled && C->Compiled->Failed) {
-      Log.Diagnostics += C->Compiled->Diagnostics;
+      Log.Diagnostics += C->Compiled->Diagnostics + B.From->Within->Ungenerated;
+      Log.Failed = B.From->variant();
       return failAs<NotBuilt>("cannot compile " + shown(*B.From, C->Job.Path) +
                               ", which seems to define " + Name);
     }
@@ -310,12 +326,20 @@ Expected<std::string> Search::run() {
       continue;
     if (Next.empty() && Missing.empty())
       return "";
-    if (std::string Advice =
-            Next.empty() && !std::exchange(AskedLibraries, true)
-                ? findLibrary(*Now)
-                : "";
-        !Advice.empty())
-      return Advice;
+    if (Next.empty() && !AskedLibraries) {
+      if (Flags Own = findLibraries(*Now, std::exchange(OwnSteps, {}));
+          !Own.empty()) {
+        auto Whole = std::make_shared<Recipe>(*B.From);
+        append_range(Whole->Linking, Own);
+        B.From = Whole;
+        continue;
+      }
+      AskedLibraries = true;
+      if (Flags Some = findLibraries(*Now, B.From->Within->linkSteps());
+          !Some.empty())
+        return "the project takes that from a library of others'; add " +
+               join(Some, " ");
+    }
     if (Next.empty() && (Next = nextGuesses(Missing)).empty())
       return explain(Missing.front());
     if (Error E = compile(Next))

@@ -1,6 +1,7 @@
 #include "jitbench/Build/Recipe.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Frontend/Toolchain.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -10,17 +11,22 @@ using namespace llvm;
 
 namespace jitbench {
 
-Expected<Flags> Recipe::commonFor(StringRef Path) const {
+Expected<Flags> Recipe::commonFor(Source &File) const {
   Expected<DatabaseEntry> Entry =
-      Within ? Within->flagsFor(Path) : DatabaseEntry();
+      Within ? Within->flagsFor(File.Input) : DatabaseEntry();
   if (!Entry)
     return Entry.takeError();
-  if (!How.Compiler.empty() && !StringRef(How.Compiler).contains("clang"))
-    append_range(Entry->Common, Entry->ForGCC);
-  if (!TrustsDatabase)
-    Entry->Common = onlyHarmless(Entry->Common);
-  append_range(Entry->Common, Added);
-  return Entry->Common;
+  if (Entry->IsCxx && File.Kind == Language::C)
+    File.Kind = Language::Cxx;
+  Flags &Own = Entry->Common;
+  if (!How.Compiler.empty() && Within && !clangMajorOf(How.Compiler))
+    append_range(Own, Entry->ForGCC);
+  else if (Within)
+    Own.insert(Own.begin(), "-Wno-unknown-warning-option");
+  if (OnlyLists)
+    Own = onlyHarmless(Own);
+  append_range(Own, Added);
+  return Own;
 }
 
 /// The input that a variant's source \p Own stands for, if any.
@@ -67,12 +73,93 @@ static Error addOwnSources(Recipe &R, ArrayRef<Variant> Variants) {
   return Error::success();
 }
 
-Expected<std::vector<Recipe>> recipesFor(const Snippet &S,
-                                         std::shared_ptr<Project> Within) {
+static bool canRun(const std::string &Program) {
+  return StringRef(Program).contains('/')
+             ? sys::fs::can_execute(Program)
+             : bool(sys::findProgramByName(Program));
+}
+
+/// What keeps the project's own compiler from building \p R, if anything does.
+static std::string whatNeedsClang(const Recipe &R, const Request &Asked,
+                                  const DatabaseEntry &Entry) {
+  Flags Typed = R.Added;
+  append_range(Typed, R.How.Own);
+  if (asksForLTO(to_vector(concat<const std::string>(Entry.Common, Typed))))
+    return "-flto";
+  if (clangMajorOf(Entry.Compiler))
+    return "";
+  if (Asked.Insight.IR)
+    return "--ir";
+  if (Asked.Comparing.Bisect && Asked.Building.Variants.size() == 2)
+    return "--bisect";
+  for (const Source &File : R.Sources)
+    if (File.Kind == Language::IR)
+      return File.Input;
+  return firstOnlyForClang(Typed);
+}
+
+/// Variants that name no compiler all get the same, so that it is no difference
+/// between them.
+static Error chooseCompilers(MutableArrayRef<Recipe> Recipes,
+                             const Request &Asked, const DatabaseEntry &Entry) {
+  constexpr StringRef Builtin = "builtin";
+  std::string Default = Asked.Building.Compiler, Need;
+  if (Default.empty() && !Entry.Compiler.empty() && !Asked.Running.OnlyLists &&
+      any_of(Recipes, [](const Recipe &R) { return R.How.Compiler.empty(); })) {
+    if (!canRun(Entry.Compiler))
+      return createStringError(
+          "-p: cannot find the project's compiler, '" + Entry.Compiler +
+          "'; name another with --compiler=PATH, or pass --compiler=builtin");
+    Default = isBuiltinCompiler(Entry.Compiler) ? "" : Entry.Compiler;
+    for (const Recipe &R : Recipes)
+      if (Need.empty() && !Default.empty() && R.How.Compiler.empty())
+        Need = whatNeedsClang(R, Asked, Entry);
+  }
+  for (Recipe &R : Recipes) {
+    std::string &Own = R.How.Compiler;
+    const char *Option = Own.empty() ? "--compiler" : "--variant";
+    if (Own.empty() && !Need.empty())
+      R.Notes.push_back({{msg::UsedClang, Need, Default}});
+    else if (Own.empty())
+      Own = Default;
+    if (Own == Builtin)
+      Own.clear();
+    if (!Own.empty() && !canRun(Own))
+      return createStringError(Twine(Option) + ": cannot find the compiler '" +
+                               Own + "'");
+  }
+  return Error::success();
+}
+
+static Error checkIR(const Recipe &R) {
+  bool HasIR = any_of(
+      R.Sources, [](const Source &File) { return File.Kind == Language::IR; });
+  if (!R.How.Passes.empty() && !HasIR)
+    return createStringError("--passes needs a .ll or .bc input");
+  if (HasIR && !R.How.Compiler.empty() && !clangMajorOf(R.How.Compiler))
+    return createStringError(R.How.Compiler +
+                             " is no Clang, and cannot compile LLVM IR");
+  return Error::success();
+}
+
+Expected<std::shared_ptr<Project>> projectOf(const Snippet &S,
+                                             const Cache &Store) {
   const BuildOptions &Asked = S.Asked.Building;
-  if (!Within && !Asked.BuildFolder.empty())
-    if (Error E = Project::open(Asked.BuildFolder).moveInto(Within))
-      return E;
+  if (Asked.BuildFolder.empty())
+    return nullptr;
+  return Project::open(Asked.BuildFolder, Store, Asked.MayConfigure);
+}
+
+Expected<std::vector<Recipe>> recipesFor(const Snippet &S, const Cache &Store) {
+  Expected<std::shared_ptr<Project>> Within = projectOf(S, Store);
+  if (!Within)
+    return Within.takeError();
+  return recipesFor(S, *Within);
+}
+
+Expected<std::vector<Recipe>>
+recipesFor(const Snippet &S, const std::shared_ptr<Project> &Within) {
+  const BuildOptions &Asked = S.Asked.Building;
   Expected<DatabaseEntry> First =
       Within ? Within->flagsFor(S.Sources.front().Input) : DatabaseEntry();
   if (!First)
@@ -88,29 +175,21 @@ Expected<std::vector<Recipe>> recipesFor(const Snippet &S,
                                     .Within = Within,
                                     .Added = Asked.CompilerFlags,
                                     .KeepIR = Asked.KeepIR,
-                                    .TrustsDatabase = Asked.TrustsDatabase});
+                                    .OnlyLists = S.Asked.Running.OnlyLists});
     append_range(R.Linking, Asked.LinkFlags);
+    if (R.How.Passes.empty())
+      R.How.Passes = Asked.Passes;
     if (Error E = addOwnSources(R, Asked.Variants))
       return E;
-    for (const Source &File : R.Sources)
-      if (Error E = R.commonFor(File.Input).moveInto(R.Common.emplace_back()))
+  }
+  if (Error E = chooseCompilers(Recipes, S.Asked, *First))
+    return E;
+  for (Recipe &R : Recipes) {
+    for (Source &File : R.Sources)
+      if (Error E = R.commonFor(File).moveInto(R.Common.emplace_back()))
         return E;
-    Variant &Own = R.How;
-    if (Own.Passes.empty())
-      Own.Passes = Asked.Passes;
-    bool HasIR = any_of(R.Sources, [](const Source &File) {
-      return File.Kind == Language::IR;
-    });
-    if (!Own.Passes.empty() && !HasIR)
-      return createStringError("--passes needs a .ll or .bc input");
-    if (!How.Compiler.empty() && !sys::fs::can_execute(How.Compiler) &&
-        (StringRef(How.Compiler).contains('/') ||
-         !sys::findProgramByName(How.Compiler)))
-      return createStringError("--variant: cannot find the compiler '" +
-                               How.Compiler + "'");
-    if (HasIR && !How.Compiler.empty() && !clangMajorOf(How.Compiler))
-      return createStringError("--variant: " + How.Compiler +
-                               " is no Clang, and cannot compile LLVM IR");
+    if (Error E = checkIR(R))
+      return E;
   }
   bool UsesProgram = any_of(Recipes, [](const Recipe &R) {
     return R.How.Compiler.empty() && needClangProgram(R.flags(0));
@@ -147,85 +226,6 @@ std::vector<StringRef> quotedNames(StringRef Text) {
         if (Name = Name.rtrim('\\'); !Name.empty() && Name.size() < PATH_MAX)
           Names.push_back(Name);
   return Names;
-}
-
-/// The assembler looks in the current folder, wherever the source is.
-static void redirectAssembler(std::string &Text, const SourceTree &Tree) {
-  std::string Given = Text;
-  std::vector<StringRef> Names =
-      quotedNames(includesInAssembly(Given) ? StringRef(Given) : "");
-  for (StringRef Name : reverse(Names))
-    if (sys::fs::is_regular_file(Name) && Tree.hasOther(Name))
-      Text.replace(Name.data() - Given.data(), Name.size(), Tree.map(Name));
-}
-
-Expected<std::vector<Recipe>>
-recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
-                       StringRef Against, const Recipe &Today,
-                       const Cache &Store) {
-  std::string Label = Against.str();
-  if (Against.empty() || isResultsFile(Against))
-    return std::vector<Recipe>();
-  if (!S.Asked.Choosing.Expressions.empty())
-    return createStringError("with -e, --against takes saved results only");
-
-  std::vector<std::string> Inputs = S.Asked.Inputs;
-  const std::string &Main = S.Sources.front().Path;
-  bool IsRevision = Against.consume_front("git:");
-  std::shared_ptr<SourceTree> Tree;
-  if (Error E =
-          (IsRevision
-               ? SourceTree::checkOut(Against, Main, Store.folder())
-               : SourceTree::around(Against, Main,
-                                    Today.Within ? Today.Within->root() : ""))
-              .moveInto(Tree))
-    return E;
-  if (!IsRevision && !sys::fs::is_directory(Against))
-    llvm::replace(Inputs, Main == "<stdin>" ? "-" : Main, Against.str());
-  else if (Tree->map(Main) == Main && !Today.Within)
-    return createStringError("nothing to compare: revision " + Against +
-                             " has no " + Main);
-  auto Map = [&](StringRef Path) { return Tree->map(Path); };
-
-  Expected<Snippet> Other = readSnippet(Inputs, CommandLine, Map);
-  if (!Other)
-    return Other.takeError();
-  for (Source &File : Other->Sources)
-    redirectAssembler(File.Text, *Tree);
-  // A snippet that is newer finds that version's headers from its own place.
-  if (Source &Own = Other->Sources.front();
-      Today.Within && Own.Path == Main && Tree->place(Main) != Main) {
-    Own.Path = Tree->place(Main);
-    if (Tree->isRevision())
-      consumeError(errorCodeToError(
-          sys::fs::create_directories(sys::path::parent_path(Own.Path))));
-    append_range(
-        Other->Asked.Building.CompilerFlags,
-        Flags{"-idirafter", sys::path::parent_path(realPath(Main)).str()});
-  }
-  // What is compared is for today's version to say.
-  Other->Asked.Building.Variants = S.Asked.Building.Variants;
-  Other->Asked.Building.KeepIR = S.Asked.Building.KeepIR;
-  Expected<std::vector<Recipe>> Recipes = recipesFor(
-      *Other, Today.Within ? Today.Within->versionIn(Tree, Store) : nullptr);
-  if (!Recipes)
-    return Recipes;
-  auto Redirect = [&](Flags &Own) { Own = redirectFlags(Own, *Tree); };
-  for (Recipe &R : *Recipes) {
-    for (Source &File : R.Sources)
-      if (std::string Input = File.Input; is_contained(R.How.Sources, Input)) {
-        if (Error E = readSource(Map(Input)).moveInto(File))
-          return E;
-        File.Input = Input;
-      }
-    for_each(R.Common, Redirect);
-    Redirect(R.Linking);
-    Redirect(R.Added);
-    Redirect(R.How.Own);
-    R.Tree = Tree;
-    R.markAsVersion(Label);
-  }
-  return Recipes;
 }
 
 } // namespace jitbench

@@ -1,84 +1,135 @@
-// Makes a SourceTree from a git revision.
+// Makes a SourceTree from a git revision. What is the same today is copied from
+// the work tree, so git has to fetch and to filter only what differs.
 
+#include "Git.h"
 #include "jitbench/Build/SourceTree.h"
+#include "jitbench/Options/Snippet.h"
 #include "jitbench/Support/Files.h"
-#include "jitbench/Support/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace jitbench {
 
-using Words = std::vector<std::string>;
+/// As many paths as one command line takes for certain.
+constexpr size_t PathsAtOnce = 2000;
 
-/// Gives the fields that it prints, which end in NULs.
-static Expected<Words> git(const std::string &Repository,
-                           const Words &Arguments,
-                           const std::string &Index = "") {
-  Words Command{"git", "-C", Repository, "-c", "diff.autoRefreshIndex=false"};
-  if (!Index.empty())
-    Command.insert(Command.begin(), {"env", "GIT_INDEX_FILE=" + Index});
-  append_range(Command, Arguments);
-  Expected<std::string> Output = runProgram(Command);
-  if (!Output)
-    return Output.takeError();
-  SmallVector<StringRef> Fields;
-  StringRef(*Output).rtrim('\n').split(Fields, '\0', -1, /*KeepEmpty=*/false);
-  return Words(Fields.begin(), Fields.end());
-}
-
-/// With those submodules whose commits are at hand.
-static Error writeTree(const std::string &Repository, const std::string &Tree,
-                       const std::string &Folder, const std::string &Index) {
-  for (const Words &Step :
-       {Words{"read-tree", Tree},
-        Words{"checkout-index", "--all", "--prefix=" + Folder + "/"}})
-    if (Error E = git(Repository, Step, Index).takeError())
-      return E;
-  Expected<Words> Entries = git(Repository, {"ls-tree", "-r", "-z", Tree});
-  if (!Entries)
-    return Entries.takeError();
-  for (StringRef Entry : *Entries) {
-    if (!Entry.consume_front("160000 commit "))
-      continue;
-    auto [Commit, Path] = Entry.split('\t');
-    if (std::string Module = Repository + "/" + Path.str();
-        sys::fs::exists(Module + "/.git"))
-      consumeError(
-          writeTree(Module, Commit.str(), Folder + "/" + Path.str(), Index));
+static Expected<Flags> gitOnPaths(const std::string &Repository, Flags Start,
+                                  ArrayRef<std::string> Paths,
+                                  const std::string &Index = "") {
+  Flags All;
+  Start.emplace_back("--");
+  for (size_t First = 0; First < Paths.size(); First += PathsAtOnce) {
+    Flags Command = Start;
+    append_range(Command, Paths.drop_front(First).take_front(PathsAtOnce));
+    Expected<Flags> Some = git(Repository, Command, Index);
+    if (!Some)
+      return Some;
+    append_range(All, *Some);
   }
-  return Error::success();
+  return All;
 }
 
-Error SourceTree::makeFolder(StringRef Scratch) {
-  // A second run at the same time finds this taken, and makes do without it.
-  int LockFD = open(Scratch.str().c_str(), O_RDONLY | O_CLOEXEC);
-  SmallString<128> Made(Scratch);
-  Made += "/revision";
-  if (LockFD < 0 || flock(LockFD, LOCK_EX | LOCK_NB) ||
-      sys::fs::remove_directories(Made) ||
-      sys::fs::create_directory(Made, /*IgnoreExisting=*/false))
-    if (std::error_code Problem =
-            sys::fs::createUniqueDirectory("jitbench", Made))
-      return createFileError(Made, Problem);
-  Temporary = realPath(Made);
-  Lease.emplace(Temporary, LockFD);
-  return Error::success();
-}
-
-Error SourceTree::listChanges(const std::string &Tree) {
-  Words Fields;
+/// The paths at which the work tree may differ from \p Tree, but for those that
+/// a sparse checkout leaves out.
+static Expected<Flags> listSuspects(const std::string &Repository,
+                                    const std::string &Tree) {
+  Flags Differing, Marked, Suspects;
   if (Error E = joinErrors(
-          git(Top, {"ls-files", "-z"}).moveInto(Tracked),
-          git(Top, {"diff", "-M", "--name-status",
-                    "--ignore-submodules=untracked", "-z", Tree, "--"})
-              .moveInto(Fields)))
+          git(Repository, {"diff", "--no-renames", "--name-only",
+                           "--ignore-submodules=untracked", "-z", Tree, "--"})
+              .moveInto(Differing),
+          git(Repository, {"ls-files", "-v", "-z"}).moveInto(Marked)))
+    return E;
+  StringSet<> LeftOut;
+  // Git does not look at a file that has any other mark.
+  for (StringRef Entry : Marked)
+    if (std::string Path = Entry.substr(2).str(); Entry.front() == 'H')
+      continue;
+    else if (sys::fs::exists(Repository + "/" + Path))
+      Suspects.push_back(Path);
+    else if (toUpper(Entry.front()) == 'S')
+      LeftOut.insert(Path);
+  for (const std::string &Path : Differing)
+    if (!LeftOut.contains(Path) &&
+        (LeftOut.empty() || isCode(Path) ||
+         sys::fs::exists(sys::path::parent_path(Repository + "/" + Path))))
+      Suspects.push_back(Path);
+  sort(Suspects);
+  Suspects.erase(unique(Suspects), Suspects.end());
+  return Suspects;
+}
+
+/// A filter may download a file, as that of Git LFS does. So it runs on code
+/// only.
+static Error dropFiltered(const std::string &Repository, Flags &Paths) {
+  Expected<Flags> Fields =
+      gitOnPaths(Repository, {"check-attr", "-z", "filter"}, Paths);
+  if (!Fields)
+    return Fields.takeError();
+  StringSet<> Filtered;
+  for (ArrayRef<std::string> Rest = *Fields; Rest.size() > 2;
+       Rest = Rest.drop_front(3))
+    if (Rest[2] != "unspecified" && Rest[2] != "unset" && !isCode(Rest[0]))
+      Filtered.insert(Rest[0]);
+  erase_if(Paths, [&](StringRef Path) { return Filtered.contains(Path); });
+  return Error::success();
+}
+
+/// With those submodules whose commits are at hand. Gives the paths that it has
+/// had git write, or that only the work tree has.
+static Expected<Flags> writeTree(const std::string &Repository,
+                                 const std::string &Tree,
+                                 const std::string &Folder,
+                                 const std::string &Index) {
+  Flags Entries, Suspects;
+  if (Error E =
+          git(Repository, {"ls-tree", "-r", "-z", Tree}).moveInto(Entries))
+    return E;
+  if (Error E = listSuspects(Repository, Tree).moveInto(Suspects))
+    return E;
+  if (Error E = dropFiltered(Repository, Suspects))
+    return E;
+  Flags Same, Others;
+  for (StringRef Entry : Entries) {
+    auto [Object, Name] = Entry.split('\t');
+    std::string Path = Name.str(), Own = Repository + "/" + Path;
+    if (!Object.consume_front("160000 commit "))
+      (binary_search(Suspects, Path) ? Others : Same).push_back(Path);
+    else if (sys::fs::exists(Own + "/.git"))
+      consumeError(
+          writeTree(Own, Object.str(), Folder + "/" + Path, Index).takeError());
+  }
+  if (Error E = copyFiles(Repository, Folder, Same))
+    return E;
+  if (Others.empty())
+    return Suspects;
+  // In a partial clone, this fetches them together.
+  consumeError(gitOnPaths(Repository,
+                          {"diff", "--no-renames", "--shortstat", Tree}, Others)
+                   .takeError());
+  if (Error E = git(Repository, {"read-tree", Tree}, Index).takeError())
+    return E;
+  if (Error E =
+          gitOnPaths(Repository, {"checkout-index", "--prefix=" + Folder + "/"},
+                     Others, Index)
+              .takeError())
+    return E;
+  return Suspects;
+}
+
+Error SourceTree::listChanges(const std::string &Tree, const Flags &Suspects) {
+  Flags Fields;
+  if (Error E =
+          joinErrors(git(Top, {"ls-files", "-z"}).moveInto(Tracked),
+                     gitOnPaths(Top,
+                                {"diff", "-M", "--name-status",
+                                 "--ignore-submodules=untracked", "-z", Tree},
+                                Suspects)
+                         .moveInto(Fields)))
     return E;
   // A folder has moved along with its files.
   auto Rename = [&](StringRef Old, StringRef New) {
@@ -89,7 +140,7 @@ Error SourceTree::listChanges(const std::string &Tree) {
     }
   };
   // Git sees no rename where little of a file is left.
-  StringMap<std::array<Words, 2>> DeletedAndAdded;
+  StringMap<std::array<Flags, 2>> DeletedAndAdded;
   for (ArrayRef<std::string> Rest = Fields; Rest.size() > 1;) {
     char Status = Rest.consume_front().front();
     const std::string &Path = Rest.consume_front();
@@ -109,98 +160,61 @@ Error SourceTree::listChanges(const std::string &Tree) {
   return Error::success();
 }
 
-static bool isShallow(const std::string &Repository) {
-  return expectedToOptional(
-             git(Repository, {"rev-parse", "--is-shallow-repository"})) ==
-         Words{"true"};
-}
-
-/// CI tends to clone one commit of one branch.
-static std::string adviseOnRevision(const std::string &Repository,
-                                    StringRef Revision) {
-  auto Has = [&](const Twine &Name) {
-    return !errorToBool(git(Repository, {"rev-parse", "--verify", "--quiet",
-                                         "--end-of-options", Name.str()})
-                            .takeError());
-  };
-  StringRef Start =
-      Revision.take_until([](char C) { return C == '~' || C == '^'; });
-  if (Has("origin/" + Revision))
-    return "; write git:origin/" + Revision.str();
-  if (!isShallow(Repository))
-    return "";
-  std::string Lead = "; this clone is shallow, so first run: git fetch ";
-  if (Start != Revision && Has(Start))
-    return Lead + "--unshallow";
-  Lead += Start == Revision ? "--depth=1 origin " : "--unshallow origin ";
-  if (Start.size() >= 7 && all_of(Start, isHexDigit))
-    return Start.size() >= 40
-               ? Lead + Start.str()
-               : "; this clone is shallow, so first run: git fetch --unshallow";
-  bool IsRemote = Start.consume_front("origin/");
-  std::string Names = (Start + ":" + (IsRemote ? "refs/remotes/origin/" : "") +
-                       Start)
-                          .str(),
-              Quoted;
-  raw_string_ostream Out(Quoted);
-  sys::printArg(Out, Names, /*Quote=*/false);
-  return Lead + Quoted;
-}
-
-Expected<std::vector<Commit>> listCommits(const std::string &Repository,
-                                          const std::string &From,
-                                          const std::string &To) {
-  if (errorToBool(git(Repository, {"merge-base", "--end-of-options", From, To})
-                      .takeError()))
-    return createStringError(
-        From + " and " + To + " have no history in common" +
-        (isShallow(Repository)
-             ? "; this clone is shallow, so first run: git fetch --unshallow"
-             : ""));
-  Expected<Words> Lines =
-      git(Repository, {"log", "--first-parent", "--reverse",
-                       "--no-show-signature", "-z", "--format=%H%n%h%n%P%n%s",
-                       "--end-of-options", From + ".." + To, "--"});
-  if (!Lines)
-    return Lines.takeError();
-  std::vector<Commit> All;
-  for (StringRef Entry : *Lines) {
-    SmallVector<StringRef> Fields, Parents;
-    Entry.split(Fields, '\n');
-    Fields.resize(4);
-    SplitString(Fields[2], Parents);
-    All.push_back({Fields[0].str(),
-                   Fields[1].str(),
-                   Fields[3].str(),
-                   {Parents.begin(), Parents.end()}});
-  }
-  return All;
-}
-
 Expected<std::shared_ptr<SourceTree>>
-SourceTree::checkOut(StringRef Revision, StringRef Source, StringRef Scratch) {
+SourceTree::checkOut(StringRef Revision, const std::string &Top,
+                     StringRef Scratch) {
   auto Copy = std::make_shared<SourceTree>();
   Copy->Name = Revision;
-  Expected<Words> Found = git(sys::path::parent_path(Source).str(),
-                              {"rev-parse", "--show-toplevel"});
-  if (!Found)
-    return createStringError("--against=git:" + Revision + ": " +
-                             toString(Found.takeError()));
-  const std::string &Top = Copy->Top = Found->front();
-  Expected<Words> Tree = git(Top, {"rev-parse", "--verify", "--quiet",
+  Copy->Top = Top;
+  Copy->IsRevision = true;
+  Expected<Flags> Tree = git(Top, {"rev-parse", "--verify", "--quiet",
                                    "--end-of-options", Copy->Name + "^{tree}"});
   if (errorToBool(Tree.takeError()))
     return createStringError("--against: " + Top + " has no revision '" +
                              Revision + "'" + adviseOnRevision(Top, Revision));
-  if (Error E = Copy->makeFolder(Scratch))
+  if (Error E =
+          TemporaryFolder::make(Scratch, "revision").moveInto(Copy->Temporary))
     return E;
-  Copy->Folder = Copy->Temporary + "/" + Tree->front();
-  if (Error E = writeTree(Top, Tree->front(), Copy->Folder,
-                          Copy->Temporary + "/index"))
-    return E;
-  if (Error E = Copy->listChanges(Tree->front()))
+  Copy->Folder = Copy->Temporary->Path + "/" + Tree->front();
+  if (std::error_code Problem = sys::fs::create_directory(Copy->Folder))
+    return createFileError(Copy->Folder, Problem);
+  Expected<Flags> Suspects = writeTree(Top, Tree->front(), Copy->Folder,
+                                       Copy->Temporary->Path + "/index");
+  if (!Suspects)
+    return Suspects.takeError();
+  if (Error E = Copy->listChanges(Tree->front(), *Suspects))
     return E;
   return Copy;
+}
+
+/// Seconds since the epoch, or zero.
+static int64_t timeOfLast(const std::string &Repository, Flags Log) {
+  int64_t Seconds = 0;
+  Log.insert(Log.begin(), {"log", "-1", "--no-show-signature", "--format=%ct"});
+  if (std::optional<Flags> Found = expectedToOptional(git(Repository, Log));
+      Found && !Found->empty())
+    to_integer(Found->front(), Seconds);
+  return Seconds;
+}
+
+/// A package's headers are as new as its installation, so only a source is
+/// judged by its age.
+std::string SourceTree::findOutsideChange(const std::string &Path) const {
+  std::optional<std::string> Other =
+      expectedToOptional(repositoryOf(sys::path::parent_path(Path)));
+  int64_t Last = Other ? timeOfLast(*Other, {"--", Path}) : 0;
+  if (Last && !expectedToOptional(git(*Other, {"--no-optional-locks", "status",
+                                               "--porcelain", "--", Path}))
+                   .value_or(Flags())
+                   .empty())
+    return "that lies outside " + Top +
+           ", and has changes that are not committed";
+  if (sys::fs::file_status Status; !Last && !sys::fs::status(Path, Status))
+    Last = sys::toTimeT(Status.getLastModificationTime());
+  return languageOf(Path) &&
+                 Last >= timeOfLast(Top, {"--end-of-options", Name, "--"})
+             ? "that lies outside " + Top + ", and is newer than the revision"
+             : "";
 }
 
 } // namespace jitbench

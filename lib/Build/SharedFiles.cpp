@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include <set>
 
 using namespace llvm;
@@ -73,28 +74,71 @@ static const BuiltProgram *counterpartOf(const BuiltProgram &B,
   return Found == All.end() || Found->get() == &B ? nullptr : Found->get();
 }
 
-/// A project's source is compiled once where all that it reads is the same.
-static bool isKnownToBeEqual(const Recipe &R, const std::string &Path) {
-  return R.Tree && R.Within &&
-         ((R.Tree->map(Path) != Path && !R.Tree->hasOther(Path)) ||
-          R.Within->hasEqualCopy(Path));
+/// The lines that say which version of another project is fetched.
+static std::string fetchedVersions(StringRef Script) {
+  static const Regex Names("GIT_|URL|CPMAdd|_(TAG|VERSION|COMMIT|HASH) ");
+  std::string Lines;
+  for (StringRef Line : split(Script, '\n'))
+    if (Names.match(Line) && !Line.contains("cmake_"))
+      Lines += Line.trim();
+  return Lines;
 }
 
+/// A changed file from which the user's build may have made \p Path. \p Read
+/// are those that today's side compiles for itself.
+static std::string findMaker(const Recipe &R, const std::string &Path,
+                             const FileList &Read) {
+  static const Regex Prose(
+      "(^|/)(\\.[^/]*|docs?|LICENSE.*|README.*|NEWS|AUTHORS)(/|$)|"
+      "\\.(md|rst|adoc|png|jpg|svg)$");
+  for (const std::string &Name : R.Tree->changed()) {
+    std::string Today = R.Tree->top() + "/" + Name,
+                Text = describesBuild(Name) || languageOf(Name)
+                           ? contentsOf(Today)
+                           : "";
+    if (StringRef(Path).contains("/_deps/")
+            ? describesBuild(Name) &&
+                  fetchedVersions(Text) !=
+                      fetchedVersions(contentsOf(R.Tree->folder() + "/" + Name))
+        : Read.contains(Today) || Prose.match(Name) || isNamedForTests(Name) ||
+                isHeader(Name)
+            ? false
+        : languageOf(Name) ? guessDefinitions(Text).HasMain
+                           : !describesBuild(Name) || !R.Within->isConfigured())
+      return "has another " + Name + ", from which the build may have made it";
+  }
+  return "";
+}
+
+/// Why the other version \p B cannot be built with today's \p Path, if anything
+/// says so.
 static std::string findEvidence(const BuiltProgram &B, const std::string &Path,
-                                bool IsBinary, ArrayRef<std::string> Compiled) {
-  const SourceTree &Tree = *B.From->Tree;
-  const Project *Within = B.From->Within.get();
-  if (Within &&
-      sys::path::stem(Within->StaleTemplate) == sys::path::filename(Path))
-    return "has another " + Within->StaleTemplate;
-  // No other copy has the build folder, nor the headers beside a newer snippet.
-  bool BesideNewer =
-      !sys::fs::exists(B.Jobs.front().Path) &&
-      sys::path::parent_path(Path) == sys::path::parent_path(Compiled.front());
-  if (Within && !IsBinary && Tree.map(Path) == Path &&
-      (BesideNewer || Within->isGenerated(Path)))
+                                bool IsBinary, ArrayRef<std::string> Compiled,
+                                const FileList &Read) {
+  const Recipe &R = *B.From;
+  const SourceTree &Tree = *R.Tree;
+  if (Path == Compiled.front() && Tree.map(Path) == Path)
+    return "";
+  if (R.Within && !IsBinary && R.Within->isInBuildFolder(Path))
+    return findMaker(R, Path, Read);
+  if (!isWithin(Path, Tree.top()) && Tree.isRevision() && !IsBinary)
+    return Tree.findOutsideChange(Path);
+  // A newer snippet may bring headers of its own.
+  if ((R.HasTodaysSnippet || !sys::fs::exists(B.Jobs.front().Path)) &&
+      !IsBinary && Tree.map(Path) == Path &&
+      sys::path::parent_path(Path) == sys::path::parent_path(Compiled.front()))
     return "";
   return Tree.findEvidence(Path, IsBinary, Compiled);
+}
+
+static Error addProjectNotes(const Project &Own, bool Gated,
+                             RunResults &Results) {
+  Results.merge({.Notes = Own.Notes});
+  if (Own.Unfollowed && Gated)
+    return createStringError("--against: " + word(Own.Unfollowed));
+  if (Own.Unfollowed)
+    Results.merge({.Notes = {{Own.Unfollowed, "", Severity::Warning}}});
+  return Error::success();
 }
 
 Error checkSharedFiles(const Programs &All, const std::string &Prefix,
@@ -102,13 +146,16 @@ Error checkSharedFiles(const Programs &All, const std::string &Prefix,
   std::set<std::string> Seen;
   std::vector<std::string> Shared;
   for (const auto &B : All) {
+    Results.merge({.Notes = B->From->Notes});
     const BuiltProgram *Other = counterpartOf(*B, All);
     if (!Other)
       continue;
-    if (B->From->Within)
-      Results.merge({.Notes = B->From->Within->Notes});
     // Variants share their sources on purpose.
     const SourceTree *Tree = B->From->Tree.get();
+    if (Error E = Tree && B->From->Within
+                      ? addProjectNotes(*B->From->Within, Gated, Results)
+                      : Error::success())
+      return E;
     FileList Theirs = filesOf(*Other, Prefix, !Tree);
     std::vector<std::string> Compiled;
     for (const CompileJob &Job : Other->Jobs)
@@ -116,9 +163,8 @@ Error checkSharedFiles(const Programs &All, const std::string &Prefix,
     for (const auto &[Path, IsBinary] : filesOf(*B, Prefix, !Tree)) {
       if (!Theirs.contains(Path) || !Seen.insert(Path).second)
         continue;
-      if (isKnownToBeEqual(*B->From, Path))
-        continue;
-      std::string Why = Tree ? findEvidence(*B, Path, IsBinary, Compiled) : "";
+      std::string Why =
+          Tree ? findEvidence(*B, Path, IsBinary, Compiled, Theirs) : "";
       if (Why.empty()) {
         Shared.push_back(shorten(Path));
         continue;

@@ -1,4 +1,5 @@
 #include "jitbench/Build/SourceTree.h"
+#include "Git.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -48,7 +49,20 @@ SourceTree::around(StringRef Other, StringRef Source, StringRef ProjectFolder) {
   }
   Copy->Top = Top;
   Copy->Folder = Folder;
+  if (Copy->IsWhole)
+    Copy->compareFolders();
   return Copy;
+}
+
+void SourceTree::compareFolders() {
+  Flags Own = listOwnFiles(Top), Theirs = listOwnFiles(Folder);
+  erase_if(Own,
+           [&](StringRef Name) { return !relative(Top + "/" + Name.str()); });
+  std::ranges::set_union(Own, Theirs, std::back_inserter(Changed));
+  erase_if(Changed, [&](const std::string &Name) {
+    return binary_search(Own, Name) && binary_search(Theirs, Name) &&
+           !hasOther(Top + "/" + Name);
+  });
 }
 
 std::optional<std::string> SourceTree::relative(StringRef Path) const {
@@ -87,9 +101,9 @@ std::string SourceTree::place(StringRef Path) const {
 std::string SourceTree::describe(StringRef Path) const {
   if (!Path.consume_front(Folder + "/"))
     return Path.str();
-  return (!Temporary.empty() ? Name + ":"
-          : IsWhole          ? StringRef(Name).rtrim('/').str() + "/"
-                             : Folder + "/") +
+  return (IsRevision ? Name + ":"
+          : IsWhole  ? StringRef(Name).rtrim('/').str() + "/"
+                     : Folder + "/") +
          Path.str();
 }
 
@@ -109,6 +123,23 @@ static bool isSource(StringRef Path) {
          hasExtension(Path, ".c .cc .cpp .cxx .c++ .s .ll");
 }
 
+bool isHeader(StringRef Path) {
+  return hasExtension(Path, ".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .def");
+}
+
+bool describesBuild(StringRef Path) {
+  return hasExtension(Path, ".cmake .in .cmakein .mk .am .ac .bzl") ||
+         is_contained({"CMakeLists.txt", "CMakePresets.json", "meson.build",
+                       "meson_options.txt", "meson.options", "Makefile",
+                       "makefile", "GNUmakefile", "configure", "BUILD",
+                       "BUILD.bazel"},
+                      filename(Path));
+}
+
+bool isCode(StringRef Path) {
+  return isSource(Path) || isHeader(Path) || describesBuild(Path);
+}
+
 /// A binary names its sources among its symbols, unless it has been stripped.
 std::string SourceTree::findChangedInput(StringRef Binary,
                                          ArrayRef<std::string> Compiled) const {
@@ -122,7 +153,7 @@ std::string SourceTree::findChangedInput(StringRef Binary,
   if (!NamesOurs && !relative(Binary))
     return "";
   for (const std::string &Path : Changed)
-    if (hasExtension(Path, ".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .def") ||
+    if (isHeader(Path) ||
         (NamesOurs
              ? IsNamed(Path)
              : isSource(Path) && !is_contained(Compiled, Top + "/" + Path)))
@@ -145,8 +176,9 @@ std::string SourceTree::findEvidence(StringRef Path, bool IsBinary,
         !sys::fs::exists(Top + "/" + Change))
       return "has " + Change + " instead";
   }
-  std::string Input =
-      IsBinary && !Changed.empty() ? findChangedInput(Path, Compiled) : "";
+  std::string Input = IsBinary && IsRevision && !Changed.empty()
+                          ? findChangedInput(Path, Compiled)
+                          : "";
   return Input.empty()
              ? ""
              : "has another " + Input + ", which it may be built from";

@@ -4,8 +4,6 @@
 #define JITBENCH_LIB_BUILD_STEPS_H
 
 #include "jitbench/Build/Builder.h"
-#include "jitbench/Build/SourceTree.h"
-#include "jitbench/Frontend/Cache.h"
 
 namespace jitbench {
 
@@ -45,17 +43,6 @@ private:
 llvm::Expected<std::string> addProjectSources(BuiltProgram &B, Linker &Link,
                                               const Builder &Tools,
                                               BuildLog &Log);
-
-/// All files of \p Tree, but for hidden ones and those of build folders.
-std::vector<std::string> listFiles(const SourceTree &Tree);
-
-/// Those of them that describe the build and differ from today's, from its top.
-std::vector<std::string> changedBuildFiles(const SourceTree &Tree);
-
-/// Fills \p Folder with a compile_commands.json and the generated headers.
-/// \p TodaysBuild is only read, and nothing is downloaded.
-llvm::Error configure(const SourceTree &Tree, const std::string &TodaysBuild,
-                      const std::string &Folder, const Cache &Store);
 
 } // namespace jitbench
 

@@ -49,15 +49,16 @@ struct Invocation {
   CompiledJobs Ready;
   /// A program, or a benchmark itself, may read one of these.
   ReadWatcher Outputs;
-  llvm::StringSet<> HeadersSeen;
+  llvm::StringSet<> HeadersSeen, DiagnosticsSeen;
 
   /// Prints its warnings.
   llvm::Expected<Snippet> read(llvm::ArrayRef<std::string> Inputs);
   Builder builder(const BuildOptions &Asked);
   std::unique_ptr<Host> host(const Request &Asked);
-  /// Prints the compiler's diagnostics.
+  /// Prints the compiler's diagnostics. See BuildLog for \p Failed.
   llvm::Expected<Programs> build(llvm::ArrayRef<Recipe> Recipes,
-                                 const Request &Asked);
+                                 const Request &Asked,
+                                 std::optional<std::string> *Failed = nullptr);
 };
 
 /// If \p Latest holds programs, they are compared with as the previous version.

@@ -54,12 +54,18 @@ static void warnOfHeaders(const BuiltProgram &B, StringSet<> &Seen) {
 }
 
 Expected<Programs> Invocation::build(ArrayRef<Recipe> Recipes,
-                                     const Request &Asked) {
+                                     const Request &Asked,
+                                     std::optional<std::string> *Failed) {
   Display.enter("compiling");
   BuildLog Log;
   Expected<Programs> Built =
       builder(Asked.Building).build(Recipes, Asked.Choosing, Log);
-  errs() << Log.Diagnostics;
+  // Variants often fail alike.
+  if (Built || Asked.Action == Command::Watch ||
+      DiagnosticsSeen.insert(Log.Diagnostics).second)
+    errs() << Log.Diagnostics;
+  if (Failed)
+    *Failed = Log.Failed;
   append_range(FilesRead, Log.FilesRead);
   if (!Built)
     return Built;

@@ -8,29 +8,24 @@ using namespace llvm;
 
 namespace jitbench {
 
-Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
-                                    Programs *Latest) {
-  const std::string &Against = S.Asked.Comparing.Against;
-  RunState Run{.Asked = S.Asked,
-               .Tools = Call.builder(S.Asked.Building),
-               .Where = Call.host(S.Asked)};
-  std::vector<Recipe> Own, Recipes;
-  if (Error E = recipesFor(S).moveInto(Own))
-    return E;
-  auto RecipesAt = [&](StringRef Version) {
-    return recipesForOtherVersion(S, Call.CommandLine, Version, Own.front(),
-                                  Run.Tools.Store);
-  };
+/// \p Failed receives the variant that does not compile, if that is the error.
+static Expected<RunResults>
+measureVersions(const Request &Asked, const Versions &All, Invocation &Call,
+                Programs *Latest, std::optional<std::string> &Failed) {
+  const std::string &Against = Asked.Comparing.Against;
+  RunState Run{.Asked = Asked,
+               .Tools = Call.builder(Asked.Building),
+               .Where = Call.host(Asked)};
   if (Error E = isResultsFile(Against)
                     ? loadResults(Against).moveInto(Run.Saved)
-                    : RecipesAt(Against).moveInto(Recipes))
+                    : Error::success())
     return E;
-  append_range(Recipes, Own);
-  Run.Build = [&] { return Call.build(Recipes, S.Asked); };
-  Run.RecipesAt = [&](StringRef Hash) {
-    return RecipesAt("git:" + Hash.str());
-  };
-  Run.Results.Contexts = {describeRun(Own, *Run.Where)};
+  std::vector<Recipe> Recipes = All.Against.Whole;
+  append_range(Recipes, All.Today);
+  Run.Build = [&] { return Call.build(Recipes, Asked, &Failed); };
+  Run.WithTodaysSnippet = All.Against.WithTodaysSnippet;
+  Run.RecipesAt = [&](StringRef Hash) { return All.at(Hash); };
+  Run.Results.Contexts = {describeRun(All.Today, *Run.Where)};
   if (Latest && Against.empty())
     Run.Previous = *Latest;
   if (Error E = runStages(Run))
@@ -38,6 +33,43 @@ Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
   if (Latest)
     *Latest = Run.Built;
   return std::move(Run.Results);
+}
+
+/// A variant that does not compile leaves the others to be measured, but for a
+/// script that only wants the status.
+Expected<RunResults> measureSnippet(const Snippet &S, Invocation &Call,
+                                    Programs *Latest) {
+  Expected<Versions> All =
+      Versions::open(S, Call.CommandLine, Call.builder(S.Asked.Building).Store);
+  if (!All)
+    return All.takeError();
+  Request Asked = S.Asked;
+  std::vector<std::string> &Labels = Asked.Comparing.Variants, Dropped;
+  for (;;) {
+    std::optional<std::string> Failed;
+    Expected<RunResults> Results =
+        measureVersions(Asked, *All, Call, Latest, Failed);
+    if (Results)
+      for (const std::string &Label : Dropped) {
+        Results->Unmeasured.push_back(
+            displayName(S.Sources.front().Path, Label));
+        Results->note({msg::Unmeasured, Results->Unmeasured.back()});
+      }
+    if (Results || !Failed || Labels.size() < 2 || Asked.Comparing.Bisect ||
+        Asked.Writing.Statuses != StatusScheme::Plain ||
+        Call.Around.Interrupted())
+      return Results;
+    printError(Results.takeError());
+    erase(Labels, Dropped.emplace_back(*Failed));
+    for (auto *Recipes :
+         {&All->Today, &All->Against.Whole, &All->Against.WithTodaysSnippet})
+      erase_if(*Recipes,
+               [&](const Recipe &R) { return R.variant() == *Failed; });
+    erase_if(Asked.Comparing.Gates, [&](const Gate &G) {
+      return StringRef(G.Text).contains("[" + *Failed + "]");
+    });
+    Asked.Comparing.MayBeEmpty = true;
+  }
 }
 
 Expected<int> conclude(RunResults Results, const Request &Asked,

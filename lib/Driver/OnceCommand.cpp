@@ -54,7 +54,8 @@ static Expected<int> callOnce(Case &C, Host &Where) {
 static Expected<int>
 forEachBenchmark(const Snippet &S, Invocation &Call,
                  function_ref<Expected<int>(Case &, Host &)> Do) {
-  Expected<std::vector<Recipe>> Recipes = recipesFor(S);
+  Expected<std::vector<Recipe>> Recipes =
+      recipesFor(S, Call.builder(S.Asked.Building).Store);
   Expected<Programs> Built =
       Recipes ? Call.build(*Recipes, S.Asked) : Recipes.takeError();
   if (!Built)

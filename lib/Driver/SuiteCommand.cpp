@@ -21,10 +21,14 @@ static Selection firstBuildOf(const Request &Asked) {
 /// One snippet seldom has work for every core.
 static void compileAhead(ArrayRef<std::string> Paths, const Request &Typed,
                          Invocation &Call) {
+  // Against another version, a project's sources are built in other folders.
+  if (!Typed.Building.BuildFolder.empty() && !Typed.Comparing.Against.empty())
+    return;
+  Cache Store = Call.builder(Typed.Building).Store;
   std::vector<std::pair<std::vector<Recipe>, Selection>> Builds;
   for (const std::string &Path : Paths)
     if (auto S = expectedToOptional(readSnippet(Path, Call.CommandLine)))
-      if (auto Recipes = expectedToOptional(recipesFor(*S)))
+      if (auto Recipes = expectedToOptional(recipesFor(*S, Store)))
         Builds.emplace_back(std::move(*Recipes), firstBuildOf(S->Asked));
   Call.Display.enter("compiling");
   Call.Ready = Call.builder(Typed.Building).compileAhead(Builds);
@@ -33,8 +37,10 @@ static void compileAhead(ArrayRef<std::string> Paths, const Request &Typed,
 /// Nothing where the snippet has to be measured, which also reports any error.
 static std::optional<RunResults> spareTiming(const Snippet &S,
                                              Invocation &Call) {
-  auto Recipes = maySkipIdentical(S.Asked) ? expectedToOptional(recipesFor(S))
-                                           : std::nullopt;
+  auto Recipes = maySkipIdentical(S.Asked)
+                     ? expectedToOptional(
+                           recipesFor(S, Call.builder(S.Asked.Building).Store))
+                     : std::nullopt;
   if (!Recipes)
     return std::nullopt;
   Request Brief = S.Asked;

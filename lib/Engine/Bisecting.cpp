@@ -26,11 +26,14 @@ static std::optional<double> timeRatio(const Benchmark &Baseline,
   return Found ? std::optional(Found->Ratio) : std::nullopt;
 }
 
-/// \p Own as it is at a commit. \p Kept receives its program.
-static std::optional<Benchmark> buildAt(StringRef Hash, const Benchmark &Own,
+/// \p Task's own benchmark as it is at a commit. \p Kept receives its program.
+static std::optional<Benchmark> buildAt(StringRef Hash, const Bisection &Task,
                                         RunState &Run, Programs &Kept) {
-  std::vector<Recipe> Recipes =
-      expectedToOptional(Run.RecipesAt(Hash)).value_or(std::vector<Recipe>());
+  const Benchmark &Own = Task.Own;
+  auto [Recipes, Mixed] =
+      expectedToOptional(Run.RecipesAt(Hash)).value_or(OtherVersion());
+  if (Task.Baseline.From->From->HasTodaysSnippet && !Mixed.empty())
+    Recipes = Mixed;
   erase_if(Recipes,
            [&](const Recipe &R) { return R.VersionOf != Own.Id.Variant; });
   for (Recipe &R : Recipes)
@@ -77,13 +80,13 @@ void bisect(RunState &Run) {
         }};
     Programs Kept;
     auto BuildAt = [&](StringRef Hash) {
-      return buildAt(Hash, Task.Own, Run, Kept);
+      return buildAt(Hash, Task, Run, Kept);
     };
     Message Found = OverCommits ? bisectCommits(Task, BuildAt)
                                 : bisectPasses(Task, P.Own->Result.Listings);
-    bool OfWholeRun =
-        Found.Kind == msg::NotClang || Found.Kind == msg::NoHistory;
-    Run.Results.note(Found, OfWholeRun ? "" : P.Own->title());
+    // One that does not name the benchmark is said once for all.
+    bool NamesIt = word(Found, P.Own->title()) != word(Found);
+    Run.Results.note(Found, NamesIt ? P.Own->title() : "");
     Searched = true;
   }
   if (!Searched)

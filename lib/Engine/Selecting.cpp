@@ -108,6 +108,7 @@ Case caseFor(Benchmark S) {
                       .Mode = S.Found.Mode,
                       .Id = S.Id},
            .VersionOf = S.From->From->VersionOf,
+           .Supplements = S.From->From->HasTodaysSnippet,
            .NamedWhole = S.ownLoop() != nullptr,
            .HasOwnAllocator = S.From->Linked.HasOwnAllocator};
   Own.Of = std::make_shared<Benchmark>(std::move(S));

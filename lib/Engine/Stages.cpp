@@ -35,7 +35,9 @@ constexpr bool Timed = true;
 constexpr Stage Stages[] = {
     {"compiling",           build},
     {"linking",             checkBuilds,       IF(!R.Choosing.Brief)},
+    {"compiling",           buildWithTodaysSnippet, IF(!R.Comparing.Against.empty())},
     {"linking",             select},
+    {"linking",             keepTellingVersions, IF(!R.Comparing.Against.empty())},
     {"linking",             setIdenticalAside, maySkipIdentical},
     {"linking",             linkPrograms},
     {"linking",             pairWithBaselines, IF(!R.Comparing.Baseline.empty() || !R.Comparing.Against.empty()), Timed},

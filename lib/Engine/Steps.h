@@ -19,6 +19,10 @@ llvm::Error pairWithBaselines(RunState &Run);
 llvm::Error planComparisons(RunState &Run);
 void noteSurprises(RunState &Run);
 
+// TodaysSnippet.cpp
+void buildWithTodaysSnippet(RunState &Run);
+void keepTellingVersions(RunState &Run);
+
 // Fitting.cpp
 void makeInputsUp(RunState &Run);
 

@@ -6,6 +6,7 @@
 #include "Parts.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Harness/Harness.h"
+#include "jitbench/Support/ForkPool.h"
 #include "jitbench/Support/Subprocess.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -298,6 +299,15 @@ void diagnose(const CompileJob &Job) {
     SyntaxOnlyAction Action;
     return Compiler.ExecuteAction(Action);
   });
+}
+
+void findHeaders(const CompileJob &Job, const Recorder &Files) {
+  invoke(Job, Files, [&](CompilerInstance &Compiler) {
+    setSource(Compiler, Job.Path, Job.Text);
+    PreprocessOnlyAction Action;
+    return Compiler.ExecuteAction(Action);
+  });
+  takeOwnOutput();
 }
 
 SmallVector<char, 0> precompile(const CompileJob &Job, const Recorder &Files) {

@@ -3,12 +3,20 @@
 #include "ParsedFlags.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Frontend/Toolchain.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace clang::options;
 
 namespace jitbench {
+
+const std::string &clangPath() {
+  static const std::string Path = ownClangFolder().empty()
+                                      ? JITBENCH_CLANG_PATH
+                                      : ownClangFolder() + "/bin/clang++";
+  return Path;
+}
 
 static const char *languageName(Language Kind) {
   const char *Names[] = {"c++", "c", "ir", "assembler-with-cpp"};
@@ -48,7 +56,7 @@ static Flags commonStart(const std::string &Compiler) {
 }
 
 Flags builtinCommand(const CompileJob &Job) {
-  Flags Command = commonStart(ClangPath);
+  Flags Command = commonStart(clangPath());
   // Line tables serve backtraces and listings. Version 5 would hash every
   // header.
   append_range(Command, Flags{"-gdwarf-4", "-gline-tables-only",

@@ -8,8 +8,9 @@
 namespace jitbench {
 
 /// The clang++ of the LLVM that jitbench was built with. It is never run for
-/// ordinary sources: its place is what locates the headers.
-constexpr char ClangPath[] = JITBENCH_CLANG_PATH;
+/// ordinary sources: its place is what locates the headers. An installation
+/// that has those itself has such a place, and no program there.
+const std::string &clangPath();
 
 /// For the built-in Clang. Its input is a stand-in for the job's text. Where
 /// another compiler makes the object, only flags that affect parsing are kept.

@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
@@ -20,7 +21,15 @@ namespace jitbench {
 
 std::string builtinCompilerVersion() { return "clang " CLANG_VERSION_STRING; }
 
-std::string builtinCompilerProgram() { return ClangPath; }
+std::string builtinCompilerProgram() {
+  // An archive has no such program, and any compiler can run the assembler.
+  return sys::fs::can_execute(clangPath()) ? clangPath() : "c++";
+}
+
+bool isBuiltinCompiler(const std::string &Compiler) {
+  ErrorOr<std::string> Path = sys::findProgramByName(Compiler);
+  return Path && sys::fs::equivalent(*Path, clangPath());
+}
 
 std::vector<std::string> hostFeatures() {
   std::vector<std::string> Names;
@@ -43,7 +52,7 @@ std::string describeSurroundings() {
     append_range(
         Parts,
         Flags{Folder.str().str(), std::to_string(Self.getSize()),
-              std::to_string(Self.getUniqueID().getFile()),
+
               std::to_string(
                   Self.getLastModificationTime().time_since_epoch().count())});
   for (const char *Name :
@@ -130,17 +139,18 @@ static Unit compile(const CompileJob &Job, const Cache &Store, unsigned Cores) {
   Recorder Files = new RecordingFileSystem();
   std::string Harness;
   Unit Result;
-  if (Job.Kind != Language::Assembly)
+  if (Job.IsLibrary && !Job.Compiler.empty() && Job.Kind <= Language::C)
+    findHeaders(Job, Files);
+  else if (Job.Kind != Language::Assembly)
     Result = compileBuiltin(Job, Store, Files, Harness, Cores);
+
+  Result.CompileNs =
+      processorNs(/*OfChildren=*/false) + processorNs(/*OfChildren=*/true);
+  if (!Result.Failed && !Job.Compiler.empty() && !Job.SurveyOnly)
+    compileExternal(Job, Harness, *Files, Result);
   Result.Headers = Files->userFiles(Fact::Contents);
   Result.Sought = Files->userFiles(Fact::Type);
   erase(Result.Headers, Job.Path);
-  if (Result.Failed)
-    return Result;
-  Result.CompileNs =
-      processorNs(/*OfChildren=*/false) + processorNs(/*OfChildren=*/true);
-  if (!Job.Compiler.empty() && !Job.SurveyOnly)
-    compileExternal(Job, Harness, *Files, Result);
   if (!Result.Failed)
     storeIfSafe(Store, Job, pack(Result), *Files);
   return Result;
@@ -158,7 +168,7 @@ std::vector<Unit> compileAll(ArrayRef<CompileJob> Asked, const Cache &Shared,
   for (auto [Job, Result] : zip(Jobs, Units)) {
     const Cache *Store = flagsDefeatCaching(Job.Flags) ? &Off : &Shared;
     if (Job.Compiler.empty() && needsClangProgram(Job))
-      Job.Compiler = ClangPath;
+      Job.Compiler = builtinCompilerProgram();
     // Each child would otherwise ask for itself.
     if (!Job.Compiler.empty())
       versionOf(Job.Compiler);
@@ -177,7 +187,9 @@ std::vector<Unit> compileAll(ArrayRef<CompileJob> Asked, const Cache &Shared,
 
     // Another core readies the includes for the next edit, or the next job.
     std::optional<Preamble> Parts =
-        Store->enabled() ? splitPreamble(Job) : std::nullopt;
+        Store->enabled() && (!Job.IsLibrary || Job.Compiler.empty())
+            ? splitPreamble(Job)
+            : std::nullopt;
     if (Parts && Headers.insert(pack(Parts->Header)).second)
       Tasks.emplace_back([Store, Header = Parts->Header] {
         ensureHeader(Header, *Store);

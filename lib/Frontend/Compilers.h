@@ -24,6 +24,9 @@ Unit runClang(const CompileJob &Job, const Recorder &Files,
 
 /// Only parses the source, exactly as it stands.
 void diagnose(const CompileJob &Job);
+/// For a source that needs no harness from this compiler: another does not say
+/// which headers it has looked for in vain.
+void findHeaders(const CompileJob &Job, const Recorder &Files);
 
 /// Precompiles the source as a header; empty on failure.
 llvm::SmallVector<char, 0> precompile(const CompileJob &Job,

@@ -3,8 +3,11 @@
 #include "jitbench/Support/Files.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
@@ -13,25 +16,52 @@ using namespace clang::tooling;
 
 namespace jitbench {
 
+/// A launcher, such as ccache, may stand before it.
+static ArrayRef<std::string> fromCompiler(ArrayRef<std::string> Words) {
+  while (Words.size() > 1 &&
+         is_contained({"ccache", "sccache", "distcc", "icecc", "buildcache"},
+                      sys::path::filename(Words.front())))
+    Words = Words.drop_front();
+  return Words;
+}
+
+/// These write files, or could only refuse a benchmark: it has no prototype and
+/// no caller.
+static bool servesOnlyTheBuild(const ParsedFlag &F) {
+  static const Regex Others("^-(Wp,-M|Werror|Winvalid-pch|pedantic-errors|"
+                            "Wmissing-(prototypes|declarations|"
+                            "variable-declarations)|save-temps|fdeps-|fmodule-"
+                            "mapper|fmodules-ts|ftime-trace|"
+                            "gsplit-dwarf|fstack-usage)");
+  return F.is(OPT_INPUT, OPT__DASH_DASH, OPT_c, OPT_o, OPT_x, OPT_M_Group,
+              OPT_driver_mode, OPT_include_pch) ||
+         Others.match(F.Words.front());
+}
+
 static DatabaseEntry entryOf(const CompileCommand &Command) {
-  DatabaseEntry Entry{{"-Wno-unknown-warning-option"}};
-  std::vector<ParsedFlag> All =
-      parseFlags(ArrayRef(Command.CommandLine).drop_front());
+  ArrayRef<std::string> Words = fromCompiler(Command.CommandLine);
+  DatabaseEntry Entry{.Compiler =
+                          StringRef(Words.front()).contains('/')
+                              ? rebasePath(Words.front(), Command.Directory)
+                              : Words.front()};
+  Entry.IsCxx = sys::path::filename(Entry.Compiler).contains("++") &&
+                Command.Heuristic.empty();
+  std::vector<ParsedFlag> All = parseFlags(Words.drop_front());
   for (size_t I = 0; I < All.size(); ++I) {
     const ParsedFlag &F = All[I];
+    if (F.is(OPT_x) && Command.Heuristic.empty())
+      Entry.IsCxx = F.Value == "c++";
     // A precompiled header is another compiler's; its source serves as well.
     if (F.is(OPT_Xclang) && StringRef(F.Value).starts_with("-include") &&
         I + 1 < All.size()) {
       if (const std::string &File = All[++I].Value; F.Value == "-include")
         append_range(Entry.Common, Flags{"-include", File});
-    } else if (!F.is(OPT_INPUT, OPT__DASH_DASH, OPT_c, OPT_o, OPT_x,
-                     OPT_M_Group, OPT_driver_mode, OPT_include_pch) &&
-               F.Words.front() != "-Winvalid-pch") {
+    } else if (!servesOnlyTheBuild(F)) {
       F.appendTo(F.isKnown() ? Entry.Common : Entry.ForGCC);
     }
   }
   Entry.Common = rebaseFlags(Entry.Common, Command.Directory);
-  if (StringRef(Command.CommandLine.front()).contains("clang"))
+  if (sys::path::filename(Entry.Compiler).contains("clang"))
     Entry.ForGCC.clear();
   return Entry;
 }
@@ -43,8 +73,30 @@ static auto rankOf(const CompileCommand &Command) {
                     !is_contained(Words, "-Os"), !is_contained(Words, "-g"));
 }
 
+static Expected<std::unique_ptr<CompilationDatabase>> parse(StringRef Text) {
+  std::string Problem;
+  std::unique_ptr<CompilationDatabase> Read =
+      JSONCompilationDatabase::loadFromBuffer(Text, Problem,
+                                              JSONCommandLineSyntax::Gnu);
+  if (!Read)
+    return createStringError(Problem);
+  return Read;
+}
+
+Expected<Database> Database::read(StringRef Text, const std::string &Folder) {
+  Expected<std::unique_ptr<CompilationDatabase>> Parsed = parse(Text);
+  if (!Parsed)
+    return Parsed.takeError();
+  auto Read = expandResponseFiles(std::move(*Parsed), vfs::getRealFileSystem());
+  Database Own;
+  Own.Folder = Folder;
+  Own.Exact = Read.get();
+  Own.Inferring = inferMissingCompileCommands(std::move(Read));
+  return Own;
+}
+
 Expected<Database> Database::open(StringRef Place) {
-  std::string Path = Place.str(), Problem;
+  std::string Path = Place.str();
   if (sys::fs::is_directory(Path))
     Path += "/compile_commands.json";
   auto File = MemoryBuffer::getFile(Path);
@@ -52,17 +104,26 @@ Expected<Database> Database::open(StringRef Place) {
     return createStringError(
         "-p: cannot read " + Path + ": " + File.getError().message() +
         "; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
-  std::unique_ptr<CompilationDatabase> Read =
-      JSONCompilationDatabase::loadFromBuffer((*File)->getBuffer(), Problem,
-                                              JSONCommandLineSyntax::Gnu);
-  if (!Read)
-    return createStringError("-p: " + Path + ": " + Problem);
-  Read = expandResponseFiles(std::move(Read), vfs::getRealFileSystem());
-  Database Own;
-  Own.Folder = sys::path::parent_path(realPath(Path));
-  Own.Exact = Read.get();
-  Own.Inferring = inferMissingCompileCommands(std::move(Read));
+  Expected<Database> Own =
+      read((*File)->getBuffer(), sys::path::parent_path(realPath(Path)).str());
+  if (!Own)
+    return createStringError("-p: " + Path + ": " + toString(Own.takeError()));
   return Own;
+}
+
+Expected<Database>
+Database::respelled(StringRef Text, const std::string &Folder,
+                    function_ref<std::string(StringRef)> Respell) {
+  Expected<std::unique_ptr<CompilationDatabase>> Parsed = parse(Text);
+  if (!Parsed)
+    return Parsed.takeError();
+  json::Array Entries;
+  for (const CompileCommand &Command : (*Parsed)->getAllCompileCommands())
+    Entries.push_back(json::Object{
+        {"directory", Respell(Command.Directory)},
+        {"file", Respell(Command.Filename)},
+        {"arguments", json::Array(map_range(Command.CommandLine, Respell))}});
+  return read(formatv("{0}", json::Value(std::move(Entries))).str(), Folder);
 }
 
 std::vector<Database::Listed> Database::list() const {

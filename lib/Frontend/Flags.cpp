@@ -116,6 +116,17 @@ Flags onlyHarmless(ArrayRef<std::string> Given) {
   return Kept;
 }
 
+std::string firstOnlyForClang(ArrayRef<std::string> Given) {
+  for (const ParsedFlag &F : parseFlags(Given))
+    if (F.is(OPT_mllvm, OPT_Xclang, OPT_fpass_plugin_EQ, OPT_R_Group,
+             OPT_stdlib_EQ, OPT_fprofile_instr_use_EQ, OPT_fvectorize,
+             OPT_fno_vectorize, OPT_fslp_vectorize, OPT_fno_slp_vectorize,
+             OPT_fveclib) &&
+        !StringRef(F.Words.front()).contains("tree"))
+      return F.Words.front();
+  return "";
+}
+
 bool usesProfile(ArrayRef<std::string> Given) {
   return any_of(parseFlags(Given), [](const ParsedFlag &F) {
     return F.is(OPT_fprofile_use_EQ, OPT_fprofile_instr_use,

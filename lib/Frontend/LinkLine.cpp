@@ -25,7 +25,8 @@ static Expected<Flags> askBuiltin(const Flags &Command) {
   clang::DiagnosticOptions Options;
   clang::DiagnosticsEngine Quiet(clang::DiagnosticIDs::create(), Options,
                                  new clang::IgnoringDiagConsumer());
-  clang::driver::Driver Driver(ClangPath, sys::getDefaultTargetTriple(), Quiet);
+  clang::driver::Driver Driver(clangPath(), sys::getDefaultTargetTriple(),
+                               Quiet);
   Driver.setCheckInputsExist(false);
   std::unique_ptr<clang::driver::Compilation> Plan(
       Driver.BuildCompilation(map_to_vector(
@@ -57,7 +58,7 @@ static Expected<Flags> askProgram(Flags Command) {
 }
 
 Expected<Flags> linkLine(StringRef Compiler, ArrayRef<std::string> Given) {
-  Flags Command{Compiler.empty() ? ClangPath : Compiler.str(),
+  Flags Command{Compiler.empty() ? clangPath() : Compiler.str(),
                 Placeholder.str()};
   for (const ParsedFlag &F : parseFlags(Given))
     if (!F.is(OPT_c, OPT_x, OPT_o, OPT_flto_EQ, OPT_M_Group, OPT_fuse_ld_EQ,

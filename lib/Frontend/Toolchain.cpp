@@ -1,5 +1,6 @@
 #include "jitbench/Frontend/Toolchain.h"
 #include "CommandLine.h"
+#include "jitbench/Frontend/Compile.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
@@ -134,7 +135,11 @@ std::string identityOf(const CompileJob &Job) {
       Identity += stampOf(Line.split(" => ").second.rsplit(" (").first.str());
   }
 
-  // A pass under development often takes its settings from a variable.
+  // GCC's plan shows what it takes from the environment, which CI changes in
+  // every job. A script, or a pass under development, may read any variable.
+  if (!clangMajorOf(Job.Compiler) && !needClangProgram(Job.Flags) &&
+      !readSystemValue(pathOf(Job.Compiler)).starts_with("#!"))
+    return Identity;
   std::set<StringRef> Variables;
   for (char **Entry = environ; *Entry; ++Entry)
     if (!is_contained({"_", "OLDPWD", "SHLVL"},

@@ -210,16 +210,25 @@ static Decision decideCheck(const Check &C, ArrayRef<Pair> Pairs) {
           {msg::BothAnd, Own.Evidence, Other.Evidence}};
 }
 
+/// A snippet that now has other inputs is no slower for that, and the code that
+/// it uses has been judged on today's.
+static bool isSuperseded(const Pair &P, ArrayRef<Pair> All) {
+  return P.Answer.OtherInput && P.Baseline->VersionOf &&
+         !P.Baseline->Supplements && any_of(All, [&](const Pair &Other) {
+           return Other.Own == P.Own && Other.Baseline->Supplements;
+         });
+}
+
 std::vector<GateResult> decideGates(const ComparisonPlan &Planned) {
   std::vector<GateResult> Results;
   auto Add = [&](const Message &Condition, const Decision &Made) {
     Results.push_back({Condition, Made.Outcome, Made.Evidence});
   };
   for (const Pair &P : Planned.Pairs)
-    if (Planned.RequiresAnswers)
+    if (Planned.RequiresAnswers && !isSuperseded(P, Planned.Pairs))
       Add(msg::SameAnswer, decideAnswer(P));
   for (const Pair &P : Planned.Pairs)
-    if (P.FailIfSlower)
+    if (P.FailIfSlower && !isSuperseded(P, Planned.Pairs))
       Add({msg::AtMostSlower, formatPercent(*P.FailIfSlower)},
           decideRatio(P, P.Own, Relation::AtMost, P.Thresholds.front()));
   for (const Check &C : Planned.Checks)

@@ -85,10 +85,15 @@ static Error pairVariants(const std::string &Own, const std::string &Baseline,
       ByName[{S.id().name(), S.id().Occurrence}][S.id().Variant == Baseline] =
           &S;
   std::vector<std::string> OnlyOwn, OnlyBaseline;
+  auto IsSupplemented = [&](const Case *One) {
+    return any_of(Plan.Pairs, [&](const Pair &P) {
+      return P.Own == One && P.Baseline->Supplements;
+    });
+  };
   for (const auto &[Name, Sides] : ByName)
     if (Sides[0] && Sides[1])
       pair(Sides[0], Sides[1], Plan);
-    else
+    else if (!IsSupplemented(Sides[0]))
       (Sides[0] ? OnlyOwn : OnlyBaseline).push_back(Name.first);
   if (OnlyOwn.size() + OnlyBaseline.size() == ByName.size() &&
       !Asked.MayBeEmpty)
@@ -153,12 +158,17 @@ Error Planner::finish() {
 
   Plan.RequiresAnswers = Asked.CheckResults == ResultCheck::Require;
   StringSet<> Versions;
+  for (Case &S : make_filter_range(All, std::mem_fn(&Case::Supplements)))
+    for (Case &Own : All)
+      if (Own.id().Variant == S.VersionOf && Own.Result.Name == S.Result.Name &&
+          Own.id().Occurrence == S.id().Occurrence)
+        pair(&Own, &S, Plan);
   for (const Case &S : All)
-    if (S.VersionOf && Versions.insert(S.id().Variant).second)
+    if (S.VersionOf && !S.Supplements && Versions.insert(S.id().Variant).second)
       if (Error E = pairVariants(*S.VersionOf, S.id().Variant, *this))
         return E;
   if (!Asked.Against.empty() && !isResultsFile(Asked.Against) &&
-      Versions.empty())
+      Versions.empty() && none_of(All, std::mem_fn(&Case::Supplements)))
     return createStringError("nothing to compare: " + Asked.Against +
                              " has none of these benchmarks");
 

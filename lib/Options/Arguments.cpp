@@ -211,9 +211,10 @@ Error Parser::apply(const GivenOption &Option) {
   for (auto [Id, Action] : Commands)
     if (Id == Option.Id && O.Action != Command::Help)
       O.Action = Action;
-  if (Text.empty() && is_contained({OPT_baseline, OPT_against, OPT_function,
-                                    OPT_o, OPT_p, OPT_e, OPT_bytes, OPT_items},
-                                   Option.Id))
+  if (Text.empty() &&
+      is_contained({OPT_baseline, OPT_against, OPT_function, OPT_o, OPT_p,
+                    OPT_e, OPT_compiler, OPT_bytes, OPT_items},
+                   Option.Id))
     return createStringError("needs a value");
 
   std::optional<std::string> Within;
@@ -225,6 +226,10 @@ Error Parser::apply(const GivenOption &Option) {
     break;
   case OPT_p:
     O.Building.BuildFolder = rebasePath(Text, Folder);
+    break;
+  case OPT_compiler:
+    O.Building.Compiler =
+        StringRef(Text).contains('/') ? rebasePath(Text, Folder) : Text;
     break;
   case OPT_program_args:
     return splitWords(Text).moveInto(O.Running.Arguments);

@@ -72,7 +72,8 @@ void limitForListing(Request &O, const Request &Typed) {
           ArrayRef(Own.LinkFlags).drop_back(Typed.Building.LinkFlags.size()));
   Limit(Own.CompilerFlags, Typed.Building.CompilerFlags);
   Limit(Own.LinkFlags, Typed.Building.LinkFlags);
-  Own.TrustsDatabase = Own.BuildFolder == Typed.Building.BuildFolder;
+  Own.MayConfigure = Own.BuildFolder == Typed.Building.BuildFolder;
+  Own.Compiler = Typed.Building.Compiler;
   if (Typed.Building.Variants.empty())
     for (Variant &V : Own.Variants) {
       O.Running.FileNamesLibraries |= NamesLibrary(V.Own);

@@ -26,8 +26,9 @@ class Letter<string name, string value, Section group, string help>
 
 def e : Letter<"e", "CODE", Choosing, "Time an expression or statements, with no file. It repeats.">;
 defm setup : Valued<"setup", "CODE", Choosing, "Declare and prepare what -e uses. It repeats.">;
-def p : Letter<"p", "BUILD_DIR", Choosing, "Take flags and sources from a project's compile_commands.json.">;
+def p : Letter<"p", "BUILD_DIR", Choosing, "Take the compiler, flags and sources from a project's compile_commands.json.">;
 def p_joined : Joined<["-"], "p=">, Alias<p>;
+defm compiler : Valued<"compiler", "PATH|builtin", Choosing, "Compile with this. Default: the project's compiler with -p, and otherwise the built-in Clang.">;
 def list_only : Switch<"list", Choosing, "Print the benchmarks' names. With --explain, say why each other function is none.">;
 defm filter : Valued<"filter", "REGEX", Choosing, "Keep the names that match, and their baseline.">;
 defm function : Valued<"function", "NAME", Choosing, "Time this function or template instance, used or not, with made-up inputs if it needs any. It repeats.">;

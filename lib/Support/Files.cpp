@@ -1,7 +1,9 @@
 #include "jitbench/Support/Files.h"
 #include "jitbench/Core/Units.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <filesystem>
 #include <fstream>
@@ -55,7 +57,18 @@ std::string realPath(StringRef Path) {
   return Real.size() > 1 ? StringRef(Real).rtrim('/').str() : Real;
 }
 
+const std::string &ownClangFolder() {
+  static const std::string Folder = [] {
+    std::string Own =
+        realPath(realPath("/proc/self/exe") + "/../../libexec/jitbench/clang");
+    return sys::fs::is_directory(Own) ? Own : "";
+  }();
+  return Folder;
+}
+
 bool isSystemFile(StringRef Path) {
+  if (!ownClangFolder().empty() && isWithin(Path, ownClangFolder()))
+    return true;
   // Clang finds its headers, its libraries and its sysroot from its own place.
   StringRef Tools = JITBENCH_LLVM_TOOLS;
   if (!Path.consume_front(sys::path::parent_path(Tools)) &&
@@ -63,6 +76,51 @@ bool isSystemFile(StringRef Path) {
     Path.consume_front("/usr");
   return any_of(std::array{"/include/", "/lib/", "/lib64/", "/bin/", "/etc/"},
                 [&](StringRef Folder) { return Path.starts_with(Folder); });
+}
+
+std::vector<std::string>
+filesBelow(const std::string &Folder,
+           function_ref<bool(const std::string &)> Skips) {
+  std::vector<std::string> Names;
+  std::error_code Problem;
+  for (sys::fs::recursive_directory_iterator
+           It(Folder, Problem, /*follow_symlinks=*/false),
+       End;
+       It != End && !Problem; It.increment(Problem))
+    if (Skips(It->path()))
+      It.no_push();
+    else if (It->type() != sys::fs::file_type::directory_file)
+      Names.push_back(It->path().substr(Folder.size() + 1));
+  sort(Names);
+  return Names;
+}
+
+Error copyFiles(const std::string &From, const std::string &To,
+                ArrayRef<std::string> Names) {
+  namespace fs = std::filesystem;
+  for (const std::string &Name : Names) {
+    fs::path Source = fs::path(From) / Name, Copy = fs::path(To) / Name;
+    std::error_code Problem;
+    if (fs::file_status Kind = symlink_status(Source, Problem);
+        !is_regular_file(Kind) && !is_symlink(Kind))
+      continue;
+    create_directories(Copy.parent_path(), Problem);
+    copy(Source, Copy, fs::copy_options::copy_symlinks, Problem);
+    if (Problem)
+      return createFileError(Source.string(), Problem);
+  }
+  return Error::success();
+}
+
+std::string contentsOf(const Twine &Path) {
+  if (!sys::fs::is_regular_file(Path))
+    return "";
+  auto File = MemoryBuffer::getFile(Path);
+  return File ? (*File)->getBuffer().str() : "";
+}
+
+std::string replaced(StringRef Text, StringRef Old, StringRef New) {
+  return Old.empty() ? Text.str() : join(split(Text, Old), New);
 }
 
 /// A device or a pipe has to be written in place.

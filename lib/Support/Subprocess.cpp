@@ -1,9 +1,11 @@
 #include "jitbench/Support/Subprocess.h"
 #include "jitbench/ABI/Descendants.h"
+#include "jitbench/Support/Files.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -101,6 +103,26 @@ Expected<std::string> runProgram(ArrayRef<std::string> Command,
     Printed +=
         Command.front() + " failed" + (Problem.empty() ? "" : ": ") + Problem;
   return createStringError(StringRef(Printed).rtrim());
+}
+
+Expected<std::shared_ptr<TemporaryFolder>>
+TemporaryFolder::make(StringRef Parent, StringRef Name) {
+  // Hidden, so that the cache takes neither for an entry.
+  SmallString<128> Made(Parent);
+  Made += ("/." + Name).str();
+  int LockFD = Parent.empty() ? -1
+                              : open((Made + ".lock").str().c_str(),
+                                     O_RDONLY | O_CREAT | O_CLOEXEC, S_IRUSR);
+  if (LockFD < 0 || flock(LockFD, LOCK_EX | LOCK_NB) ||
+      sys::fs::remove_directories(Made) ||
+      sys::fs::create_directory(Made, /*IgnoreExisting=*/false)) {
+    close(std::exchange(LockFD, -1));
+    if (std::error_code Problem =
+            sys::fs::createUniqueDirectory("jitbench", Made))
+      return createFileError(Made, Problem);
+  }
+  return std::shared_ptr<TemporaryFolder>(
+      new TemporaryFolder(realPath(Made), LockFD));
 }
 
 TemporaryFolder::TemporaryFolder(std::string Made, int LockFD)

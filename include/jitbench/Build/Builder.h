@@ -55,6 +55,8 @@ struct BuildLog {
   std::string Diagnostics;
   /// And those that were looked for in vain.
   std::vector<std::string> FilesRead;
+  /// The variant whose snippet did not compile, if any.
+  std::optional<std::string> Failed;
 };
 
 using CompiledJobs = std::vector<std::pair<CompileJob, Unit>>;

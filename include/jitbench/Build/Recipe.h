@@ -20,7 +20,9 @@ struct Recipe {
   std::shared_ptr<Project> Within;
   /// What the user adds to the flags of its sources.
   Flags Added;
-  bool KeepIR = false, TrustsDatabase = true;
+  bool KeepIR = false;
+  /// Of the project's flags, only those count that run and write nothing.
+  bool OnlyLists = false;
   /// Set on another version: the label of the variant that it is compared with.
   std::optional<std::string> VersionOf;
   /// Where that version's files are, if they are in a tree of their own.
@@ -28,27 +30,34 @@ struct Recipe {
   /// Some variant needs the built-in compiler as a program. That gets another
   /// harness and takes longer to start, so the others use it as well.
   bool UsesClangProgram = false;
+  /// Another version, but for the snippet, which is today's.
+  bool HasTodaysSnippet = false;
+  /// On how it came to be built this way.
+  std::vector<Note> Notes;
 
+  /// The label of its variant, in whatever version.
+  const std::string &variant() const {
+    return VersionOf ? *VersionOf : How.Label;
+  }
   /// For source \p Index, as a user would recognize them.
   Flags flags(size_t Index) const;
-  /// The same as Common, for a source of the project's.
-  llvm::Expected<Flags> commonFor(llvm::StringRef Path) const;
+  /// The same as Common, for any source. The project may settle its language.
+  llvm::Expected<Flags> commonFor(Source &File) const;
   /// \p Given, after the defaults if they apply.
   Flags complete(const Flags &Given) const;
   /// Makes it the version that is called \p Name.
   void markAsVersion(const std::string &Name);
 };
 
-/// One for each variant. \p Within stands in for the project that -p names.
-llvm::Expected<std::vector<Recipe>>
-recipesFor(const Snippet &S, std::shared_ptr<Project> Within = nullptr);
+/// Null without -p.
+llvm::Expected<std::shared_ptr<Project>> projectOf(const Snippet &S,
+                                                   const Cache &Store);
 
-/// The same for the version that \p Against names, as --against would. That is
-/// read by the same rules as \p S was, from \p CommandLine.
+/// One for each variant.
+llvm::Expected<std::vector<Recipe>> recipesFor(const Snippet &S,
+                                               const Cache &Store);
 llvm::Expected<std::vector<Recipe>>
-recipesForOtherVersion(const Snippet &S, const ArgumentList &CommandLine,
-                       llvm::StringRef Against, const Recipe &Today,
-                       const Cache &Store);
+recipesFor(const Snippet &S, const std::shared_ptr<Project> &Within);
 
 /// The strings in \p Text that may name a file for the assembler to include.
 std::vector<llvm::StringRef> quotedNames(llvm::StringRef Text);

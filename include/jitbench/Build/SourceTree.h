@@ -17,11 +17,11 @@ struct Commit {
 class SourceTree {
 public:
   /// A git revision's files, in a temporary folder that goes when the result
-  /// does. Neither the work tree nor the index of the repository that holds
-  /// \p Source is touched. Within \p Scratch, if that is given, a revision has
-  /// the same path each time, so that its objects can come from the cache.
+  /// does. Neither the work tree at \p Top nor its index is touched. Within \p
+  /// Scratch, if that is given, a revision has the same path each time, so that
+  /// its objects can come from the cache.
   static llvm::Expected<std::shared_ptr<SourceTree>>
-  checkOut(llvm::StringRef Revision, llvm::StringRef Source,
+  checkOut(llvm::StringRef Revision, const std::string &Top,
            llvm::StringRef Scratch);
   /// \p Other is a copy of \p Source, or of a folder above it. If it lacks
   /// \p Source, that is the first one which holds \p ProjectFolder too.
@@ -29,13 +29,15 @@ public:
   around(llvm::StringRef Other, llvm::StringRef Source,
          llvm::StringRef ProjectFolder = "");
 
-  bool isRevision() const { return !Temporary.empty(); }
+  bool isRevision() const { return IsRevision; }
+  /// Whether it stands for all of top(), and not for one file.
+  bool isWhole() const { return IsRevision || IsWhole; }
   const std::string &name() const { return Name; }
   /// Today's folder, and this tree's counterpart of it.
   const std::string &top() const { return Top; }
   const std::string &folder() const { return Folder; }
-  /// Beside a revision's folder, and as short-lived; otherwise empty.
-  const std::string &temporary() const { return Temporary; }
+  /// The files that differ from today's, from the top.
+  const std::vector<std::string> &changed() const { return Changed; }
   /// Where it would have today's \p Path, whether it does or not.
   std::string place(llvm::StringRef Path) const;
   /// Its own copy of a file or a folder or, if it has none, \p Path itself.
@@ -50,11 +52,15 @@ public:
   std::string findEvidence(llvm::StringRef Path, bool IsBinary,
                            llvm::ArrayRef<std::string> Compiled) const;
 
+  /// The same for one that lies outside a revision's repository.
+  std::string findOutsideChange(const std::string &Path) const;
+
 private:
   /// From Top, if it lies there.
   std::optional<std::string> relative(llvm::StringRef Path) const;
-  llvm::Error makeFolder(llvm::StringRef Scratch);
-  llvm::Error listChanges(const std::string &Tree);
+  llvm::Error listChanges(const std::string &Tree,
+                          const std::vector<std::string> &Suspects);
+  void compareFolders();
   std::string findChangedInput(llvm::StringRef Binary,
                                llvm::ArrayRef<std::string> Compiled) const;
 
@@ -62,13 +68,18 @@ private:
   std::string Name, Top, Folder;
   /// Whether it is said to be a copy of all of Top, and not of one file.
   bool IsWhole = false;
-  /// The rest is for a revision. Paths count from Top.
-  std::string Temporary;
-  std::optional<TemporaryFolder> Lease;
+  bool IsRevision = false;
+  std::shared_ptr<TemporaryFolder> Temporary;
+  /// Paths count from Top.
   std::vector<std::string> Changed, Tracked;
   /// From today's paths to former ones.
   llvm::StringMap<std::string> Renamed;
 };
+
+/// Whether its name is that of a source, a header or a file of a build system.
+bool isCode(llvm::StringRef Path);
+bool isHeader(llvm::StringRef Path);
+bool describesBuild(llvm::StringRef Path);
 
 /// Those after \p From up to \p To along first parents, the oldest first.
 llvm::Expected<std::vector<Commit>> listCommits(const std::string &Repository,

@@ -3,6 +3,7 @@
 #ifndef JITBENCH_ENGINE_STAGES_H
 #define JITBENCH_ENGINE_STAGES_H
 
+#include "jitbench/Build/Versions.h"
 #include "jitbench/Judge/Case.h"
 #include "jitbench/Run/Host.h"
 
@@ -29,8 +30,9 @@ struct RunState {
   /// Makes the programs of every side.
   std::function<llvm::Expected<Programs>()> Build;
   /// Gives the recipes for a commit, as --against would.
-  std::function<llvm::Expected<std::vector<Recipe>>(llvm::StringRef Hash)>
-      RecipesAt;
+  std::function<llvm::Expected<OtherVersion>(llvm::StringRef Hash)> RecipesAt;
+  /// See OtherVersion.
+  std::vector<Recipe> WithTodaysSnippet;
   Lister List = listBenchmarks;
   /// What --against names, if that is results; and what --watch built last.
   std::optional<RunResults> Saved;

@@ -25,6 +25,8 @@ CompileJob withChecks(CompileJob Job);
 std::string builtinCompilerVersion();
 /// The same compiler as a program, in which plugins run.
 std::string builtinCompilerProgram();
+/// Whether the program \p Compiler makes the code that the built-in one does.
+bool isBuiltinCompiler(const std::string &Compiler);
 /// Whether \p Given ask for something that only that program can do.
 bool needClangProgram(const std::vector<std::string> &Given);
 

@@ -16,6 +16,9 @@ namespace jitbench {
 struct DatabaseEntry {
   /// Those that Clang knows, and those that only GCC may.
   Flags Common, ForGCC;
+  std::string Compiler;
+  /// The entry says so, whatever the file's extension is.
+  bool IsCxx = false;
 };
 
 class Database {
@@ -28,6 +31,11 @@ public:
   /// \p Place is the file, or its folder.
   static llvm::Expected<Database> open(llvm::StringRef Place);
 
+  /// From the \p Text of one, with each word and path as \p Respell gives it.
+  static llvm::Expected<Database>
+  respelled(llvm::StringRef Text, const std::string &Folder,
+            llvm::function_ref<std::string(llvm::StringRef)> Respell);
+
   /// For \p Source, or for the most similar file. Of several configurations,
   /// the optimized one.
   llvm::Expected<DatabaseEntry> entryFor(llvm::StringRef Source) const;
@@ -37,6 +45,9 @@ public:
   std::string Folder;
 
 private:
+  static llvm::Expected<Database> read(llvm::StringRef Text,
+                                       const std::string &Folder);
+
   std::shared_ptr<clang::tooling::CompilationDatabase> Inferring;
   /// Inferring owns it.
   const clang::tooling::CompilationDatabase *Exact = nullptr;

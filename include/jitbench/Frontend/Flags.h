@@ -34,6 +34,8 @@ Flags withDefaults(llvm::ArrayRef<std::string> Given);
 llvm::Error checkFlags(llvm::ArrayRef<std::string> Given);
 /// Those that are known neither to run a program nor to write a file.
 Flags onlyHarmless(llvm::ArrayRef<std::string> Given);
+/// The first that GCC would refuse, or empty.
+std::string firstOnlyForClang(llvm::ArrayRef<std::string> Given);
 bool usesProfile(llvm::ArrayRef<std::string> Given);
 bool asksForLTO(llvm::ArrayRef<std::string> Given);
 

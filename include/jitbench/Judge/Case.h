@@ -21,6 +21,9 @@ struct Case {
   BenchmarkResult Result;
   /// For one of another version, the variant that it is compared with.
   std::optional<std::string> VersionOf;
+  /// That version has today's snippet, and stands beside the one that has its
+  /// own.
+  bool Supplements = false;
   /// A filter has to match its whole name, and not just its family's.
   bool NamedWhole = false;
   bool HasOwnAllocator = false;

@@ -70,8 +70,11 @@ struct BuildOptions {
   std::string Passes;
   std::vector<Variant> Variants;
   bool KeepIR = false;
-  /// If not, only those of its flags count that run and write nothing.
-  bool TrustsDatabase = true;
+  /// For variants that name none: a program, "builtin", or empty for the
+  /// project's.
+  std::string Compiler;
+  /// Whether CMake may be run.
+  bool MayConfigure = true;
   /// Zero turns the cache off.
   uint64_t CacheBytes = uint64_t(1) << 30;
 };

@@ -3,7 +3,7 @@
 #ifndef JITBENCH_SUPPORT_FILES_H
 #define JITBENCH_SUPPORT_FILES_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <map>
 
@@ -22,9 +22,25 @@ std::string realPath(llvm::StringRef Path);
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 /// The file that writing to \p Path would make or replace.
 std::string followLinks(const std::string &Path);
+/// The prefix of Clang's headers within this installation; empty if it has
+/// none.
+const std::string &ownClangFolder();
 /// Whether it belongs to the compiler or to an installed library, and so is not
 /// expected to change.
 bool isSystemFile(llvm::StringRef Path);
+
+/// The files and links below \p Folder, from there and in order, but for what
+/// \p Skips. That is given whole paths.
+std::vector<std::string>
+filesBelow(const std::string &Folder,
+           llvm::function_ref<bool(const std::string &)> Skips);
+/// With their modes, and links as links. One that is missing is passed over.
+llvm::Error copyFiles(const std::string &From, const std::string &To,
+                      llvm::ArrayRef<std::string> Names);
+/// Empty if it cannot be read.
+std::string contentsOf(const llvm::Twine &Path);
+std::string replaced(llvm::StringRef Text, llvm::StringRef Old,
+                     llvm::StringRef New);
 
 /// Whether writeFile() is likely to work. It changes nothing.
 llvm::Error checkWritable(const std::string &Path);

@@ -19,8 +19,10 @@ double processorNs(bool OfChildren);
 /// Removes a folder when it goes, or when this process ends in any other way.
 class TemporaryFolder {
 public:
-  /// It keeps \p LockFD, if that is one, until the folder is gone.
-  TemporaryFolder(std::string Made, int LockFD);
+  /// It is \p Name within \p Parent, so that paths and with them the keys of
+  /// the cache are the same in each run. Where that is taken, it is elsewhere.
+  static llvm::Expected<std::shared_ptr<TemporaryFolder>>
+  make(llvm::StringRef Parent, llvm::StringRef Name);
   ~TemporaryFolder();
   TemporaryFolder(const TemporaryFolder &) = delete;
   TemporaryFolder &operator=(const TemporaryFolder &) = delete;
@@ -28,6 +30,9 @@ public:
   const std::string Path;
 
 private:
+  /// It keeps \p LockFD, if that is one, until the folder is gone.
+  TemporaryFolder(std::string Made, int LockFD);
+
   int LockFD, Remover = 0;
 };
 

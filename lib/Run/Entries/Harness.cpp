@@ -1,8 +1,10 @@
 // Functions that are entered through jitbench's own harness.
 
 #include "jitbench/Frontend/OneLiner.h"
+#include "jitbench/Link/Symbols.h"
 #include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Run/Benchmark.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -100,6 +102,33 @@ struct HarnessEntry : Entry {
 };
 } // namespace
 
+/// A source that a program takes functions from is its library, and those that
+/// the program happens not to call are no benchmarks.
+static void dropLibraries(std::vector<Benchmark> &Found,
+                          const BuiltProgram &B) {
+  auto Main = find_if(
+      Found, [](const Benchmark &S) { return S.Found.Symbol == "main"; });
+  if (Main == Found.end() || Found.size() == 1)
+    return;
+  std::vector<std::vector<GlobalSymbol>> Symbols;
+  StringMap<unsigned> Definers;
+  for (const Unit &U : B.Units)
+    for (const GlobalSymbol &S :
+         Symbols.emplace_back(expectedToOptional(symbolsOf({U.Object, ""}))
+                                  .value_or(std::vector<GlobalSymbol>())))
+      if (S.IsDefined && S.IsStrong)
+        Definers[S.Name] = Symbols.size() - 1;
+  SetVector<unsigned> Used;
+  Used.insert(Main->Source);
+  for (size_t I = 0; I < Used.size(); ++I)
+    for (const GlobalSymbol &S : Symbols[Used[I]])
+      if (!S.IsDefined && Definers.contains(S.Name))
+        Used.insert(Definers[S.Name]);
+  erase_if(Found, [&](const Benchmark &S) {
+    return S.Source != Used.front() && Used.contains(S.Source);
+  });
+}
+
 std::vector<Benchmark> listHarnessed(const BuiltProgram &B,
                                      const Selection &Asked) {
   std::vector<Benchmark> Found;
@@ -119,6 +148,8 @@ std::vector<Benchmark> listHarnessed(const BuiltProgram &B,
                        std::make_shared<HarnessEntry>()});
       ++Uses[F.Name];
     }
+  if (Asked.Functions.empty())
+    dropLibraries(Found, B);
   if (Found.size() > 1 && Asked.Functions.empty())
     erase_if(Found,
              [](const Benchmark &S) { return S.Found.Symbol == "main"; });
