@@ -109,9 +109,10 @@ unsigned WorkCounter::count(Definition Function) {
 unsigned WorkCounter::countInLoop(ArrayRef<Instruction> Loop) {
   MovesAreFree = true;
   return count_if(Loop, [&](const Instruction &I) {
-    bool Steers =
-        I.Traits && !I.Traits->mayLoad() &&
-        (I.Traits->isCompare() || (I.Traits->isBranch() && I.JumpsTo));
+    // To LLVM, a subtraction is a comparison too.
+    bool Steers = I.Traits && !I.Traits->mayLoad() &&
+                  ((I.Traits->isCompare() && !I.Traits->getNumDefs()) ||
+                   (I.Traits->isBranch() && I.JumpsTo));
     return !Steers && isWork(I);
   });
 }

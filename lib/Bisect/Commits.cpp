@@ -44,9 +44,7 @@ std::vector<Step> CommitBisection::stepsAmong(ArrayRef<Commit> Commits,
   return findSteps(
       {Commits.size() - 1, [&](size_t Index) { return At(Index) != nullptr; },
        [&](size_t A, size_t B) { return areIdentical(*At(A), *At(B)); },
-       [&](size_t A, size_t B) {
-         return TimeRatio(*At(A), *At(B), Resolution);
-       }},
+       [&](size_t A, size_t B) { return RatioOf(*At(A), *At(B), Resolution); }},
       Ratio);
 }
 
@@ -59,7 +57,8 @@ static Message nameOf(const Commit &C) {
 
 Message CommitBisection::describe(ArrayRef<Commit> Commits, const Step &Found) {
   const Commit &Last = Commits[Found.After];
-  std::string Ratio = formatFixed(Found.Ratio, 3);
+  Message Ratio(By == Metric::Time ? msg::TimesTheTime : msg::TimesTheCount,
+                formatFixed(Found.Ratio, 3));
   if (Found.After > Found.Before + 1) {
     Message Names;
     for (const Commit &C :

@@ -21,6 +21,11 @@ using namespace llvm;
 
 namespace jitbench {
 
+static Message describeRatio(double Ratio, Metric By) {
+  return {By == Metric::Time ? msg::TakesAsLong : msg::ExecutesAsMany,
+          formatNumber(Ratio)};
+}
+
 namespace {
 
 /// A step of one side's pipeline that makes the difference.
@@ -126,7 +131,7 @@ std::optional<double> PassBisection::ratio(const Benchmark *Base,
   auto [Known, IsNew] = Ratios.try_emplace({Base, Other});
   // A step has only to tell no difference from the whole of it.
   if (IsNew)
-    Known->second = TimeRatio(*Base, *Other, std::pow(FullRatio, 0.25) - 1);
+    Known->second = RatioOf(*Base, *Other, std::pow(FullRatio, 0.25) - 1);
   return Known->second;
 }
 
@@ -223,7 +228,7 @@ Message PassBisection::blameRequiredPasses() {
     return confirm(*Found);
   Listings.push_back(listChange(msg::PluginTitle, compile(Plain, {}, true),
                                 compile(Own, {}, true)));
-  return {msg::AtPlugin, join(Names, ", "), formatNumber(*Ratio)};
+  return {msg::AtPlugin, join(Names, ", "), describeRatio(*Ratio, By)};
 }
 
 /// In the variant's pipeline, the step that makes the code slow for good; in
@@ -280,7 +285,7 @@ Message PassBisection::confirm(const Culprit &Found) {
   if (Ratio)
     Evidence = {isSlower(*Ratio) ? msg::StepConfirmed : msg::StepShared,
                 Message(Harms ? msg::WithStep : msg::WithoutStep,
-                        formatNumber(*Ratio))};
+                        describeRatio(*Ratio, By))};
   return {Harms ? msg::AtHarmfulPass : msg::AtMissedPass,
           describeStep(Found.Passes, Found.Step), Evidence};
 }

@@ -78,7 +78,7 @@ struct Searcher {
     return std::log(Ratio) / std::log(FullRatio);
   }
 
-  const Versions &History;
+  const Timeline &History;
   double FullRatio;
   std::set<size_t> Broken;
   std::vector<Step> Found;
@@ -122,7 +122,7 @@ void Searcher::search(size_t From, size_t To, double Share) {
   search(*Middle, To, Share - *Earlier);
 }
 
-std::vector<Step> findSteps(const Versions &History, double FullRatio) {
+std::vector<Step> findSteps(const Timeline &History, double FullRatio) {
   Searcher S{History, FullRatio};
   S.search(0, History.Last, 1);
   for (const Step &Each : S.Found)

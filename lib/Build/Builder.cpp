@@ -1,5 +1,7 @@
 #include "Steps.h"
 #include "jitbench/Frontend/Compile.h"
+#include "jitbench/Frontend/Toolchain.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Errors.h"
 #include "llvm/Support/Regex.h"
 
@@ -154,6 +156,26 @@ static Error compileWithFallback(const Programs &All, const Builder &Tools,
   return Problem;
 }
 
+/// Only Clang can be given another text for a header. Empty if no recipe has to
+/// change for that.
+static Expected<std::vector<Recipe>>
+withClangForHeaders(const Programs &Surveys, ArrayRef<Recipe> Recipes) {
+  for (const auto &B : Surveys)
+    for (const Settable &Place : settablesOf(*B)) {
+      if (Place.File.empty() || !B->From->HasProjectCompiler ||
+          clangMajorOf(B->From->How.Compiler))
+        continue;
+      std::vector<Recipe> Changed = Recipes;
+      for (Recipe &R : Changed)
+        if (Error E = R.HasProjectCompiler
+                          ? R.useClang({msg::SetInHeader, Place.Name})
+                          : Error::success())
+          return E;
+      return Changed;
+    }
+  return std::vector<Recipe>();
+}
+
 Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
                                   const Selection &Wanted,
                                   BuildLog &Log) const {
@@ -168,6 +190,11 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
   if (!Wanted.Sweeps.empty()) {
     if (Error E = compileWithFallback(All, *this, Link, Log))
       return E;
+    Expected<std::vector<Recipe>> Changed = withClangForHeaders(All, Recipes);
+    if (!Changed)
+      return Changed.takeError();
+    if (!Changed->empty())
+      return build(*Changed, Wanted, Log);
     if (Error E = expandSurveys(All, Wanted.Sweeps).moveInto(All))
       return E;
   }

@@ -63,7 +63,10 @@ std::vector<Flags> Project::outsideLibraries(ArrayRef<LinkStep> Steps) const {
   };
   for (const LinkStep &Step : Steps)
     for (const std::string &Word : Step.Words) {
+      // Ninja also lists the file that an -l stands for.
       if (Word.starts_with("/") && isBinary(Word) &&
+          !is_contained(Step.Words,
+                        "-l" + sys::path::stem(Word).substr(3).str()) &&
           !isWithin(Word, Entries.Folder))
         Add({Word});
       if (!Word.starts_with("-l"))

@@ -120,8 +120,10 @@ static Error chooseCompilers(MutableArrayRef<Recipe> Recipes,
     const char *Option = Own.empty() ? "--compiler" : "--variant";
     if (Own.empty() && !Need.empty())
       R.Notes.push_back({{msg::UsedClang, Need, Default}});
-    else if (Own.empty())
+    else if (Own.empty()) {
       Own = Default;
+      R.HasProjectCompiler = !Own.empty() && Asked.Building.Compiler.empty();
+    }
     if (Own == Builtin)
       Own.clear();
     if (!Own.empty() && !canRun(Own))
@@ -207,6 +209,15 @@ Flags Recipe::flags(size_t Index) const {
 
 Flags Recipe::complete(const Flags &Given) const {
   return Within ? Given : withDefaults(Given);
+}
+
+Error Recipe::useClang(const Message &Need) {
+  Notes.push_back({{msg::UsedClang, Need, std::exchange(How.Compiler, "")}});
+  HasProjectCompiler = false;
+  for (auto [File, Own] : zip(Sources, Common))
+    if (Error E = commonFor(File).moveInto(Own))
+      return E;
+  return Error::success();
 }
 
 void Recipe::markAsVersion(const std::string &Name) {

@@ -7,6 +7,9 @@
 
 namespace jitbench {
 
+/// The places of the swept names.
+std::vector<Settable> settablesOf(const BuiltProgram &Survey);
+
 /// \p Surveys have been parsed, and so know where the swept names are. Gives
 /// each of them at each point, yet to be compiled.
 llvm::Expected<Programs> expandSurveys(const Programs &Surveys,

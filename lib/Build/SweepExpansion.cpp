@@ -90,19 +90,23 @@ static Error checkRanges(ArrayRef<Settable> Places, ArrayRef<Sweep> Sweeps) {
   return Error::success();
 }
 
+std::vector<Settable> settablesOf(const BuiltProgram &Survey) {
+  std::vector<Settable> Settables;
+  for (const Unit &U : Survey.Units)
+    append_range(Settables, U.Settables);
+  // A name of the snippet's own hides the same one in a header.
+  for (const Settable &Own : std::vector(Settables))
+    erase_if(Settables, [&](const Settable &Place) {
+      return Own.File.empty() && !Place.File.empty() && Place.Name == Own.Name;
+    });
+  return Settables;
+}
+
 Expected<Programs> expandSurveys(const Programs &Surveys,
                                  ArrayRef<Sweep> Sweeps) {
   Programs All;
   for (const auto &Survey : Surveys) {
-    std::vector<Settable> Settables;
-    for (const Unit &U : Survey->Units)
-      append_range(Settables, U.Settables);
-    // A name of the snippet's own hides the same one in a header.
-    for (const Settable &Own : std::vector(Settables))
-      erase_if(Settables, [&](const Settable &Place) {
-        return Own.File.empty() && !Place.File.empty() &&
-               Place.Name == Own.Name;
-      });
+    std::vector<Settable> Settables = settablesOf(*Survey);
     for (const Sweep &S : Sweeps)
       if (none_of(Settables,
                   [&](const Settable &Place) { return Place.Name == S.Name; }))

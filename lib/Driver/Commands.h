@@ -6,6 +6,7 @@
 #include "jitbench/Core/Run.h"
 #include "jitbench/Driver/Driver.h"
 #include "jitbench/Engine/Stages.h"
+#include "jitbench/Measure/Paired.h"
 #include "jitbench/Options/Request.h"
 #include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"
@@ -50,6 +51,9 @@ struct Invocation {
   /// A program, or a benchmark itself, may read one of these.
   ReadWatcher Outputs;
   llvm::StringSet<> HeadersSeen, DiagnosticsSeen;
+  /// What is left for gates that stay open, and the part of it that the next
+  /// snippet may use.
+  double ExtraNs = ExtraGateNs, ExtraShare = 1;
 
   /// Prints its warnings.
   llvm::Expected<Snippet> read(llvm::ArrayRef<std::string> Inputs);

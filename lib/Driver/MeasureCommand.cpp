@@ -28,8 +28,10 @@ measureVersions(const Request &Asked, const Versions &All, Invocation &Call,
   Run.Results.Contexts = {describeRun(All.Today, *Run.Where)};
   if (Latest && Against.empty())
     Run.Previous = *Latest;
+  double GivenNs = Run.ExtraNs = Call.ExtraShare * Call.ExtraNs;
   if (Error E = runStages(Run))
     return E;
+  Call.ExtraNs -= GivenNs - Run.ExtraNs;
   if (Latest)
     *Latest = Run.Built;
   return std::move(Run.Results);

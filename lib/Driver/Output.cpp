@@ -88,6 +88,14 @@ Error flushStandardOutput() {
 Error writeOutputs(const RunResults &Results, const Request &Asked,
                    const Invocation &Call) {
   const OutputOptions &Writing = Asked.Writing;
+  auto Write = [&](Format Kind, raw_ostream &Out) {
+    // What has been saved once stays whole.
+    if (Kind == Format::Json && !Writing.Shown.Activity &&
+        none_of(Asked.Inputs, isResultsFile))
+      writeReport(Kind, thinned(Results), Writing.Shown, Out);
+    else
+      writeReport(Kind, Results, Writing.Shown, Out);
+  };
   Error Problems = Error::success();
   for (const Output &File : Writing.Files) {
     if (const char *Reason = whyKept(File, Results, Asked)) {
@@ -97,13 +105,12 @@ Error writeOutputs(const RunResults &Results, const Request &Asked,
     }
     Error Problem = about(File, checkOutput(File, Asked, Call));
     if (!Problem)
-      Problem = writeFile(File.Path, [&](raw_ostream &Out) {
-        writeReport(File.Kind, Results, Writing.Shown, Out);
-      });
+      Problem = writeFile(File.Path,
+                          [&](raw_ostream &Out) { Write(File.Kind, Out); });
     Problems = joinErrors(std::move(Problems), std::move(Problem));
   }
   outs().enable_colors(wantsColor(STDOUT_FILENO));
-  writeReport(Writing.Printed, Results, Writing.Shown, outs());
+  Write(Writing.Printed, outs());
   if (Writing.Printed != Format::Table)
     writeProblems(Results, errs());
   return joinErrors(std::move(Problems), flushStandardOutput());

@@ -113,6 +113,8 @@ Expected<int> suiteCommand(const Request &Typed, Invocation &Call) {
       All.NotReached.push_back(Path);
       continue;
     }
+    // One stubborn gate must leave time for the later ones.
+    Call.ExtraShare = Index + 1 == Paths.size() ? 1 : 0.5;
     Expected<int> Status = addToSuite(Path, Call, All);
     Call.Display.clear();
     if (Status)

@@ -48,6 +48,8 @@ static Error runRound(ArrayRef<std::string> Inputs, Invocation &Call,
 Expected<int> watchCommand(const Request &Asked, Invocation &Call) {
   if (Error E = checkOutputs(Asked, Call))
     return E;
+  // Somebody is waiting for each round.
+  Call.ExtraNs = 0;
   Stamps Known;
   for (const std::string &Path : Asked.Inputs)
     Known[Path] = stampOf(Path);

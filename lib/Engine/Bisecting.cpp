@@ -7,9 +7,10 @@ using namespace llvm;
 
 namespace jitbench {
 
-static std::optional<double> timeRatio(const Benchmark &Baseline,
-                                       const Benchmark &Own, double Resolution,
-                                       const Host &Model) {
+static std::optional<double> measureRatio(const Benchmark &Baseline,
+                                          const Benchmark &Own,
+                                          double Resolution,
+                                          const Host &Model) {
   std::unique_ptr<Host> Where = Model.forOtherPrograms();
   Case Sides[] = {caseFor(Baseline), caseFor(Own)};
   for (Case &C : Sides)
@@ -17,12 +18,17 @@ static std::optional<double> timeRatio(const Benchmark &Baseline,
   Settings Coarse = Model.Asked.Sampling.Experiment;
   Coarse.Margin = Coarse.NoiseThreshold =
       std::max(Resolution, Coarse.NoiseThreshold);
-  ComparisonPlan Planned{{{&Sides[1], &Sides[0]}}};
+  ComparisonPlan Planned{
+      {{.Own = &Sides[1], .Baseline = &Sides[0], .By = Coarse.Compared}}};
   TimingCpu Cpu(*Where, 1);
   timeEach(Sides, Planned, Cpu);
   Model.Watcher.EnterPhase("bisecting");
-  comparePairs(Planned.Pairs, Coarse, Cpu);
-  const std::optional<Comparison> &Found = Planned.Pairs.front().Ratio;
+  if (Coarse.Compared == Metric::Instructions)
+    for (Case &C : make_filter_range(Sides, std::mem_fn(&Case::measured)))
+      addInstructions(C, *Where);
+  double NoExtraNs = 0;
+  comparePairs(Planned.Pairs, Coarse, Cpu, NoExtraNs);
+  const std::optional<Comparison> &Found = Planned.Pairs.front().reported();
   return Found ? std::optional(Found->Ratio) : std::nullopt;
 }
 
@@ -68,16 +74,21 @@ void bisect(RunState &Run) {
            Asked.Against.starts_with("git:") && Asked.Variants.size() != 2,
        Searched = false;
   for (const Pair &P : Run.Planned.Pairs) {
-    if (P.AgainstSaved || !P.Ratio || P.Ratio->Name != P.Ratio->BaselineName ||
+    const std::optional<Comparison> &Whole = P.reported();
+    if (P.AgainstSaved || !Whole || Whole->Name != Whole->BaselineName ||
         P.Baseline->VersionOf.has_value() != OverCommits ||
-        (P.Ratio->Outcome != Verdict::Slower &&
-         (!OverCommits || P.Ratio->Outcome != Verdict::Faster)))
+        (Whole->Outcome != Verdict::Slower &&
+         (!OverCommits || Whole->Outcome != Verdict::Faster)))
       continue;
     Bisection Task{
-        *P.Own->Of, *P.Baseline->Of, P.Ratio->Ratio, Run.Tools,
+        *P.Own->Of,
+        *P.Baseline->Of,
+        Whole->Ratio,
+        Run.Tools,
         [&](const Benchmark &A, const Benchmark &B, double Resolution) {
-          return timeRatio(A, B, Resolution, *Run.Where);
-        }};
+          return measureRatio(A, B, Resolution, *Run.Where);
+        },
+        P.By};
     Programs Kept;
     auto BuildAt = [&](StringRef Hash) {
       return buildAt(Hash, Task, Run, Kept);

@@ -5,6 +5,7 @@
 #include "jitbench/Measure/Paired.h"
 #include "jitbench/Measure/Sampler.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
@@ -12,7 +13,7 @@ namespace jitbench {
 
 static void noteResult(Case &C, const SideResult &Found) {
   BenchmarkResult &Result = C.Result;
-  if (Found.Timed) {
+  if (Found.Timed && !Result.Error) {
     Result = *Found.Timed;
     C.Preliminary = false;
   }
@@ -23,45 +24,59 @@ static void noteResult(Case &C, const SideResult &Found) {
       Result.Warnings.push_back(W);
 }
 
-/// All of \p Group have one baseline. \p Total counts the pairs of the whole
-/// run.
-static void compareGroup(ArrayRef<Pair *> Group, size_t Total,
-                         const Settings &S, TimingCpu &Cpu) {
+namespace {
+/// Pairs that have one baseline.
+struct Group {
+  std::vector<Pair *> Pairs;
+  std::unique_ptr<PairedRun> Sessions;
+};
+} // namespace
+
+static void concludeGroup(const Group &G, const Settings &S) {
+  std::vector<SideResult> Results = G.Sessions->results();
+  noteResult(*G.Pairs.front()->Baseline, Results.front());
+  for (auto [P, Found] : zip(G.Pairs, drop_begin(Results))) {
+    noteResult(*P->Own, Found);
+    if (P->measured() && Found.Relative)
+      conclude(*P, *Found.Relative, S);
+  }
+}
+
+/// \p Total counts the pairs of the whole run.
+static Group compareGroup(std::vector<Pair *> Pairs, size_t Total,
+                          const Settings &S, TimingCpu &Cpu) {
   auto Enter = [&](const Case &C, const std::vector<double> &Thresholds) {
     return Side{Cpu.Where.startable(*C.Of), *C.Known, Thresholds,
                 C.Preliminary ? std::optional(C.Result) : std::nullopt};
   };
-  std::vector<Side> Sides{Enter(*Group.front()->Baseline, {})};
-  for (const Pair *P : Group)
-    Sides.push_back(Enter(*P->Own, P->Thresholds));
+  std::vector<Side> Sides{Enter(*Pairs.front()->Baseline, {})};
+  // No time can decide a gate on two results that cannot be compared.
+  for (const Pair *P : Pairs)
+    Sides.push_back(
+        Enter(*P->Own, whyIncomparable(P->Own->Result, P->Baseline->Result)
+                           ? std::vector<double>()
+                           : P->Thresholds));
   Cpu.Core.ensure(waitingBudgetNs(S, 1) / 2);
-  std::vector<SideResult> Results =
-      compareInTurns(Sides, S, Total, Cpu.Core, Cpu.Watcher);
-
-  noteResult(*Group.front()->Baseline, Results.front());
-  std::vector<Pair *> Survivors;
-  for (auto [P, Found] : zip(Group, drop_begin(Results))) {
-    noteResult(*P->Own, Found);
-    if (!P->measured())
-      continue;
-    Survivors.push_back(P);
-    if (Found.Relative)
-      conclude(*P, *Found.Relative, S);
-  }
+  Group Made{Pairs,
+             compareInTurns(std::move(Sides), S, Total, Cpu.Core, Cpu.Watcher)};
+  concludeGroup(Made, S);
   // One failure ends the sessions for all.
-  if (!Survivors.empty() && Survivors.size() < Group.size())
-    compareGroup(Survivors, Total, S, Cpu);
+  erase_if(Pairs, [](const Pair *P) { return !P->measured(); });
+  return Pairs.empty() || Pairs.size() == Made.Pairs.size()
+             ? std::move(Made)
+             : compareGroup(Pairs, Total, S, Cpu);
 }
 
 void comparePairs(MutableArrayRef<Pair> Pairs, const Settings &S,
-                  TimingCpu &Cpu) {
+                  TimingCpu &Cpu, double &ExtraNs) {
   MapVector<const Case *, std::vector<Pair *>> ByBaseline;
   size_t Total = 0;
   for (Pair &P : Pairs) {
-
+    concludeByCount(P, S);
     if (!P.AgainstSaved && P.measured() &&
         areIdentical(*P.Own->Of, *P.Baseline->Of)) {
-      P.Ratio = identicalTo(*P.Own, *P.Baseline);
+      P.Ratio = identicalTo(*P.Own, *P.Baseline, Metric::Time);
+      P.CountRatio = identicalTo(*P.Own, *P.Baseline, Metric::Instructions);
     } else if (mayHaveRatio(P) && P.AgainstSaved) {
       concludeUnpaired(P, S);
     } else if (mayHaveRatio(P)) {
@@ -69,15 +84,24 @@ void comparePairs(MutableArrayRef<Pair> Pairs, const Settings &S,
       ++Total;
     }
   }
+  std::vector<Group> Open;
   for (ArrayRef<Pair *> Left : make_second_range(ByBaseline))
     for (size_t First = 0; First < Left.size() && !Cpu.Watcher.Interrupted();
          First += MaxSides - 1)
-      compareGroup(Left.drop_front(First).take_front(MaxSides - 1), Total, S,
-                   Cpu);
+      if (Group Made = compareGroup(
+              Left.drop_front(First).take_front(MaxSides - 1), Total, S, Cpu);
+          S.ExtendsGates && Made.Sessions->isOpen())
+        Open.push_back(std::move(Made));
+  extendOpen(
+      map_to_vector(Open, [](const Group &G) { return G.Sessions.get(); }),
+      ExtraNs, Cpu.Watcher);
+  for (const Group &G : Open)
+    concludeGroup(G, S);
 }
 
 void compare(RunState &Run) {
-  comparePairs(Run.Planned.Pairs, Run.Asked.Sampling.Experiment, *Run.Cpu);
+  comparePairs(Run.Planned.Pairs, Run.Asked.Sampling.Experiment, *Run.Cpu,
+               Run.ExtraNs);
 }
 
 void compareAnswers(RunState &Run) {

@@ -30,11 +30,15 @@ void collect(RunState &Run) {
        make_filter_range(Run.Planned.Pairs, std::mem_fn(&Pair::measured))) {
     std::string Title = P.Own->title();
 
-    if (Message Reason = whyIncomparable(P.Own->Result, P.Baseline->Result);
-        Reason && P.Ratio && !P.isIdentical())
+    const std::optional<Comparison> &Found = P.reported();
+    if (Message Reason =
+            whyIncomparable(P.Own->Result, P.Baseline->Result, P.By);
+        Reason && Found && !P.isIdentical())
       Results.note({msg::NoVerdict, Reason}, Title);
-    if (P.Ratio)
-      Results.Comparisons.emplace_back(*P.Ratio).Answers = P.Answer;
+    if (Found)
+      Results.Comparisons.emplace_back(*Found).Answers = P.Answer;
+    else if (P.By == Metric::Instructions)
+      Results.note({msg::CountsLacking, Title});
     else if (!P.AgainstSaved)
       Results.note({msg::NoRatio, P.Baseline->title()}, Title);
   }

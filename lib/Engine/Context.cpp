@@ -14,17 +14,6 @@ std::string versionText() {
   return "jitbench " JITBENCH_VERSION " (" + builtinCompilerVersion() + ")";
 }
 
-static std::string describeCompilers(ArrayRef<Recipe> Recipes) {
-  std::vector<std::string> Versions;
-  for (const Recipe &R : Recipes) {
-    std::string Version = R.How.Compiler.empty() ? builtinCompilerVersion()
-                                                 : versionOf(R.How.Compiler);
-    if (!is_contained(Versions, Version))
-      Versions.push_back(Version);
-  }
-  return join(Versions, ", ");
-}
-
 static std::vector<Assignment> describeVariants(ArrayRef<Variant> All) {
   std::vector<Assignment> Described;
   for (const Variant &V : All) {
@@ -44,7 +33,7 @@ Context describeRun(ArrayRef<Recipe> Recipes, const Host &Where) {
                                  /*LowerCase=*/true, 16),
               .Timestamp = timestampNow(),
               .Version = JITBENCH_VERSION,
-              .Compiler = describeCompilers(Recipes),
+
               .Inputs = Inputs.empty() || Inputs.front() == "-"
                             ? std::vector{Recipes.front().Sources.front().Path}
                             : Inputs.vec(),

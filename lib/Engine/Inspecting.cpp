@@ -59,6 +59,37 @@ void addExplanations(RunState &Run) {
   });
 }
 
+void addInstructions(Case &C, Host &Where) {
+  // Counts that differ, as with a random seed, need an interval.
+  constexpr size_t IfEqual = 2, Otherwise = 8;
+  const CounterId Id = counterFor(Quantity::Instructions);
+  Benchmark S = forCounting(*C.Of, Where);
+  std::vector<double> Counts;
+  while (Counts.size() < (all_equal(Counts) ? IfEqual : Otherwise)) {
+    CounterValues Found = countInstructions(S, Where).Counts;
+    if (!Found.contains(Id))
+      return;
+    Counts.push_back(Found[Id]);
+  }
+  Estimate Mean = estimate(Counts, Statistic::Mean,
+                           Where.Asked.Sampling.Experiment.Confidence);
+  C.Result.Counts[Id] = Mean.Value;
+  C.Result.InstructionInterval = Mean.Bounds;
+}
+
+void addMetric(RunState &Run) {
+  // Identical code has no count to compare, and may be most of a project.
+  forEachMeasured(Run, [&](Case &C) {
+    auto Own = make_filter_range(Run.Planned.Pairs, [&](const Pair &P) {
+      return P.Own == &C || P.Baseline == &C;
+    });
+    if (Own.empty() || any_of(Own, [](const Pair &P) {
+          return P.AgainstSaved || !areIdentical(*P.Own->Of, *P.Baseline->Of);
+        }))
+      addInstructions(C, *Run.Where);
+  });
+}
+
 void addGatedCounts(RunState &Run) {
   for (const Check &Each : Run.Planned.Checks)
     for (Quantity What = Each.Condition.What; Case *C : Each.sides()) {

@@ -1,9 +1,11 @@
 // The stages from a request to a plan.
 
 #include "Steps.h"
+#include "jitbench/Frontend/Compile.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Report/Listings.h"
 #include "jitbench/Support/Errors.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gnu/libc-version.h>
 
@@ -25,10 +27,25 @@ static std::string describeLibraries(const Programs &Built) {
                        : join(Names, ", ");
 }
 
+static std::string describeCompilers(const Programs &Built) {
+  SetVector<StringRef> Compilers;
+  for (const auto &B : Built)
+    if (!B->From->VersionOf)
+      Compilers.insert(B->From->How.Compiler);
+  std::vector<std::string> Names;
+  for (StringRef Each : Compilers)
+    if (std::string Name =
+            Each.empty() ? builtinCompilerVersion() : versionOf(Each.str());
+        !is_contained(Names, Name))
+      Names.push_back(Name);
+  return join(Names, ", ");
+}
+
 Error build(RunState &Run) {
   if (Error E = Run.Build().moveInto(Run.Built))
     return E;
   Run.Results.Contexts.front().StandardLibrary = describeLibraries(Run.Built);
+  Run.Results.Contexts.front().Compiler = describeCompilers(Run.Built);
   Run.Compared = Run.Built;
   addPrevious(Run.Compared, Run.Previous);
   return Error::success();
@@ -84,8 +101,8 @@ void setIdenticalAside(RunState &Run) {
       continue;
     }
     for (const Case &C : Sides.drop_front()) {
-      Comparison &Found =
-          Run.Results.Comparisons.emplace_back(identicalTo(C, First));
+      Comparison &Found = Run.Results.Comparisons.emplace_back(
+          identicalTo(C, First, Run.Asked.Comparing.By));
       Found.Answers = {Agreement::Equal};
       Found.Timed = false;
     }

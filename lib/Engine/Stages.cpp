@@ -47,6 +47,7 @@ constexpr Stage Stages[] = {
     {"making inputs up",    addWork,           IF(!R.Choosing.Regime.Bytes.empty() || !R.Choosing.Regime.Items.empty()), Timed},
     {"waiting for a CPU",   claimCpu},
     {"measuring",           timeAlone},
+    {"counting",            addMetric,         IF(R.Comparing.By == Metric::Instructions)},
     {"comparing",           compare},
     {"measuring",           finishTimes},
     {"measuring",           addHotTimes,       IF(R.Choosing.Regime.Cold), Timed},

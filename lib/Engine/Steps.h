@@ -37,8 +37,9 @@ void timeEach(llvm::MutableArrayRef<Case> All, const ComparisonPlan &Planned,
 // Comparing.cpp
 void compare(RunState &Run);
 void compareAnswers(RunState &Run);
+/// Takes what it spends on open gates from \p ExtraNs.
 void comparePairs(llvm::MutableArrayRef<Pair> Pairs, const Settings &S,
-                  TimingCpu &Cpu);
+                  TimingCpu &Cpu, double &ExtraNs);
 
 // Regimes.cpp
 llvm::Error addWork(RunState &Run);
@@ -51,6 +52,9 @@ void addEvents(RunState &Run);
 void addProfiles(RunState &Run);
 void addExplanations(RunState &Run);
 void addProfileChanges(RunState &Run);
+void addMetric(RunState &Run);
+/// Counts them often enough to know how far the count varies.
+void addInstructions(Case &C, Host &Where);
 void addGatedCounts(RunState &Run);
 void addCompileTimes(RunState &Run);
 

@@ -53,7 +53,8 @@ static DenseSet<const Case *> findCompared(ArrayRef<Pair> Pairs,
       S.MaxSamples != Settings().MaxSamples)
     return Found;
   for (const Pair &P : Pairs)
-    if (!P.AgainstSaved && !areIdentical(*P.Own->Of, *P.Baseline->Of))
+    if (!P.AgainstSaved && P.needsTimeRatio() &&
+        !areIdentical(*P.Own->Of, *P.Baseline->Of))
       Found.insert_range(std::array{P.Own, P.Baseline});
   return Found;
 }

@@ -62,22 +62,25 @@ static bool disagrees(const Pair &P) {
 }
 
 /// \p Own is either side of \p P, and is set against the other.
-static Decision decideRatio(const Pair &P, const Case *Own, Relation How,
-                            double Limit) {
+static Decision decideRatio(const Pair &P, const Case *Own, Metric By,
+                            Relation How, double Limit) {
   if (std::optional<Decision> Problem = disqualify({P.Own, P.Baseline}))
     return *Problem;
   if (disagrees(P))
     return decideAnswer(P);
-  if (!P.Ratio)
-    return {Undecided, {msg::NotCompared, Own->title()}};
-  if (Message Reason = whyIncomparable(P.Own->Result, P.Baseline->Result);
+  const std::optional<Comparison> &Found = P.ratioOf(By);
+  if (!Found)
+    return {Undecided,
+            {By == Metric::Time ? msg::NotCompared : msg::CountsLacking,
+             Own->title()}};
+  if (Message Reason = whyIncomparable(P.Own->Result, P.Baseline->Result, By);
       Reason && !P.isIdentical())
     return {Undecided, Reason};
-  Interval Bounds = P.Ratio->Bounds;
+  Interval Bounds = Found->Bounds;
   if (Own != P.Own)
     Bounds = {1 / Bounds.High, 1 / Bounds.Low};
-  Message Evidence(msg::HasRatio, Own->title(),
-                   formatRange(Bounds, formatPrecisely),
+  Message Evidence(By == Metric::Time ? msg::HasRatio : msg::HasCountRatio,
+                   Own->title(), formatRange(Bounds, formatPrecisely),
                    (Own == P.Own ? P.Baseline : P.Own)->title());
   return {decide(Bounds, How, Limit),
           P.Answer.OtherInput ? Message(msg::OnOtherInputs, Evidence)
@@ -193,7 +196,7 @@ static Decision decideCheck(const Check &C, ArrayRef<Pair> Pairs) {
     if (!P.joins(C.Own, C.Other))
       continue;
     if (G.isTimed())
-      return decideRatio(P, C.Own, G.How, G.Limit);
+      return decideRatio(P, C.Own, Metric::Time, G.How, G.Limit);
     if (disagrees(P) && (G.What <= Quantity::Cycles || G.isRate()))
       return decideAnswer(P);
   }
@@ -229,8 +232,10 @@ std::vector<GateResult> decideGates(const ComparisonPlan &Planned) {
       Add(msg::SameAnswer, decideAnswer(P));
   for (const Pair &P : Planned.Pairs)
     if (P.FailIfSlower && !isSuperseded(P, Planned.Pairs))
-      Add({msg::AtMostSlower, formatPercent(*P.FailIfSlower)},
-          decideRatio(P, P.Own, Relation::AtMost, P.Thresholds.front()));
+      Add({P.By == Metric::Time ? msg::AtMostSlower : msg::AtMostMore,
+           formatPercent(*P.FailIfSlower)},
+          decideRatio(P, P.Own, P.By, Relation::AtMost,
+                      limitFor(*P.FailIfSlower)));
   for (const Check &C : Planned.Checks)
     Add(C.Condition.Text, decideCheck(C, Planned.Pairs));
   return Results;

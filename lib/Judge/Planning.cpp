@@ -175,13 +175,12 @@ Error Planner::finish() {
   if (Asked.FailIfSlower && Plan.Pairs.empty() && !Asked.MayBeEmpty)
     return createStringError("--fail-if-slower has nothing to compare; add "
                              "--baseline, --variant or --against");
-  if (Asked.FailIfSlower)
-    for (Pair &P : Plan.Pairs) {
-      P.FailIfSlower = Asked.FailIfSlower;
-      P.Thresholds.push_back(1 + (*Asked.FailIfSlower
-                                      ? *Asked.FailIfSlower
-                                      : Settings().NoiseThreshold));
-    }
+  for (Pair &P : Plan.Pairs) {
+    P.By = Asked.By;
+    P.FailIfSlower = Asked.FailIfSlower;
+    if (P.FailIfSlower && P.By == Metric::Time)
+      P.Thresholds.push_back(limitFor(*P.FailIfSlower));
+  }
   for (const Gate &Condition : Asked.Gates)
     if (Error E = addChecks(Condition, All, Plan))
       return createStringError("the gate '" + Condition.Text + "' " +

@@ -38,11 +38,12 @@ reassessRun(SavedRun &Own, const ComparisonOptions &Asked,
   for (Pair &P : Planned.Pairs) {
     if (hadOtherInputs(P, P.Own->Result.Inputs))
       Results.warn(msg::InputsDiffer, P.Own->title());
-    if (!mayHaveRatio(P))
-      continue;
-    concludeUnpaired(P, Experiment);
-    Results.Comparisons.emplace_back(*P.Ratio).Answers.Detail =
-        msg::SavedHasNoAnswer;
+    if (mayHaveRatio(P))
+      concludeUnpaired(P, Experiment);
+    concludeByCount(P, Experiment);
+    if (const std::optional<Comparison> &Found = P.reported())
+      Results.Comparisons.emplace_back(*Found).Answers.Detail =
+          msg::SavedHasNoAnswer;
   }
   Results.Gates = decideGates(Planned);
   for (const Case &C : Own.All)

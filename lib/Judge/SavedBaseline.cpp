@@ -91,7 +91,8 @@ Error Planner::pairWithSaved(RunResults Saved) {
                                  ", so no gate can compare them");
   noteOneSided("", OnlyNow, Results);
   noteOneSided(Asked.Against, OnlySaved, Results);
-  Results.note(msg::NotPaired);
+  if (Asked.By == Metric::Time)
+    Results.note(msg::NotPaired);
   if (Message Changed = differences(Run, Then))
     Results.warn({msg::SavedRunDiffers, Changed});
   return Error::success();

@@ -2,6 +2,7 @@
 
 #include "jitbench/Judge/Judge.h"
 #include "jitbench/Report/Wording/Messages.h"
+#include <cmath>
 
 using namespace llvm;
 
@@ -13,15 +14,17 @@ constexpr double UnpairedAllowance = 0.05;
 constexpr double LeastCycles = 0.05;
 
 Message whyIncomparable(const BenchmarkResult &Own,
-                        const BenchmarkResult &Baseline) {
+                        const BenchmarkResult &Baseline, Metric By) {
+  bool OfTime = By == Metric::Time;
   for (auto [One, Other] : {std::pair(&Own, &Baseline), {&Baseline, &Own}}) {
     std::string Name = displayName(One->Name, One->Variant);
-    if (One->Shows != Shortfall::None)
+    if (One->Shows != Shortfall::None &&
+        (OfTime || One->Shows != Shortfall::Learned))
       return {One->Shows == Shortfall::Learned     ? msg::TimedLearned
               : One->Shows == Shortfall::Unchecked ? msg::TimedUnchecked
                                                    : msg::TimedUsedUp,
               Name};
-    if (One->CodeCopies > 0U && !Other->CodeCopies)
+    if (OfTime && One->CodeCopies > 0U && !Other->CodeCopies)
       return {msg::OneUnlearned, Name};
     if (One->Restored && !Other->Restored && !Other->CodeCopies &&
         One->CodeCopies)
@@ -35,26 +38,54 @@ static bool takesTime(const BenchmarkResult &R) {
 }
 
 bool mayHaveRatio(const Pair &P) {
-  return P.measured() && takesTime(P.Own->Result) &&
+  return P.measured() && P.needsTimeRatio() && takesTime(P.Own->Result) &&
          takesTime(P.Baseline->Result);
 }
 
-Comparison identicalTo(const Case &Own, const Case &Baseline) {
+static Comparison comparisonOf(const Case &Own, const Case &Baseline, Metric By,
+                               Ratio Found, Verdict Outcome) {
   return {.Name = Own.Result.Name,
           .Variant = Own.Result.Variant,
           .RunId = Own.Result.RunId,
           .BaselineName = Baseline.Result.Name,
           .BaselineVariant = Baseline.Result.Variant,
-          .Outcome = Verdict::Identical};
+          .Ratio = Found.Value,
+          .Bounds = Found.Bounds,
+          .Outcome = Outcome,
+          .By = By};
+}
+
+Comparison identicalTo(const Case &Own, const Case &Baseline, Metric By) {
+  return comparisonOf(Own, Baseline, By, {}, Verdict::Identical);
+}
+
+static Comparison judgeRatio(const Pair &P, Metric By, Ratio Found,
+                             const Settings &S) {
+  return comparisonOf(*P.Own, *P.Baseline, By, Found,
+                      whyIncomparable(P.Own->Result, P.Baseline->Result, By)
+                          ? Verdict::Inconclusive
+                          : judge(Found.Bounds, S.NoiseThreshold));
 }
 
 void conclude(Pair &P, Ratio Found, const Settings &S) {
-  Comparison &C = P.Ratio.emplace(identicalTo(*P.Own, *P.Baseline));
-  C.Ratio = Found.Value;
-  C.Bounds = Found.Bounds;
-  C.Outcome = whyIncomparable(P.Own->Result, P.Baseline->Result)
-                  ? Verdict::Inconclusive
-                  : judge(Found.Bounds, S.NoiseThreshold);
+  P.Ratio = judgeRatio(P, Metric::Time, Found, S);
+}
+
+void concludeByCount(Pair &P, const Settings &S) {
+  const std::optional<Interval> &Own = P.Own->Result.InstructionInterval,
+                                &Base = P.Baseline->Result.InstructionInterval;
+  if (!Own || !Base || Own->Low <= 0 || Base->Low <= 0)
+    return;
+  Interval Bounds{Own->Low / Base->High, Own->High / Base->Low};
+  P.CountRatio = judgeRatio(
+      P, Metric::Instructions,
+      {std::clamp(std::sqrt(Bounds.Low * Bounds.High), Bounds.Low, Bounds.High),
+       Bounds},
+      S);
+}
+
+double limitFor(double FailIfSlower) {
+  return 1 + (FailIfSlower ? FailIfSlower : Settings().NoiseThreshold);
 }
 
 void concludeUnpaired(Pair &P, const Settings &S) {

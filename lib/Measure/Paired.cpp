@@ -16,16 +16,18 @@ namespace jitbench {
 constexpr double DefaultBudgetNs = 5e9;
 
 namespace {
-class PairedSampler {
+class PairedSampler : public PairedRun {
 public:
-  PairedSampler(std::span<const Side> Group, const Settings &S,
-                size_t Comparisons, ContentionMonitor &Core,
-                const Monitor &Watcher)
-      : Group(Group), S(S), Comparisons(Comparisons), Core(Core),
-        Watcher(Watcher), Results(Group.size()), Sessions(Group.size()),
-        Logs(Group.size()),
+  PairedSampler(std::vector<Side> Sides, const Settings &S, size_t Comparisons,
+                ContentionMonitor &Core, Monitor Watcher)
+      : Group(std::move(Sides)), S(S), Comparisons(Comparisons), Core(Core),
+        Watcher(std::move(Watcher)), Results(Group.size()),
+        Sessions(Group.size()), Logs(Group.size()),
         Filters(Group.size(), ReadingFilter(Core, /*Compared=*/true)) {}
-  std::vector<SideResult> run();
+  void run();
+  std::vector<SideResult> results() override;
+  bool isOpen() const override;
+  void extend(double MaxNs) override;
 
 private:
   bool startSession(Session &New, size_t Number);
@@ -37,23 +39,27 @@ private:
   }
   double positionAllowance(size_t Index) const;
   Ratio ratioOf(size_t Index) const;
+  bool canNarrow(size_t Index) const;
+  bool straddles(size_t Index) const;
   bool decided(size_t Index) const;
   std::optional<Interval> byPosition(size_t Index) const;
   BenchmarkResult timeOf(size_t Index, bool Contended) const;
   void conclude(size_t Index);
 
-  std::span<const Side> Group;
-  const Settings &S;
+  std::vector<Side> Group;
+  Settings S;
   size_t Comparisons;
   ContentionMonitor &Core;
-  const Monitor &Watcher;
+  Monitor Watcher;
   std::vector<SideResult> Results;
   /// For each side. Session N is at offset N % Offsets.
   std::vector<std::vector<SessionResult>> Sessions;
   std::vector<SampleLog> Logs;
   std::vector<ReadingFilter> Filters;
   size_t SessionsPerReplicate = Offsets;
-  bool Backwards = false, Settled = false;
+  /// The mean so far, with the waiting.
+  double SessionNs = 0;
+  bool Backwards = false, Settled = false, Failed = false;
 };
 } // namespace
 
@@ -75,6 +81,7 @@ Plan PairedSampler::planFor(size_t Index) const {
 }
 
 bool PairedSampler::fail(const SideProcess &Own) {
+  Failed = true;
   if (!Watcher.Interrupted())
     Results[Own.Index].Error = Own.Source->error();
   return false;
@@ -108,9 +115,9 @@ bool PairedSampler::holdSessions() {
            std::ranges::none_of(Together.back(), &SideProcess::Large));
 
   Backwards = !Backwards;
-  if (const SideProcess *Failed =
+  if (const SideProcess *Last =
           takeTurns(Together, Backwards, Core, Watcher.Interrupted))
-    return fail(*Failed);
+    return fail(*Last);
   for (const Session &Processes : Together) {
     std::vector<SessionResult> Found = resultsOf(Processes, S.Reported);
     for (size_t I = 0; I < Group.size(); ++I) {
@@ -144,23 +151,41 @@ Ratio PairedSampler::ratioOf(size_t Index) const {
   return {R.Value, {R.Bounds.Low / Widening, R.Bounds.High * Widening}};
 }
 
+/// No further sample narrows the allowance.
+bool PairedSampler::canNarrow(size_t Index) const {
+  constexpr double Negligible = 0.25;
+  Ratio R = ratioOf(Index);
+  return std::log(R.Bounds.High / R.Value) >=
+         (1 + Negligible) * positionAllowance(Index);
+}
+
+bool PairedSampler::straddles(size_t Index) const {
+  Interval Bounds = ratioOf(Index).Bounds;
+  return std::ranges::any_of(Group[Index].Thresholds, [&](double Threshold) {
+    return Bounds.Low <= Threshold && Threshold <= Bounds.High;
+  });
+}
+
 bool PairedSampler::decided(size_t Index) const {
   // A large difference need not be known to the last percent.
   constexpr double ShareOfDifference = 0.05;
   Ratio R = ratioOf(Index);
-  // No further sample can narrow the allowance.
-  constexpr double Negligible = 0.25;
-  double Allowance = positionAllowance(Index),
-         Margin = std::log(R.Bounds.High / R.Value) - Allowance;
-  if (Margin < Negligible * Allowance)
-    return true;
-  double Wanted = std::max(S.Margin.value_or(0.01),
+  double Margin = std::log(R.Bounds.High / R.Value) - positionAllowance(Index),
+         Wanted = std::max(S.Margin.value_or(0.01),
                            ShareOfDifference * std::abs(std::log(R.Value)));
-  return judge(R.Bounds, S.NoiseThreshold) != Verdict::Inconclusive &&
-         Margin <= Wanted &&
-         std::ranges::none_of(Group[Index].Thresholds, [&](double Threshold) {
-           return R.Bounds.Low <= Threshold && Threshold <= R.Bounds.High;
-         });
+  return !canNarrow(Index) ||
+         (judge(R.Bounds, S.NoiseThreshold) != Verdict::Inconclusive &&
+          Margin <= Wanted && !straddles(Index));
+}
+
+bool PairedSampler::isOpen() const {
+  // A ratio that is this near its threshold is on either side in another run.
+  constexpr double Narrowest = 1.004;
+  for (size_t I = 1; !Failed && I < Group.size(); ++I)
+    if (Interval Bounds = ratioOf(I).Bounds;
+        straddles(I) && canNarrow(I) && Bounds.High > Narrowest * Bounds.Low)
+      return true;
+  return false;
 }
 
 std::optional<Interval> PairedSampler::byPosition(size_t Index) const {
@@ -228,13 +253,22 @@ void PairedSampler::conclude(size_t Index) {
     Own.Timed = timeOf(Index, Often);
 }
 
-std::vector<SideResult> PairedSampler::run() {
+std::vector<SideResult> PairedSampler::results() {
+  for (size_t I = 0; I < Group.size(); ++I) {
+    Results[I].Warnings.clear();
+    conclude(I);
+  }
+  return Results;
+}
+
+void PairedSampler::run() {
   double BudgetNs =
       S.TimeLimitNs.value_or(DefaultBudgetNs) * (Group.size() - 1);
-  double StartNs = Watcher.NowNs() - Core.spentNs();
+  double BeganNs = Watcher.NowNs(), StartNs = BeganNs - Core.spentNs();
   while (holdSessions()) {
     size_t Done = Sessions[0].size();
     double SpentNs = Watcher.NowNs() - Core.spentNs() - StartNs;
+    SessionNs = (Watcher.NowNs() - BeganNs) / Done;
     Watcher.Progress(std::min(SpentNs / BudgetNs, 1.0));
     // Where sessions are slow, each is a replicate, and the offsets count as
     // noise. The interval is wider for it.
@@ -248,16 +282,58 @@ std::vector<SideResult> PairedSampler::run() {
     if (Settled || SpentNs + SpentNs / replicates() > BudgetNs)
       break;
   }
-  for (size_t I = 0; I < Group.size(); ++I)
-    conclude(I);
-  return Results;
 }
 
-std::vector<SideResult> compareInTurns(std::span<const Side> Group,
-                                       const Settings &S, size_t Comparisons,
-                                       ContentionMonitor &Core,
-                                       const Monitor &Watcher) {
-  return PairedSampler(Group, S, Comparisons, Core, Watcher).run();
+void PairedSampler::extend(double MaxNs) {
+  // With time for whole replicates, position need no longer count as noise.
+  constexpr size_t Enough = 2 * FirstLook * Offsets;
+  if (Sessions[0].size() >= Enough && Sessions[0].size() % Offsets == 0)
+    SessionsPerReplicate = Offsets;
+  double EndNs = Watcher.NowNs() + MaxNs;
+  size_t Look = FirstLook;
+  while (Look <= replicates())
+    Look = lookAfter(Look);
+  // Waiting for a quiet core may take as long as the sessions do.
+  Core.ensure(std::min(MaxNs, SessionNs * SessionsPerReplicate *
+                                  (Look - replicates())) /
+              2);
+  while (holdSessions() &&
+         (Sessions[0].size() % SessionsPerReplicate ||
+          ((replicates() < Look ||
+            (Sessions[0].size() >= Enough && Sessions[0].size() % Offsets)) &&
+           Watcher.NowNs() < EndNs))) {
+  }
+}
+
+std::unique_ptr<PairedRun> compareInTurns(std::vector<Side> Group,
+                                          const Settings &S, size_t Comparisons,
+                                          ContentionMonitor &Core,
+                                          const Monitor &Watcher) {
+  auto Run = std::make_unique<PairedSampler>(std::move(Group), S, Comparisons,
+                                             Core, Watcher);
+  Run->run();
+  return Run;
+}
+
+void extendOpen(std::span<PairedRun *const> All, double &LeftNs,
+                const Monitor &Watcher) {
+  std::vector<std::pair<double, PairedRun *>> Open;
+  for (PairedRun *Each : All)
+    Open.emplace_back(0, Each);
+  for (double WholeNs = LeftNs; LeftNs > 0 && !Watcher.Interrupted();) {
+    std::erase_if(Open,
+                  [](const auto &Each) { return !Each.second->isOpen(); });
+    if (Open.empty())
+      return;
+    auto &[SpentNs, Next] = *std::ranges::min_element(
+        Open, {}, [](const auto &Each) { return Each.first; });
+    double StartNs = Watcher.NowNs();
+    Next->extend(LeftNs / Open.size());
+    double TookNs = Watcher.NowNs() - StartNs;
+    SpentNs += TookNs;
+    LeftNs -= TookNs;
+    Watcher.Progress(std::min(1 - LeftNs / WholeNs, 1.0));
+  }
 }
 
 } // namespace jitbench

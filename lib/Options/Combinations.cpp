@@ -38,6 +38,7 @@ Error chooseFormats(ArrayRef<Output> Saved, std::optional<Format> Named,
 
 void derive(Request &O) {
   O.Choosing.Baseline = O.Comparing.Baseline;
+  O.Comparing.By = O.Sampling.Experiment.Compared;
   O.Building.KeepIR = O.Insight.IR;
   O.Writing.SeeksAnswers = O.Comparing.CheckResults == ResultCheck::Require;
   O.Insight.BuildCosts |= any_of(O.Comparing.Gates, [](const Gate &G) {

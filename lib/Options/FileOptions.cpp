@@ -16,7 +16,7 @@ static bool isGate(const GivenOption &Option) {
 
 static bool couldWeakenGate(const GivenOption &Option) {
   return (Option.Id == OPT_check_results && !isGate(Option)) ||
-         is_contained({OPT_confidence, OPT_noise, OPT_statistic,
+         is_contained({OPT_confidence, OPT_noise, OPT_metric, OPT_statistic,
                        OPT_compensation, OPT_list_only, OPT_benchmark_list,
                        OPT_benchmark_list_if, OPT_once, OPT_debugger,
                        OPT_watch},

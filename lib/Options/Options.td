@@ -49,7 +49,7 @@ defm margin : Valued<"margin", "FRACTION", Sampling, "The relative margin of err
 defm confidence : Valued<"confidence", "FRACTION", Sampling, "Of every interval. Default: 95%.">;
 defm statistic : Valued<"statistic", "median|min|mean", Sampling, "The figure to report. Default: median.">;
 defm batch_time : Valued<"batch-time", "TIME", Sampling, "The length of one sample. Default: 125us.">;
-defm time_limit : Valued<"time-limit", "TIME", Sampling, "For each benchmark, and again for each comparison. Waiting for a quiet core may take as long again. Default: 1s.">;
+defm time_limit : Valued<"time-limit", "TIME", Sampling, "For each benchmark, and again for each comparison. Waiting for a quiet core may take as long again. Default: 1s, and a run's open gates get two more minutes.">;
 defm repetitions : Valued<"repetitions", "N", Sampling, "Measure in N processes, and take the interval across them.">;
 defm seed : Valued<"seed", "N", Sampling, "Draw the same layouts as the run that recorded this seed.">;
 defm compensation : Valued<"compensation", "marginal|subtract|none", Sampling, "What comes off the raw time. Default: marginal.">;
@@ -66,6 +66,7 @@ defm items : Valued<"items", "EXPR", Regimes, "The items that a call gets throug
 defm baseline : Valued<"baseline", "NAME[=VALUE]", Comparing, "Compare the others with this benchmark, or with this value of a swept parameter.">;
 defm variant : Valued<"variant", "[LABEL=]FLAGS", Comparing, "Build this way too, and compare with the first. A compiler may come first, and a source may be among the flags.">;
 defm against : Valued<"against", "OTHER", Comparing, "Compare with another FILE, DIR, git:REV or RESULTS.json.">;
+defm metric : Valued<"metric", "time|instructions", Comparing, "What comparisons and --fail-if-slower are about. Default: time.">;
 defm noise : Valued<"noise", "FRACTION", Comparing, "A smaller difference is none. Default: 0.5%.">;
 defm check_results : Valued<"check-results", "warn|require|off", Comparing, "What a different answer does.">;
 def bisect : Switch<"bisect", Comparing, "Find the pass, or the commit, that made it slower.">;

@@ -130,7 +130,10 @@ static Error apply(const GivenOption &Given, Settings &S) {
   case OPT_batch_time:
     S.AdaptBatch = false;
     return readDuration(Text).moveInto(S.BatchNs);
+  case OPT_metric:
+    return readWord<Metric>(Text).moveInto(S.Compared);
   case OPT_time_limit:
+    S.ExtendsGates = false;
     return readDuration(Text).moveInto(S.TimeLimitNs);
   case OPT_benchmark_min_time:
     return readMinTime(Text, S);

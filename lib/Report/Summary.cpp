@@ -17,6 +17,12 @@ bool isSuite(const RunResults &Results) {
   });
 }
 
+bool countsInstructions(const RunResults &Results) {
+  return is_contained(
+      map_range(Results.Comparisons, std::mem_fn(&Comparison::By)),
+      Metric::Instructions);
+}
+
 std::string verdictOf(const RunResults &Results) {
   std::vector<std::string> Parts;
   auto Count = [&](const auto &All, StringRef What, auto Test) {
@@ -54,7 +60,8 @@ std::string verdictOf(const RunResults &Results) {
               ? "Gate undecided: "
           : !Results.Gates.empty() ? "Gates held: "
                                    : "") +
-         join(Parts, ", ");
+         join(Parts, ", ") +
+         (countsInstructions(Results) ? ", by instructions" : "");
 }
 
 std::vector<const Comparison *> changesBySize(const RunResults &Results,

@@ -93,8 +93,8 @@ std::string formatRatio(double Value) {
   return Value >= 10 ? formatNumber(Value) : formatFixed(Value, Decimals);
 }
 
-static std::string describe(const Ratio &R) {
-  return formatRatio(R.Value) + " times the time (" +
+static std::string describe(const Ratio &R, Metric By) {
+  return formatRatio(R.Value) + " times the " + std::string(nameOf(By)) + " (" +
          formatRatio(R.Bounds.Low) + " … " + formatRatio(R.Bounds.High) + ")";
 }
 
@@ -116,13 +116,16 @@ std::string describe(const Comparison &C) {
   const char *Links[] = {" is faster than ", " is slower than ",
                          " is the same as ", " is identical to ",
                          " is inconclusive against "};
-  std::string Text = displayName(C.Name, C.Variant) +
-                     Links[static_cast<int>(C.Outcome)] +
-                     displayName(C.BaselineName, C.BaselineVariant) + ": ";
+  const char *CountLinks[] = {" executes less than ", " executes more than ",
+                              " executes as much as ", Links[3], Links[4]};
+  std::string Text =
+      displayName(C.Name, C.Variant) +
+      (C.By == Metric::Time ? Links : CountLinks)[static_cast<int>(C.Outcome)] +
+      displayName(C.BaselineName, C.BaselineVariant) + ": ";
   if (C.Outcome == Verdict::Identical)
     return Text + "equal machine code and data.";
   std::string Doubt = describeDoubt(C.Answers);
-  return Text + describe(Ratio{C.Ratio, C.Bounds}) +
+  return Text + describe(Ratio{C.Ratio, C.Bounds}, C.By) +
          (C.Paired ? "." : ", not paired.") + (Doubt.empty() ? "" : " ") +
          Doubt;
 }
@@ -132,7 +135,7 @@ std::string describe(const Overall &Mean) {
          (Mean.Variant.empty() ? "this version" : Mean.Variant) + " over " +
          (Mean.BaselineVariant.empty() ? "the baseline"
                                        : Mean.BaselineVariant) +
-         ": " + describe(Mean.Mean) + ".";
+         ": " + describe(Mean.Mean, Mean.By) + ".";
 }
 
 std::string describe(const Scaling &Sweep) {

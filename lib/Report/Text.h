@@ -43,6 +43,8 @@ std::string describeInputs(llvm::ArrayRef<BenchmarkResult> All);
 
 /// Whether variants or versions were compared over several files.
 bool isSuite(const RunResults &Results);
+/// Whether any comparison is of instructions.
+bool countsInstructions(const RunResults &Results);
 
 /// Such as "Gate failed: 2 slower, 48 identical".
 std::string verdictOf(const RunResults &Results);

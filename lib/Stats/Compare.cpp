@@ -57,14 +57,16 @@ Verdict judge(Interval Bounds, double Noise) {
 }
 
 std::vector<Overall> overallRatios(std::span<const Comparison> Comparisons) {
-  std::map<std::pair<std::string, std::string>, std::vector<const Comparison *>>
+  std::map<std::tuple<std::string, std::string, Metric>,
+           std::vector<const Comparison *>>
       Groups;
   for (const Comparison &C : Comparisons)
     if (C.Variant != C.BaselineVariant)
-      Groups[{C.Variant, C.BaselineVariant}].push_back(&C);
+      Groups[{C.Variant, C.BaselineVariant, C.By}].push_back(&C);
 
   std::vector<Overall> Means;
-  for (const auto &[Variants, Members] : Groups) {
+  for (const auto &[Key, Members] : Groups) {
+    const auto &[Variant, Baseline, By] = Key;
     double Sum = 0, Squares = 0, Shared = 0;
     for (const Comparison *C : Members) {
       Sum += std::log(C->Ratio);
@@ -77,8 +79,9 @@ std::vector<Overall> overallRatios(std::span<const Comparison> Comparisons) {
     }
     if (size_t Count = Members.size(); Count > 1)
       Means.push_back(
-          {Variants.first, Variants.second, Count,
-           fromLogarithm(Sum / Count, (std::sqrt(Squares) + Shared) / Count)});
+          {Variant, Baseline, Count,
+           fromLogarithm(Sum / Count, (std::sqrt(Squares) + Shared) / Count),
+           By});
   }
   return Means;
 }

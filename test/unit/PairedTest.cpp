@@ -195,3 +195,49 @@ TEST(Paired, BlamesTheOneThatFails) {
   EXPECT_TRUE(Found[1].Error);
   EXPECT_FALSE(Found[1].Relative);
 }
+
+/// Gates at 2% on changes with these \p Truths, where processes differ by 5%.
+static std::vector<Interval> gateNoisyChanges(std::vector<double> Truths,
+                                              double &LeftNs) {
+  Simulation World;
+  World.StartNs = 50e6;
+  ContentionMonitor Core(World.monitor(), 1e9);
+  std::vector<std::unique_ptr<PairedRun>> Owned;
+  std::vector<PairedRun *> Runs;
+  for (double Truth : Truths) {
+    Side Changed = World.side(100 * Truth, 0.05);
+    Changed.Thresholds = {1.02};
+    Runs.push_back(
+        Owned
+            .emplace_back(compareInTurns({World.side(100, 0.05), Changed}, {},
+                                         Truths.size(), Core, World.monitor()))
+            .get());
+  }
+  extendOpen(Runs, LeftNs, World.monitor());
+  std::vector<Interval> Found;
+  for (PairedRun *Each : Runs)
+    Found.push_back(ratioIn(Each->results()[1]).Bounds);
+  return Found;
+}
+
+TEST(Paired, OpenGatesGetTheTimeThatTheyNeed) {
+  double NoneNs = 0, LeftNs = ExtraGateNs;
+  EXPECT_GT(gateNoisyChanges({1}, NoneNs)[0].High, 1.02);
+  EXPECT_LT(gateNoisyChanges({1}, LeftNs)[0].High, 1.02);
+  EXPECT_GT(LeftNs, ExtraGateNs / 2);
+}
+
+TEST(Paired, DecidedGatesGetNoMore) {
+  double LeftNs = ExtraGateNs;
+  EXPECT_GT(gateNoisyChanges({0.5, 2}, LeftNs)[1].Low, 1.02);
+  EXPECT_EQ(LeftNs, ExtraGateNs);
+}
+
+TEST(Paired, AStubbornGateLeavesTimeForOthersAndEnds) {
+  double LeftNs = ExtraGateNs;
+  std::vector<Interval> Found = gateNoisyChanges({1.02, 0.99}, LeftNs);
+  EXPECT_LT(Found[0].Low, 1.02);
+  EXPECT_GT(Found[0].High, 1.02);
+  EXPECT_LT(Found[1].High, 1.02);
+  EXPECT_NEAR(LeftNs, 0, 1e9);
+}

@@ -111,7 +111,8 @@ struct ScriptedMachine {
   }
   std::vector<SideResult> compare(const std::vector<Side> &Group) {
     ContentionMonitor Core(monitor(), 1e9);
-    return compareInTurns(Group, {}, Group.size() - 1, Core, monitor());
+    return compareInTurns(Group, {}, Group.size() - 1, Core, monitor())
+        ->results();
   }
 
   std::function<double()> Load = [] { return 1; };

@@ -38,6 +38,16 @@ install(FILES jitbenchConfig.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/jitbenchConfigVersion.cmake
   DESTINATION lib/cmake/jitbench)
 
+# A shared LLVM would be left behind.
+if(NOT JITBENCH_SHARED_LLVM AND NOT LLVM_ENABLE_SHARED_LIBS)
+  add_custom_target(archive VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
+      -DCLANG=${LLVM_TOOLS_BINARY_DIR}/clang++ -DLLVM_LIBRARIES=${LLVM_LIBRARY_DIR}
+      -DARCHIVE=${PROJECT_BINARY_DIR}/jitbench-linux-${CMAKE_SYSTEM_PROCESSOR}.tar.gz
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/Archive.cmake)
+  add_dependencies(archive manual jitbenchTimeit)
+endif()
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The jitbench developers")
 set(CPACK_STRIP_FILES ON)

@@ -12,10 +12,11 @@ struct Bisection {
   const Benchmark &Own, &Baseline;
   double FullRatio;
   const Builder &Tools;
-  /// The second's time over the first's, no finer than a resolution.
+  /// The second's figure over the first's, no finer than a resolution.
   std::function<std::optional<double>(const Benchmark &, const Benchmark &,
                                       double)>
-      TimeRatio;
+      RatioOf;
+  Metric By = Metric::Time;
 };
 
 /// What the pass does to the IR is added to \p Listings.

@@ -35,7 +35,7 @@ std::optional<size_t> findSlowingPass(PassList Baseline, PassList Own,
                                       double FullRatio, PassRatio RatioAt);
 
 /// Versions go by their places in a history: 0 is the oldest.
-struct Versions {
+struct Timeline {
   size_t Last = 0;
   /// False if it does not build, or lacks the benchmark.
   std::function<bool(size_t)> Builds;
@@ -52,7 +52,7 @@ struct Step {
 
 /// The steps that make up most of \p FullRatio, oldest first. Each has been
 /// measured by itself.
-std::vector<Step> findSteps(const Versions &History, double FullRatio);
+std::vector<Step> findSteps(const Timeline &History, double FullRatio);
 
 } // namespace jitbench
 

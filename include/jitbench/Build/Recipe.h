@@ -30,6 +30,8 @@ struct Recipe {
   /// Some variant needs the built-in compiler as a program. That gets another
   /// harness and takes longer to start, so the others use it as well.
   bool UsesClangProgram = false;
+  /// Its compiler is the project's, which the user has not asked for by name.
+  bool HasProjectCompiler = false;
   /// Another version, but for the snippet, which is today's.
   bool HasTodaysSnippet = false;
   /// On how it came to be built this way.
@@ -45,6 +47,8 @@ struct Recipe {
   llvm::Expected<Flags> commonFor(Source &File) const;
   /// \p Given, after the defaults if they apply.
   Flags complete(const Flags &Given) const;
+  /// In place of the project's compiler, with a note that \p Need needs it.
+  llvm::Error useClang(const Message &Need);
   /// Makes it the version that is called \p Name.
   void markAsVersion(const std::string &Name);
 };

@@ -279,7 +279,13 @@ struct BenchmarkResult {
   bool Restored = false;
   /// No verdict or gate rests on a time that falls short.
   Shortfall Shows = Shortfall::None;
+  /// For --metric=instructions: where the mean count of a call lies.
+  std::optional<Interval> InstructionInterval;
 
+  /// Samples that were taken, and that Activity no longer has.
+  uint64_t SamplesLeftOut = 0;
+
+  size_t sampleCount() const { return samples().size() + SamplesLeftOut; }
   bool warned(WarningKind Kind) const;
   /// One figure of each sample, in order, without the warm-up.
   std::vector<double>

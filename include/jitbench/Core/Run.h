@@ -80,7 +80,7 @@ struct Comparison {
   /// The benchmark and variant that it is compared with.
   std::string BaselineName;
   std::string BaselineVariant;
-  /// Its time over the baseline's.
+  /// Its time, or its count, over the baseline's.
   double Ratio = 1;
   Interval Bounds{1, 1};
   Verdict Outcome = Verdict::Inconclusive;
@@ -89,6 +89,7 @@ struct Comparison {
   AnswerCheck Answers;
   /// False where the two are identical, and so have no results of their own.
   bool Timed = true;
+  Metric By = Metric::Time;
 };
 
 enum class GateOutcome { Held, Failed, Undecided };

@@ -25,6 +25,10 @@ constexpr auto namesOf(Compensation) {
 enum class Predictor { Fresh, Trained };
 constexpr auto namesOf(Predictor) { return words("fresh", "trained"); }
 
+/// What comparisons, and --fail-if-slower, are about.
+enum class Metric { Time, Instructions };
+constexpr auto namesOf(Metric) { return words("time", "instructions"); }
+
 /// The default values are those of the `auto` preset.
 struct Settings {
   Experiment Preset = Experiment::Auto;
@@ -58,6 +62,9 @@ struct Settings {
   /// Decides the layout of every process.
   uint32_t Seed = 0;
   Predictor Branches = Predictor::Fresh;
+  Metric Compared = Metric::Time;
+  /// Whether a comparison that a gate waits for may go on past its time limit.
+  bool ExtendsGates = true;
 
   /// Whether it samples in several processes, where time allows.
   bool replicates() const {

@@ -37,6 +37,8 @@ struct RunState {
   /// What --against names, if that is results; and what --watch built last.
   std::optional<RunResults> Saved;
   Programs Previous;
+  /// What is left for the comparisons of gates that stay open.
+  double ExtraNs = 0;
   /// It starts with the run's context.
   RunResults Results;
 
@@ -66,7 +68,8 @@ std::vector<Note> fitInputs(llvm::MutableArrayRef<Case> All,
                             llvm::ArrayRef<Pair> Pairs, Host &Where);
 
 std::string versionText();
-/// All but the timer's cost and the libraries, which are known later.
+/// All but the timer's cost, the compilers and the libraries, which are known
+/// later.
 Context describeRun(llvm::ArrayRef<Recipe> Recipes, const Host &Where);
 
 Case caseFor(Benchmark S);

@@ -44,19 +44,29 @@ struct Pair {
   Case *Own = nullptr, *Baseline = nullptr;
   /// The baseline is from the file that --against names.
   bool AgainstSaved = false;
-  /// Where that option applies, its ratio is the first of Thresholds.
+  /// Where that option applies.
   std::optional<double> FailIfSlower;
-  /// Ratios that gates need it to be told apart from.
+  /// Ratios of times that gates need it to be told apart from.
   std::vector<double> Thresholds;
   /// A different answer fails the gates on its speed.
   bool MustAgree = false;
   /// Two sizes of one problem have no answer in common.
   bool SharesAnswer = true;
 
-  std::optional<Comparison> Ratio;
+  Metric By = Metric::Time;
+
+  /// Of the times, and of the instructions where it is judged by those.
+  std::optional<Comparison> Ratio, CountRatio;
   AnswerCheck Answer;
 
   bool measured() const { return Own->measured() && Baseline->measured(); }
+  bool needsTimeRatio() const {
+    return By == Metric::Time || !Thresholds.empty();
+  }
+  const std::optional<Comparison> &ratioOf(Metric What) const {
+    return What == Metric::Time ? Ratio : CountRatio;
+  }
+  const std::optional<Comparison> &reported() const { return ratioOf(By); }
   /// In either order.
   bool joins(const Case *A, const Case *B) const {
     return (Own == A && Baseline == B) || (Own == B && Baseline == A);

@@ -35,16 +35,21 @@ struct Planner {
   RunResults &Results;
 };
 
-/// Why \p Own's time cannot be set against \p Baseline's, if it cannot.
+/// Why \p Own's figure cannot be set against \p Baseline's, if it cannot.
 Message whyIncomparable(const BenchmarkResult &Own,
-                        const BenchmarkResult &Baseline);
+                        const BenchmarkResult &Baseline,
+                        Metric By = Metric::Time);
 /// Whether both sides have a time from which a ratio would mean something.
 bool mayHaveRatio(const Pair &P);
 /// Gives \p P its ratio, and the verdict on that.
 void conclude(Pair &P, Ratio Found, const Settings &S);
 /// The same for two times that were not taken in turns.
 void concludeUnpaired(Pair &P, const Settings &S);
-Comparison identicalTo(const Case &Own, const Case &Baseline);
+/// The same for their counts of instructions, if both have one.
+void concludeByCount(Pair &P, const Settings &S);
+Comparison identicalTo(const Case &Own, const Case &Baseline, Metric By);
+/// The ratio that --fail-if-slower allows.
+double limitFor(double FailIfSlower);
 /// Whether a saved side had other made-up inputs than \p Own.
 bool hadOtherInputs(const Pair &P, llvm::ArrayRef<MadeUpInput> Own);
 

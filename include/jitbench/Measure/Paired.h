@@ -32,12 +32,31 @@ struct SideResult {
   std::optional<std::string> Error;
 };
 
+/// The sessions of one group of sides.
+class PairedRun {
+public:
+  virtual ~PairedRun() = default;
+  virtual std::vector<SideResult> results() = 0;
+  /// Whether more sessions could bring an interval clear of a threshold.
+  virtual bool isOpen() const = 0;
+  /// Goes on to the next look, or for about \p MaxNs if that is sooner.
+  virtual void extend(double MaxNs) = 0;
+};
+
 /// The first of \p Group is the baseline, and there are at most MaxSides.
 /// \p Comparisons counts those of the whole run.
-std::vector<SideResult> compareInTurns(std::span<const Side> Group,
-                                       const Settings &S, size_t Comparisons,
-                                       ContentionMonitor &Core,
-                                       const Monitor &Watcher);
+std::unique_ptr<PairedRun> compareInTurns(std::vector<Side> Group,
+                                          const Settings &S, size_t Comparisons,
+                                          ContentionMonitor &Core,
+                                          const Monitor &Watcher);
+
+/// What a run may spend on comparisons that are open after their time limit.
+constexpr double ExtraGateNs = 120e9;
+
+/// Extends the open ones of \p All in equal shares, and takes that time from
+/// \p LeftNs.
+void extendOpen(std::span<PairedRun *const> All, double &LeftNs,
+                const Monitor &Watcher);
 
 } // namespace jitbench
 

@@ -110,6 +110,7 @@ struct ComparisonOptions {
   std::vector<std::string> Variants;
   std::string Against;
   bool Bisect = false;
+  Metric By = Metric::Time;
   std::optional<double> FailIfSlower;
   std::vector<Gate> Gates;
   /// Under --watch, having nothing to compare is no error.

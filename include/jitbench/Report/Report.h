@@ -20,6 +20,10 @@ bool looksLikeReport(llvm::StringRef Text);
 /// Failed benchmarks, and gates that did not hold.
 void writeProblems(const RunResults &Results, llvm::raw_ostream &Out);
 
+/// A large run with fewer measurements, and shorter listings where nobody has
+/// asked for them. Every figure stays as it is.
+RunResults thinned(RunResults Results);
+
 constexpr unsigned ResultsVersion = 1;
 llvm::Expected<RunResults> readResults(llvm::StringRef Json);
 llvm::Expected<RunResults> loadResults(llvm::StringRef Path);

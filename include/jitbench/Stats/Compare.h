@@ -41,6 +41,7 @@ struct Overall {
   std::string BaselineVariant;
   size_t Count = 0;
   Ratio Mean;
+  Metric By = Metric::Time;
 };
 /// One for each pair of variants that has several comparisons.
 std::vector<Overall> overallRatios(std::span<const Comparison> Comparisons);

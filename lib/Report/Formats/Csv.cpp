@@ -33,6 +33,7 @@ struct Columns {
   std::map<std::string, CounterId> Counters;
   SetVector<std::string, std::vector<std::string>, std::set<std::string>> Times,
       Parameters;
+  bool Metric = false;
 };
 
 } // namespace
@@ -45,10 +46,10 @@ static void writeRow(const BenchmarkResult &B, const Comparison *C,
                                : C && !C->Timed ? "untimed"
                                                 : "ok"};
   if (std::vector<double> Times = B.samples(); !B.Error && !Times.empty())
-    for (double Figure :
-         {B.TimeNs, B.IntervalNs.Low, B.IntervalNs.High, B.Cycles,
-          quantile(Times, 0), quantile(Times, 1),
-          static_cast<double>(Times.size()), static_cast<double>(B.Iterations)})
+    for (double Figure : {B.TimeNs, B.IntervalNs.Low, B.IntervalNs.High,
+                          B.Cycles, quantile(Times, 0), quantile(Times, 1),
+                          static_cast<double>(B.sampleCount()),
+                          static_cast<double>(B.Iterations)})
       Row.push_back(figureCell(Figure));
   constexpr size_t BaselineColumn = 12, WarningsColumn = 17;
   Row.resize(BaselineColumn);
@@ -82,6 +83,8 @@ static void writeRow(const BenchmarkResult &B, const Comparison *C,
             ? Set->Value
             : textCell(Set->Value));
   }
+  if (Further.Metric)
+    Row.emplace_back(C ? nameOf(C->By) : "");
   Out << join(Row, ",") << '\n';
 }
 
@@ -93,7 +96,9 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
   constexpr StringLiteral Costs = ",code_bytes,compile_ns";
   auto Taken = to_vector(split(Heading, ','));
   append_range(Taken, split(Costs, ','));
-  Columns Further;
+  Columns Further{.Metric = countsInstructions(Results)};
+  if (Further.Metric)
+    Taken.push_back("metric");
   for (const BenchmarkResult &B : Results.Benchmarks) {
     Further.Times.insert_range(make_first_range(furtherTimes(B)));
     Further.Parameters.insert_range(
@@ -120,7 +125,7 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
         << textCell(is_contained(Taken, Name) || Further.Counters.contains(Name)
                         ? "parameter:" + Name
                         : Name);
-  Out << '\n';
+  Out << (Further.Metric ? ",metric\n" : "\n");
   for (const BenchmarkResult &B : Results.Benchmarks) {
     std::vector<const Comparison *> Own =
         Compared[{B.RunId, B.Name, B.Variant}];

@@ -101,8 +101,8 @@ static void addEntries(const BenchmarkResult &B, const std::string &Name,
   };
   for (auto [Index, One] : enumerate(Each))
     if (!B.AggregatesOnly || Aggregates.empty())
-      Add(One, B.Iterations * B.samples().size() / Each.size(),
-          "repetition_index", Index);
+      Add(One, B.Iterations * B.sampleCount() / Each.size(), "repetition_index",
+          Index);
   for (const Figures &All : Aggregates)
     Add(All, Each.size(), "aggregate_unit",
         All.IsShare ? "percentage" : "time");

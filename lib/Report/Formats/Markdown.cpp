@@ -115,8 +115,9 @@ static void writeChanges(const RunResults &Results,
       ByName;
   for (const BenchmarkResult &B : Results.Benchmarks)
     ByName[{B.RunId, B.Name, B.Variant}] = &B;
-  Grid Cells{{{"benchmark", "verdict", "change", "interval", "time", "against",
-               "warnings"}},
+  Grid Cells{{{"benchmark", "verdict",
+               countsInstructions(Results) ? "instructions" : "change",
+               "interval", "time", "against", "warnings"}},
              {true, true, false, false, false, true, true}};
   // A change of size tells a change of code from one of luck.
   bool Sizes = any_of(Changes, [](const Comparison *C) {

@@ -48,6 +48,7 @@ template <typename IO> void members(IO &Io, Settings &S) {
   Io.optional("loosest_margin", S.LoosestMargin);
   Io.optional("seed", S.Seed);
   Io("predictor", S.Branches);
+  Io.optional("metric", S.Compared);
 }
 
 template <typename IO> void members(IO &Io, Assignment &A) {
@@ -280,6 +281,7 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
     Io.optional("first_call_ns", B.FirstCallNs);
     Io.optional("restored", B.Restored);
     Io.optional("shortfall", B.Shows);
+    Io.optional("interval_instructions", B.InstructionInterval);
   }
   Io("label", B.Label);
   Io("time_unit", B.TimeUnit);
@@ -290,6 +292,7 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   Io.optional("profile", B.Profile);
   Io.optional("stacks", B.Stacks);
   Io("activity", B.Activity);
+  Io.optional("samples_left_out", B.SamplesLeftOut);
 }
 
 template <typename IO> void members(IO &Io, Comparison &C) {
@@ -305,6 +308,7 @@ template <typename IO> void members(IO &Io, Comparison &C) {
   Io("verdict", C.Outcome);
   Io("paired", C.Paired);
   Io("timed", C.Timed);
+  Io.optional("metric", C.By);
   Io.optional("results", C.Answers.Outcome);
   Io.optional("results_detail", C.Answers.Detail);
   Io.optional("other_input", C.Answers.OtherInput);

@@ -27,6 +27,13 @@ struct Writer {
   void write(schema::Time &T) { Json.value(formatTimestamp(T.Microseconds)); }
   void write(schema::Choice &C) { Json.value(C.Value ? C.IfTrue : C.IfFalse); }
   void write(schema::Signed &S) { Json.value(S.Value); }
+  /// There are thousands, so each gets one line.
+  void write(Measurement &M) {
+    Json.rawValue([&](raw_ostream &Out) {
+      Writer Line{json::OStream(Out)};
+      Line.Json.object([&] { schema::members(Line, M); });
+    });
+  }
   void write(Interval &I) { Json.value({I.Low, I.High}); }
   void write(std::map<std::string, double> &Figures) {
     Json.object([&] {
@@ -69,6 +76,7 @@ void writeJson(const RunResults &Results, raw_ostream &Out) {
         Io.Json.object([&] {
           Io("variant", Mean.Variant);
           Io("baseline", Mean.BaselineVariant);
+          Io("metric", Mean.By);
           Io("count", Mean.Count);
           Io("ratio", Mean.Mean.Value);
           Io("interval", Mean.Mean.Bounds);

@@ -136,7 +136,8 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
             "%",
         Run.CyclesCounted ? "cycles" : "~cycles", "min … max", "samples"}}};
   if (Relative.any())
-    Cells.Rows[0].emplace_back("relative");
+    Cells.Rows[0].emplace_back(countsInstructions(Results) ? "relative count"
+                                                           : "relative");
   auto Counters = counterTitles(
       to_vector_of<const BenchmarkResult *>(make_pointer_range(Members)),
       to_vector_of<StringRef>(Cells.Rows[0]));
@@ -188,7 +189,7 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
         NearZero ? formatDuration(MarginNs) : formatPercent(B.RelativeMargin),
         formatNumber(B.Cycles),
         formatRange(Times),
-        formatCount(Times.size()) + " × " + formatCount(B.Iterations)};
+        formatCount(B.sampleCount()) + " × " + formatCount(B.Iterations)};
     if (Relative.any())
       Row.push_back(Relative.cellFor(Name));
     for (auto Figure : make_second_range(OtherTimes))

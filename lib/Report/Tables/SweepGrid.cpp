@@ -15,7 +15,7 @@ RunIndex::RunIndex(const RunResults &Results, const Context &Run) {
     if (B.RunId == Run.RunId)
       Benchmarks.emplace(displayName(B.Name, B.Variant), &B);
   for (const Comparison &C : Results.Comparisons)
-    if (C.RunId == Run.RunId)
+    if (C.RunId == Run.RunId && C.By == Metric::Time)
       Comparisons.emplace(displayName(C.Name, C.Variant), &C);
 }
 
