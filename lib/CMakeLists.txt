@@ -92,7 +92,7 @@ target_compile_definitions(jitbenchFrontend PRIVATE
 jitbench_library(Analysis USES jitbenchCore jitbenchTarget LLVMDebugInfoDWARF LLVMMCA
   LLVMMCDisassembler LLVMRemarks LLVM${LLVM_NATIVE_ARCH}Desc
   LLVM${LLVM_NATIVE_ARCH}Disassembler LLVM${LLVM_NATIVE_ARCH}Info)
-jitbench_library(Report USES jitbenchInputs jitbenchStats jitbenchSupport jitbenchWording)
+jitbench_library(Report USES jitbenchHarness jitbenchStats jitbenchSupport jitbenchWording)
 
 jitbench_library(Options USES jitbenchFrontend LLVMOption)
 set(option_table ${CMAKE_CURRENT_BINARY_DIR}/generated/Options.inc)

@@ -140,6 +140,11 @@ CodeSpan MachineCode::outerLoop(const CodeRef &Function) const {
   return Widest.value_or(CodeSpan{Function});
 }
 
+bool MachineCode::needsFeature(ArrayRef<uint8_t> Bytes) const {
+  Instruction I = Code->decode(Bytes);
+  return I.Traits && !I.Traits->isTrap();
+}
+
 std::string MachineCode::describeIllegal(ArrayRef<uint8_t> Bytes) const {
   Instruction I = Code->decode(Bytes);
   if (!I.Traits)

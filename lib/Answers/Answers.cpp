@@ -237,6 +237,13 @@ AnswerCheck checkAnswers(const AnswerQuestion &Asked, Host &Where) {
     if (Loop)
       return {Agreement::Unchecked, {msg::LoopHasNoAnswer, Loop->Library}};
   AnswerCheck Found = Check(Asked, Where).run();
+  for (const StandIn &Each : concat<const StandIn>(
+           Asked.Own.Found.StandIns, Asked.Baseline.Found.StandIns))
+    if (Each.Does != StandIn::Holds && Each.Does != StandIn::Ends &&
+        Found.Outcome != Agreement::Different)
+      Found = {Agreement::Unchecked,
+               {msg::CallsStandIn, Each.Name},
+               Found.OtherInput};
   if (Found.Outcome == Agreement::Different || Asked.Own.Disputed.empty() ||
       !haveSameValues(Asked.Own.Found.Parameters,
                       Asked.Baseline.Found.Parameters))

@@ -75,6 +75,7 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
     Job.Bytes = Asked.Regime.Bytes;
     Job.Items = Asked.Regime.Items;
     Job.MayMakeUp = R.Sources.size() == 1;
+    Job.IsAlone = R.Sources.size() == 1 && !R.Within;
     Job.AllowsParts = R.Sources.size() == 1 && !R.Within && !Asked.InOneProgram;
     Job.SurveyOnly = !Asked.Sweeps.empty();
     Job.KeepIR = R.KeepIR;
@@ -112,6 +113,8 @@ static Error compile(const Programs &All, const Builder &Tools, Linker &Link,
       B->Units.push_back(Ready(Job) ? Unit(*Ready(Job)) : std::move(*Next++));
     bool Failed = false;
     for (auto [U, Job] : zip(B->Units, B->Jobs)) {
+      if (U.Failed && !B->From->Within && !Tools.Interrupted())
+        supplyHeaders(Job, U, Tools);
       if ((U.Failed || !Job.SurveyOnly) && Shown.insert(U.Diagnostics).second)
         Log.Diagnostics += U.Diagnostics;
       append_range(Log.FilesRead, U.Headers);
@@ -206,7 +209,7 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
   for (auto [B, Own] : zip(reverse(All), reverse(Advice)))
     if (Error E = B->From->Within
                       ? addProjectSources(*B, Link, *this, Log).moveInto(Own)
-                      : Error::success())
+                      : addStandIns(*B, Link, *this))
       return E;
   Linking();
   for (auto [B, Own] : zip(All, Advice)) {

@@ -41,6 +41,12 @@ private:
   std::map<Flags, Flags> LinkLines;
 };
 
+/// Tries a source again with the standard headers that it lacks, and says if it
+/// needs a later standard.
+void supplyHeaders(CompileJob &Job, Unit &Failed, const Builder &Tools);
+/// Defines what \p B's benchmarks only declare, unless a library does.
+llvm::Error addStandIns(BuiltProgram &B, Linker &Link, const Builder &Tools);
+
 /// Adds the project's sources that \p B needs. Gives advice on what is still
 /// missing.
 llvm::Expected<std::string> addProjectSources(BuiltProgram &B, Linker &Link,

@@ -1,6 +1,8 @@
 // Tries made-up inputs on the benchmarks themselves, under guard and untimed.
 
 #include "Steps.h"
+#include "jitbench/Inputs/Data.h"
+#include "jitbench/Insight/Insight.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -13,61 +15,128 @@ namespace jitbench {
 using values::Mode;
 using Shapes = std::vector<Shape>;
 
+static std::vector<Reach> findReaches(ArrayRef<Benchmark *> Group,
+                                      const Shapes &Tried, bool Brief,
+                                      Host &Where) {
+  std::vector<Reach> Sides;
+  for (Benchmark S : make_pointee_range(Group)) {
+    adoptValues(S.Found.Parameters, Tried);
+    S.InputPeriod = MaxInputPeriod;
+    std::optional<Reach> Found =
+        Where.Watcher.Interrupted() ? std::nullopt : findReach(S, Brief, Where);
+    if (!Found)
+      return {};
+    Sides.push_back(std::move(*Found));
+  }
+  return Sides;
+}
+
+/// As many as can be tried quickly. They then take more branches than a
+/// predictor holds.
+static uint64_t callsToTry(const Shapes &Tried, ArrayRef<Reach> Sides) {
+  constexpr double Usual = 24e6, Most = 400e6, Few = 8, ForAnyCall = 40,
+                   ForEachByte = 4;
+  double Cost = ForAnyCall, Longest = Sides.empty() ? Most / Few : 0;
+  for (const Shape &P : Tried)
+    if (P.Form.MadeUp && P.Locator.empty() && P.Form.Fresh && !P.Form.Reused)
+      Cost += ForEachByte * bytesBehind(P);
+  for (const Reach &Side : Sides)
+    Longest = std::max(Longest, Side.Instructions);
+  Cost += Longest;
+  double Least = anyMadeUp(Tried, [](const Shape &S) { return S.Form.Reused; })
+                     ? 2 * values::ReusingCalls
+                     : std::clamp(Most / Cost, 1.0, Few);
+  return std::bit_floor(static_cast<uint64_t>(
+      std::clamp<double>(Usual / Cost, Least, MaxInputPeriod)));
+}
+
 static Trial tryTogether(ArrayRef<Benchmark *> Group, const Shapes &Tried,
                          bool Patient, Host &Where) {
-  auto Try = [&](Benchmark S, Mode Guard, uint64_t Calls) {
+  Trial All{.Calls = 1};
+  auto Try = [&](Benchmark S, Mode Guard) {
     adoptValues(S.Found.Parameters, Tried);
     return Where.Watcher.Interrupted()
                ? Trial{"was interrupted"}
-               : Where.tryInputs(S, Guard, Calls, Patient);
+               : Where.tryInputs(S, Guard, All.Calls, Patient);
   };
-  Trial All{.Calls = MaxInputPeriod};
-  // Pages are all that can be guarded, so each end takes a trial.
-  for (Mode Guard : {Mode::GuardEnds, Mode::GuardStarts})
+  // Pages are all that can be guarded, so each end takes a trial. One call
+  // comes first, and the calls are counted only if it passes.
+  for (auto [Round, Guard] : enumerate(
+           std::array{Mode::GuardEnds, Mode::GuardEnds, Mode::GuardStarts})) {
+    if (Round == 1) {
+      All.Sides = findReaches(Group, Tried, /*Brief=*/false, Where);
+      All.Calls = callsToTry(Tried, All.Sides);
+    }
+    if (Guard == Mode::GuardStarts &&
+        !anyMadeUp(Tried, std::mem_fn(&Shape::hasBuffer)))
+      break;
     for (auto [Index, S] : enumerate(Group)) {
-      if (Guard == Mode::GuardStarts &&
-          !anyMadeUp(Tried, std::mem_fn(&Shape::hasBuffer)))
-        break;
-      Trial One = Try(*S, Guard, Guard == Mode::GuardEnds ? 1 : All.Calls);
+      Trial One = Try(*S, Guard);
       if (!One.Error.empty()) {
         One.OthersPassed = !One.TooLarge && One.Seen.Buffer < 0 &&
                            (Index || (Group.size() > 1 &&
-                                      Try(*Group[1], Guard, 1).Error.empty()));
+                                      Try(*Group[1], Guard).Error.empty()));
         return One;
       }
-      All.Calls = std::min(All.Calls, One.Calls);
       All.Seen.SawDenormal |= One.Seen.SawDenormal;
       All.Seen.SawNonFinite |= One.Seen.SawNonFinite;
     }
+  }
   return All;
 }
 
-static Trial fitTogether(ArrayRef<Benchmark *> Group, Host &Where) {
+/// Whoever has set more than a length has chosen the path.
+static bool isSteered(const Benchmark &S) {
+  return any_of(S.From->Point,
+                [&](const Assignment &Set) {
+                  return none_of(S.Found.Parameters, [&](const Shape &P) {
+                    return P.Name == Set.Name && P.Form.MadeUp &&
+                           (P.Role == Shape::Length || P.hasBuffer());
+                  });
+                }) ||
+         !all_of(S.Found.Parameters,
+                 [](const Shape &P) { return P.Form.MadeUp; });
+}
+
+static ChosenData fitTogether(ArrayRef<Benchmark *> Group, Host &Where) {
   Shapes Joint = Group.front()->Found.Parameters;
   unsigned LoopDepth = 0;
   for (const Benchmark *S : Group) {
     LoopDepth = std::max(LoopDepth, S->Found.LoopDepth);
     mergeValues(Joint, S->Found.Parameters);
   }
-  Trial Outcome =
-      searchInputs(Joint, LoopDepth, [&](const Shapes &Tried, bool Patient) {
-        return tryTogether(Group, Tried, Patient, Where);
+  auto Try = [&](const Shapes &Tried, bool Patient) {
+    return tryTogether(Group, Tried, Patient, Where);
+  };
+  Trial Plain = searchInputs(Joint, LoopDepth, Try);
+  if (!Plain.Error.empty())
+    return {Plain};
+  ChosenData Outcome =
+      chooseData(Joint, Plain, Try, [&](const Shapes &Tried, bool Brief) {
+        return findReaches(Group, Tried, Brief, Where);
       });
-  for (Benchmark *S : Group)
-    if (Outcome.Error.empty()) {
-      adoptValues(S->Found.Parameters, Joint);
-      S->InputPeriod = Outcome.Calls;
-      S->Disputed = Outcome.Disputed;
-      S->SteadyInputs = S->From->Code->ignoresValues(
-          {S->Object, S->loop(Loop::Single).Symbol + harness::Steady});
-    }
+  if (Outcome.Left == Unreached::Code && isSteered(*Group.front()))
+    Outcome.Left = Unreached::Nothing;
+  if (Outcome.Left != Unreached::Nothing)
+    return Outcome;
+  Outcome.Tried = reuseBuffers(Joint, Outcome.Tried, Try);
+  for (Benchmark *S : Group) {
+    adoptValues(S->Found.Parameters, Joint);
+    S->InputPeriod = Outcome.Tried.Calls;
+    S->Disputed = Outcome.Tried.Disputed;
+    S->SteadyInputs = S->From->Code->ignoresValues(
+        {S->Object, S->loop(Loop::Single).Symbol + harness::Steady});
+  }
   return Outcome;
 }
 
 static Message adviceFor(const Benchmark &S) {
   std::vector<std::string> Declared;
   for (const Shape &P : S.Found.Parameters)
-    Declared.push_back(P.Form.MadeUp ? P.Declaration + " = ..." : "...");
+    if (P.Locator.empty())
+      Declared.push_back(P.Form.MadeUp ? P.Declaration + " = ..." : "...");
+  if (Declared.empty() && !S.Found.Parameters.empty())
+    return msg::SetVariables;
   if (S.From->Jobs[S.Source].Kind != Language::Cxx)
     return msg::CallFromC;
   if (StringRef(S.Found.Name).contains('<') ||
@@ -76,6 +145,24 @@ static Message adviceFor(const Benchmark &S) {
   return {S.Found.Unsuitable.empty() ? msg::GiveTheseDefaults
                                      : msg::GiveDefaults,
           S.Found.Name, join(Declared, ", ")};
+}
+
+static Message whyNotTimed(const Benchmark &S, const ChosenData &Outcome) {
+  if (!Outcome.Tried.Error.empty())
+    return Outcome.Tried.Hopeless
+               ? Outcome.Tried.Error
+               : Message(msg::NoInputSuits, adviceFor(S), Outcome.Tried.Error);
+  Message Why = Outcome.Left == Unreached::Input ? msg::LeavesInputUnread
+                                                 : msg::LeavesCodeUnrun;
+  ArrayRef<Location> Missed = Outcome.Furthest.Missed;
+  if (Missed.empty())
+    return {msg::AndAlso, Why, adviceFor(S)};
+  std::vector<std::string> Lines;
+  for (const Location &Each : Missed)
+    if (Each.File == Missed.front().File)
+      Lines.push_back(std::to_string(Each.Line));
+  return {msg::NeverRuns, Why, adviceFor(S), Missed.front().File,
+          listNames(Lines)};
 }
 
 /// For a host with no guard.
@@ -147,13 +234,14 @@ std::vector<Note> fitInputs(MutableArrayRef<Case> All, ArrayRef<Pair> Pairs,
   for (size_t I = 0; I < Groups.size() && !Where.Watcher.Interrupted(); ++I) {
     Where.Watcher.Advance(static_cast<double>(I) / Groups.size());
     std::vector<Benchmark *> Group = Groups[I];
-    Trial Outcome = fitTogether(Group, Where);
+    ChosenData Chosen = fitTogether(Group, Where);
+    const Trial &Outcome = Chosen.Tried;
+    bool Failed = !Outcome.Error.empty() || Chosen.Left != Unreached::Nothing;
     for (Benchmark *S : Group)
-      if (!Outcome.Error.empty() && Group.size() > 1)
+      if (Failed && Group.size() > 1)
         Groups.push_back({S});
-      else if (!Outcome.Error.empty())
-        S->Found.Unsuitable =
-            word({msg::NoInputSuits, adviceFor(*S), Outcome.Error});
+      else if (Failed)
+        S->Found.Unsuitable = word(whyNotTimed(*S, Chosen));
       else if (Outcome.Seen.SawDenormal || Outcome.Seen.SawNonFinite)
         Notes.push_back({Outcome.Seen.SawDenormal ? msg::DenormalInputs
                                                   : msg::NonFiniteInputs,

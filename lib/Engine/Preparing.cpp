@@ -158,7 +158,7 @@ void noteSurprises(RunState &Run) {
       }))
     Results.note(msg::NotInlined);
   for (const Pair &P : Run.Planned.Pairs)
-    if (hadOtherInputs(P, describeInputs(P.Own->Of->Found.Parameters, false)))
+    if (hadOtherInputs(P, describeInputs(P.Own->Of->Found, false)))
       Results.warn(msg::SavedInputsDiffer, P.Own->title());
   if (const BuiltProgram &B = *Last.From;
       !B.Jobs.front().Rewritten.empty() && !B.Linked.UserFiles.empty())

@@ -24,7 +24,7 @@ static BenchmarkResult blankResult(const Case &C) {
                     .Mode = S.Found.Mode,
                     .Id = S.Id};
   if (S.Found.Unsuitable.empty())
-    R.Inputs = describeInputs(S.Found.Parameters, S.SteadyInputs);
+    R.Inputs = describeInputs(S.Found, S.SteadyInputs);
   R.Threads = std::max(S.Threads, 1U);
   R.Work = S.Work;
   R.Restored = S.Calls.restores();

@@ -25,17 +25,16 @@ static ArrayRef<std::string> fromCompiler(ArrayRef<std::string> Words) {
   return Words;
 }
 
-/// These write files, or could only refuse a benchmark: it has no prototype and
-/// no caller.
+/// These write files, or ask for warnings that are meant for the project's own
+/// code: a benchmark has no prototype, and may be in another language.
 static bool servesOnlyTheBuild(const ParsedFlag &F) {
-  static const Regex Others("^-(Wp,-M|Werror|Winvalid-pch|pedantic-errors|"
-                            "Wmissing-(prototypes|declarations|"
-                            "variable-declarations)|save-temps|fdeps-|fmodule-"
+  static const Regex Others("^-(Wp,-M|pedantic|save-temps|fdeps-|fmodule-"
                             "mapper|fmodules-ts|ftime-trace|"
                             "gsplit-dwarf|fstack-usage)");
   return F.is(OPT_INPUT, OPT__DASH_DASH, OPT_c, OPT_o, OPT_x, OPT_M_Group,
               OPT_driver_mode, OPT_include_pch) ||
-         Others.match(F.Words.front());
+         Others.match(F.Words.front()) ||
+         (F.is(OPT_W_Group) && !F.Words.front().starts_with("-Wno-"));
 }
 
 static DatabaseEntry entryOf(const CompileCommand &Command) {

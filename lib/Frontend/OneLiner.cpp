@@ -212,17 +212,32 @@ std::string expressionFunction(size_t Index) {
   return "expression_" + std::to_string(Index + 1);
 }
 
-std::string writeOneLiners(ArrayRef<std::string> Setup,
-                           ArrayRef<std::string> Expressions, bool InC) {
-  std::string All = join(Setup, "\n") + "\n" + join(Expressions, "\n"), Text;
-  std::set<StringRef> Headers{"<type_traits>"};
-  findHeaders(tokenize(All), StringRef(All).contains("using namespace std"),
-              Headers);
+std::vector<std::string> standardHeadersFor(const std::string &Code, bool InC) {
+  std::set<StringRef> Headers;
+  std::vector<StringRef> Tokens = tokenize(Code);
+  findHeaders(Tokens, StringRef(Code).contains("using namespace std"), Headers);
+  std::vector<std::string> Found;
   for (StringRef Header : Headers)
     if (!InC)
-      Text += "#include " + Header.str() + "\n";
+      Found.push_back(Header.str());
     else if (Header.consume_front("<c") && Header != "hrono>")
-      Text += "#include <" + Header.drop_back().str() + ".h>\n";
+      Found.push_back("<" + Header.drop_back().str() + ".h>");
+  if (InC && is_contained(Tokens, "bool"))
+    Found.emplace_back("<stdbool.h>");
+  if (any_of(Tokens, [](StringRef Word) {
+        return Word.starts_with("_mm") || Word.starts_with("__m128") ||
+               Word.starts_with("__m256") || Word.starts_with("__m512");
+      }))
+    Found.emplace_back("<immintrin.h>");
+  return Found;
+}
+
+std::string writeOneLiners(ArrayRef<std::string> Setup,
+                           ArrayRef<std::string> Expressions, bool InC) {
+  std::string Text = InC ? "" : "#include <type_traits>\n";
+  for (const std::string &Header : standardHeadersFor(
+           join(Setup, "\n") + "\n" + join(Expressions, "\n"), InC))
+    Text += "#include " + Header + "\n";
   Text += InC ? "" : Keeper;
   for (auto [Number, Code] : enumerate(Setup))
     Text += writeSetup(Code, Number, InC);

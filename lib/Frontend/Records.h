@@ -16,18 +16,22 @@ namespace jitbench {
   }
 JITBENCH_FIELDS(Location, A, B, C)
 JITBENCH_FIELDS(Assignment, A, B)
-JITBENCH_FIELDS(Shape, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q)
+JITBENCH_FIELDS(Shape, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
+                T, U)
+JITBENCH_FIELDS(StandIn, A, B, C, D)
 JITBENCH_FIELDS(FoundBenchmark, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P,
-                Q, R, S, T, U, V)
+                Q, R, S, T, U, V, W)
 JITBENCH_FIELDS(PassedOver, A, B, C, D, E)
 JITBENCH_FIELDS(Settable, A, B, C, D, E, F, G, H, I, J)
 JITBENCH_FIELDS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
 JITBENCH_FIELDS(CompileJob, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q,
-                R, S, T, U, V, W, X, Y, Z, AA, AB, AC)
+                R, S, T, U, V, W, X, Y, Z, AA, AB, AC, AD)
 
 namespace values {
+/// A compilation leaves it empty.
+inline auto fields(List &Record) { return std::tie(Record.Count); }
 JITBENCH_FIELDS(Node, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
-                T, U, V, W, X, Y, Z, AA)
+                T, U, V, W, X, Y, Z, AA, AB, AC, AD, AE, AF, AG)
 } // namespace values
 
 } // namespace jitbench

@@ -43,6 +43,7 @@ private:
                  uint32_t &Index, double Copies);
   ExploredCall &addCall();
   Node &vary(size_t At);
+  Node &release(size_t At);
   void pick(size_t At, EdgeValue Edge, bool Sprinkles = false);
   void resize(size_t At, uint64_t Length);
   void addLength(uint64_t Length, bool IsEdge);
@@ -119,9 +120,19 @@ Node &Planner::vary(size_t At) {
   return Call.Variations.back().Form;
 }
 
+/// The same, for a number that is to be released from the kind of data that is
+/// timed.
+Node &Planner::release(size_t At) {
+  Node &Form = vary(At);
+  Form.Data = values::Pattern::None;
+  Form.Sorted = Places[At].Of->Bisected;
+  return Form;
+}
+
 void Planner::pick(size_t At, EdgeValue Edge, bool Sprinkles) {
   ExploredCall &Call = Done.Calls.back();
-  Node &Form = vary(At);
+  Node &Form = Sprinkles ? vary(At) : release(At);
+  Form.Sorted = Places[At].Of->Bisected;
   bool IsFloat = Form.What == Kind::Float;
   Edge.Node = At;
   Edge.IsFloat = IsFloat;
@@ -159,10 +170,8 @@ void Planner::resize(size_t At, uint64_t Length) {
     Form.Count = Form.Length = Fit(S.Form);
   else if (S.is(Kind::Pointer))
     Form.Length = Fit(S.Form);
-  else
-    for (const Shape &Start : Places[At].Siblings)
-      if (Start.Form.Offset == Form.Offset + Form.Low && Start.hasBuffer())
-        Form.Count = Fit(Start.Form) * Start.Parts[0].Form.Size;
+  else if (const Shape *Start = startOf(S, Places[At].Siblings))
+    Form.Count = Fit(Start->Form) * Start->Parts[0].Form.Size;
 }
 
 /// Starts a call. With no length to change, it is an ordinary one.
@@ -250,7 +259,11 @@ void Planner::addDrawn(Spread How) {
             false);
   for (auto [At, P] : enumerate(Places))
     if (P.isNumber() && P.Of->is(Kind::Integer) && !P.Of->Form.IsText)
-      vary(At).Drawn = How;
+      release(At).Drawn = How;
+    else if (P.isNumber() && How == Spread::AnyMagnitude)
+      release(At);
+    else if (P.Of->Form.LikeOthers)
+      vary(At).LikeOthers = false;
 }
 
 void Planner::addMixed() {

@@ -10,6 +10,11 @@
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Instructions.h"
 
+namespace llvm {
+class LoopInfo;
+class ScalarEvolution;
+} // namespace llvm
+
 namespace jitbench {
 
 /// Among the elements of a Pointer or a Container.
@@ -52,6 +57,15 @@ void giveTypes(llvm::Function &Call, Shape &Row);
 
 /// Where no range can be shown to do, it settles for a modest one.
 void narrowRanges(llvm::Function &Call, InputFlow &Flow);
+
+/// Makes \p End point past the elements of \p Start, if both are in one record.
+void pairUp(Shape &Row, Shape &Start, Shape &End);
+/// Does that for the pointers that \p Call compares or subtracts.
+void findRanges(llvm::Function &Call, Shape &Row);
+
+/// Fills in Shape::Steers, Bisected and Divided.
+void findSteering(llvm::Function &Call, InputFlow &Flow, llvm::LoopInfo &Loops,
+                  llvm::ScalarEvolution &Evolution);
 
 /// Fills in Shape::Constants.
 void findConstants(llvm::Function &Call, InputFlow &Flow, Shape &Row);

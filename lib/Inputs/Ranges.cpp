@@ -53,7 +53,7 @@ bool Narrower::require(Value *V, function_ref<bool()> Holds) {
   if (!SearchesLeft)
     return false;
   --SearchesLeft;
-  auto Saved = map_to_vector(Sources, [](Shape *S) { return S->Form; });
+  auto Saved = map_to_vector<2>(Sources, [](Shape *S) { return S->Form; });
   for (int64_t Limit = int64_t(1) << 62; Limit > 1; Limit /= 2)
     for (int64_t Low : {1 - Limit, int64_t(0), int64_t(1)}) {
       for (Shape *S : Sources)

@@ -15,16 +15,18 @@ struct Level {
   int64_t Length;
   /// Unless zero, numbers are positive and no larger.
   int64_t Largest;
+  bool PowerOfTwo = false;
 };
 } // namespace
 
 /// No power of two comes first, since code that drops a tail is right on those.
-constexpr Level Levels[] = {
-    {1000, 0}, {1000, 1000}, {100, 99}, {32, 31}, {8, 7}};
+constexpr Level Levels[] = {{1000, 0}, {1000, 1000}, {1000, 1000, true},
+                            {100, 99}, {32, 31},     {8, 7}};
+/// By how deeply loops over lengths nest.
+constexpr int64_t Lengths[] = {1000, 1000, 100, 32};
 /// Of a string among many.
 constexpr uint64_t WordLength = 12;
-/// Elements that take no more vary from call to call, as scalars do.
-constexpr uint64_t SmallBytes = 64;
+
 constexpr uint64_t MaxGrownBytes = 128 << 20;
 
 /// \p Do is told how many runs of elements lie around each.
@@ -43,7 +45,7 @@ static void visitMade(Shapes &Parameters,
       visitMade(P, Do);
 }
 
-static double bytesBehind(const Shape &S) {
+double bytesBehind(const Shape &S) {
   double Bytes = 0;
   for (const Shape &Part :
        ArrayRef(S.Parts).take_front(S.is(Kind::Record) ? S.Parts.size() : 1))
@@ -61,19 +63,17 @@ static bool holdsText(const Shape &S) {
 
 static void placeEnds(Shape &Record) {
   for (Shape &End : Record.Parts)
-    for (const Shape &Start : Record.Parts)
-      if (End.is(Kind::End) && Start.is(Kind::Pointer) &&
-          Start.Form.Offset == End.Form.Offset + End.Form.Low) {
-        End.Form.Length = Start.Form.Length;
-        End.Form.Count = Start.Form.Length * Start.Parts[0].Form.Size;
-      }
+    if (const Shape *Start = startOf(End, Record.Parts)) {
+      End.Form.Length = Start->Form.Length;
+      End.Form.Count = Start->Form.Length * Start->Parts[0].Form.Size;
+    }
 }
 
 static Shapes atLevel(Shapes Parameters, Level At, unsigned LoopDepth) {
   bool HasRuns = false, HasContainers = false, HasIndices = false;
   int64_t Given = -1;
   visitMade(Parameters, [&](Shape &S, unsigned Runs) {
-    HasRuns |= S.Walked || (S.Fixed && S.Form.Length);
+    HasRuns |= S.Walked || !S.Locator.empty() || (S.Fixed && S.Form.Length);
     HasContainers |= S.is(Kind::Container);
     HasIndices |= S.Role == Shape::Index;
     LoopDepth = std::max(LoopDepth, S.Walked && !holdsText(S) ? Runs + 1 : 0);
@@ -81,10 +81,11 @@ static Shapes atLevel(Shapes Parameters, Level At, unsigned LoopDepth) {
       Given =
           std::max<int64_t>(Given, S.hasBuffer() ? S.Form.Length : S.Form.Low);
   });
-  int64_t Length =
-      Given >= 0
-          ? Given
-          : std::min(At.Length, Levels[std::clamp(LoopDepth, 1U, 3U)].Length);
+  int64_t Length = Given >= 0
+                       ? Given
+                       : std::min(At.Length, Lengths[std::min(LoopDepth, 3U)]);
+  if (At.PowerOfTwo && Given < 0)
+    Length = PowerOf2Ceil(Length);
 
   visitMade(Parameters, [&](Shape &S, unsigned Runs) {
     values::Node &Form = S.Form;
@@ -169,7 +170,7 @@ static bool mend(Shapes &Parameters, const Trial &Failed) {
          std::max<double>(MaxGrownBytes, 4.0 * Form.Length * Each);
 }
 
-static Trial tryAndMend(Shapes &Parameters, bool Patient, TrialRunner Try) {
+Trial tryAndMend(Shapes &Parameters, bool Patient, TrialRunner Try) {
   constexpr unsigned MaxTrials = 200;
   Trial Last = Try(Parameters, Patient);
   for (unsigned I = 0;
@@ -205,10 +206,13 @@ static Trial avoidOddNumbers(Shapes &Parameters, Trial First, bool Patient,
 
 Trial searchInputs(Shapes &Parameters, unsigned LoopDepth, TrialRunner Try) {
   std::vector<Shapes> Choices;
+  std::vector<char> Rounded;
   for (Level At : Levels)
     if (Shapes Next = atLevel(Parameters, At, LoopDepth);
-        Choices.empty() || !haveSameValues(Next, Choices.back()))
+        Choices.empty() || !haveSameValues(Next, Choices.back())) {
       Choices.push_back(std::move(Next));
+      Rounded.push_back(At.PowerOfTwo);
+    }
   // Where the user has chosen a size, a long call is to be expected.
   bool Sized = false;
   visitMade(Parameters, [&](Shape &S, unsigned) {
@@ -217,7 +221,9 @@ Trial searchInputs(Shapes &Parameters, unsigned LoopDepth, TrialRunner Try) {
 
   Trial Last;
   Shapes Disputed;
-  for (const Shapes &Choice : Choices) {
+  for (auto [Choice, IsLonger] : zip(Choices, Rounded)) {
+    if (IsLonger && Last.TooLarge && &Choice != &Choices.back())
+      continue;
     bool Patient = Sized || &Choice == &Choices.back();
     Parameters = Choice;
     Last = tryAndMend(Parameters, Patient, Try);
@@ -225,6 +231,8 @@ Trial searchInputs(Shapes &Parameters, unsigned LoopDepth, TrialRunner Try) {
       Last = avoidOddNumbers(Parameters, Last, Patient, Try);
       break;
     }
+    if (Last.Hopeless)
+      break;
     if (Last.OthersPassed && Disputed.empty())
       Disputed = Parameters;
   }

@@ -18,7 +18,7 @@ static bool areAlike(const Shape &A, const Shape &B) {
   auto Key = [](const Shape &S) {
     const values::Node &F = S.Form;
     return std::tuple(F.What, F.Offset, F.Size, F.Bits, F.MadeUp, S.Fixed,
-                      S.Holds,
+                      S.Holds, S.Symbol,
                       S.Fixed ? std::tuple(F.Low, F.Least, F.Count)
                               : std::tuple(int64_t(), 0.0, uint64_t()));
   };
@@ -30,7 +30,10 @@ static void merge(Shape &Own, const Shape &Other) {
   Own.narrow(Other.Form.Low, Other.Form.High);
   Own.Role = std::max(Own.Role, Other.Role);
   Own.Walked |= Other.Walked;
-  Own.Bounded |= Other.Bounded;
+  for (bool Shape::*Flag : {&Shape::Bounded, &Shape::Steers, &Shape::Scanned,
+                            &Shape::Bisected, &Shape::Divided})
+    Own.*Flag |= Other.*Flag;
+  Form.Sorted |= Other.Form.Sorted;
   for (int64_t Value : Other.Constants)
     if (!is_contained(Own.Constants, Value))
       Own.Constants.push_back(Value);
@@ -64,6 +67,7 @@ void adoptValues(std::vector<Shape> &Parameters, ArrayRef<Shape> Chosen) {
         To.Form = From.Form;
         To.Form.Writable = Writable;
         To.Bounded = From.Bounded;
+        To.Bisected = From.Bisected;
       });
 }
 

@@ -3,9 +3,11 @@
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -48,6 +50,24 @@ static Function &inlinedCopy(Function &Call) {
   return Copy;
 }
 
+/// So that those which are made up are followed as parameters are. An array
+/// stays, since its size limits lengths.
+static void moveVariablesToSlot(Function &Copy, ArrayRef<Shape> Parameters) {
+  IRBuilder<> Entry(&Copy.front(), Copy.front().getFirstInsertionPt());
+  for (const Shape &P : Parameters)
+    if (Constant *Variable = P.Symbol.empty() || P.is(Kind::Array)
+                                 ? nullptr
+                                 : Copy.getParent()->getNamedGlobal(P.Symbol)) {
+      convertUsersOfConstantsToInstructions(Variable, &Copy);
+      Variable->replaceUsesWithIf(
+          Entry.CreatePtrAdd(Copy.getArg(1), Entry.getInt64(P.Form.Offset)),
+          [&](Use &Each) {
+            auto *User = dyn_cast<Instruction>(Each.getUser());
+            return User && User->getFunction() == &Copy;
+          });
+    }
+}
+
 namespace {
 /// Finds lengths, and how far buffers go.
 struct LoopReader {
@@ -56,6 +76,7 @@ struct LoopReader {
   void readAccess(Instruction &I, Type *Accessed);
   void readCall(CallBase &Call);
   void markLength(Shape &S);
+  bool scans(const Loop &L);
 
   InputFlow &Flow;
   ScalarEvolution &Evolution;
@@ -63,21 +84,6 @@ struct LoopReader {
   std::map<const Loop *, InputFlow::Sources> Lengths;
 };
 } // namespace
-
-/// Makes \p End point past the elements of \p Start, if both are in one record.
-static void pairUp(Shape &Row, Shape &Start, Shape &End) {
-  if (&Start == &End || !Start.is(Kind::Pointer) || !End.is(Kind::Pointer) ||
-      End.IsReference || End.Form.Offset < Start.Form.Offset)
-    return;
-  Row.visit([&](Shape &Record) {
-    if (is_contained(make_pointer_range(Record.Parts), &Start) &&
-        is_contained(make_pointer_range(Record.Parts), &End)) {
-      End.Form.What = Kind::End;
-      End.Form.Low = Start.Form.Offset - End.Form.Offset;
-      Start.Walked = true;
-    }
-  });
-}
 
 /// Among many elements, as in a sparse matrix's rows, lengths have to differ.
 void LoopReader::markLength(Shape &S) {
@@ -89,12 +95,30 @@ void LoopReader::markLength(Shape &S) {
     S.Role = Repeated ? Shape::Index : Shape::Length;
 }
 
+/// Whether it reads the elements of a buffer, and could read many.
+bool LoopReader::scans(const Loop &L) {
+  constexpr unsigned FewPasses = 100;
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+  return (!Most || Most > FewPasses) &&
+         any_of(L.blocks(), [&](BasicBlock *Block) {
+           return any_of(*Block, [&](Instruction &I) {
+             auto Place = isa<LoadInst>(I) ? Flow.placeOf(I.getOperand(0))
+                                           : std::nullopt;
+             return Place && Place->Stride && Place->Buffer->Walked;
+           });
+         });
+}
+
 void LoopReader::readBound(const Loop &L, Value *Counter, Value *Bound) {
   InputFlow::Sources Ends = Flow.sourcesOf(Bound),
                      Starts = Flow.sourcesOf(Counter);
   for (Shape *End : Ends)
     for (Shape *Start : Starts)
-      pairUp(Row, *Start, *End);
+      if (Start->Form.Offset < End->Form.Offset)
+        pairUp(Row, *Start, *End);
+  if (scans(L))
+    for (Shape *S : concat<Shape *const>(Ends, Starts))
+      S->Scanned |= !S->is(Kind::Pointer);
   for (InputFlow::Sources *Each : {&Ends, &Starts})
     Each->remove_if([](Shape *S) { return !S->is(Kind::Integer); });
   for (Shape *S : Ends.empty() ? Starts : Ends) {
@@ -130,14 +154,22 @@ void LoopReader::readExit(const Loop &L, Value *Condition) {
     return Counts(A) ? readBound(L, A, B) : readBound(L, B, A);
 
   // A loop that runs up to a zero among the elements.
-  if (Value *Element = nullptr;
-      ICmpInst::isEquality(How) && match(B, m_Zero()) &&
-      match(A, m_ZExtOrSExtOrSelf(m_Value(Element))) && isa<LoadInst>(Element))
+  Value *Element = nullptr;
+  if (!ICmpInst::isEquality(How) || !match(B, m_Zero()) ||
+      !match(A, m_ZExtOrSExtOrSelf(m_Value(Element))))
+    return;
+  // Rotation may have left the load at the end of the pass before.
+  if (auto *Carried = dyn_cast<PHINode>(Element);
+      Carried && Carried->getParent() == L.getHeader() && L.getLoopLatch())
+    Element = Carried->getIncomingValueForBlock(L.getLoopLatch());
+  if (match(Element, m_ZExtOrSExtOrSelf(m_Value(Element))) &&
+      isa<LoadInst>(Element))
     if (auto Place = Flow.placeOf(cast<LoadInst>(Element)->getPointerOperand());
         Place && Place->Stride && Place->Buffer->is(Kind::Pointer)) {
       Shape &Each = Place->Buffer->Parts[0];
       Each.narrow(1, INT64_MAX);
       Place->Buffer->Form.Terminated = Place->Buffer->Walked = true;
+      Place->Buffer->Scanned |= scans(L);
       if (Each.is(Kind::Integer) && Each.Form.Size == 1)
         makeText(*Place->Buffer);
     }
@@ -213,8 +245,9 @@ void LoopReader::readCall(CallBase &Call) {
 static void readNames(Shape &Row) {
   static const Regex Length("^(n|m|len|length|size|count|num|hi|high|right|"
                             "width|height|rows|cols|ld[a-z])$|"
-                            "_(len|length|size|count)$|^(n|num)_",
+                            "_(len|length|size|count|capacity)$|^(n|num)_",
                             Regex::IgnoreCase),
+      CamelLength("[a-z](Len|Length|Size|Count|Capacity)$"),
       Start("^(lo|low|left|start|begin|first|from)$", Regex::IgnoreCase),
       End("^(end|last)$", Regex::IgnoreCase),
       Step("^(stride|step|inc[xy]?)$", Regex::IgnoreCase);
@@ -229,7 +262,7 @@ static void readNames(Shape &Row) {
           Start.match(Record.Parts[Index - 1].Name))
         pairUp(Row, Record.Parts[Index - 1], Part);
       if (Part.is(Kind::Integer) && Part.Form.Bits >= 16 &&
-          Length.match(Part.Name))
+          (Length.match(Part.Name) || CamelLength.match(Part.Name)))
         Part.Role = Shape::Length;
     }
     for (Shape &Part : Record.Parts)
@@ -294,6 +327,7 @@ unsigned learnUses(Function &Call, std::vector<Shape> &Parameters) {
       Passes, "sroa,early-cse,simplifycfg,sroa,instsimplify,loop-mssa(loop-"
               "rotate),early-cse"));
   Function &Copy = inlinedCopy(Call);
+  moveVariablesToSlot(Copy, Parameters);
   Copy.removeFnAttr(Attribute::OptimizeNone);
   Copy.removeFnAttr(Attribute::MinSize);
   Passes.run(Copy, Functions);
@@ -306,11 +340,14 @@ unsigned learnUses(Function &Call, std::vector<Shape> &Parameters) {
       Record.Form.Size = P.Form.Offset + P.Form.Size;
     }
   giveTypes(Copy, Row);
+  findRanges(Copy, Row);
   unsigned LoopDepth = readLoops(Copy, Row, Functions);
   readNames(Row);
   InputFlow Flow(*Copy.getArg(1), Row);
   narrowRanges(Copy, Flow);
   findConstants(Copy, Flow, Row);
+  findSteering(Copy, Flow, Functions.getResult<LoopAnalysis>(Copy),
+               Functions.getResult<ScalarEvolutionAnalysis>(Copy));
   Row.visit([](Shape &Part) {
     if (Part.is(Kind::End))
       Part.Parts.clear();

@@ -96,9 +96,13 @@ void concludeUnpaired(Pair &P, const Settings &S) {
 }
 
 bool hadOtherInputs(const Pair &P, ArrayRef<MadeUpInput> Own) {
+  // How often an input is renewed follows a semicolon.
+  auto Data = [](const MadeUpInput &Each) {
+    return Each.Remark.empty() ? Each.Value
+                               : Each.Remark.substr(0, Each.Remark.rfind(';'));
+  };
   return P.AgainstSaved &&
-         !std::ranges::equal(Own, P.Baseline->Result.Inputs, {},
-                             &MadeUpInput::Value, &MadeUpInput::Value);
+         !std::ranges::equal(Own, P.Baseline->Result.Inputs, {}, Data, Data);
 }
 
 } // namespace jitbench

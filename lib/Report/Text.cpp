@@ -175,13 +175,20 @@ std::string describeInputs(ArrayRef<BenchmarkResult> All) {
       continue;
     Last = &B;
     std::string Start = "  " + B.Id.Function + "(";
-    for (const MadeUpInput &Each : B.Inputs) {
-      Text +=
-          (&Each == B.Inputs.data() ? Start : std::string(Start.size(), ' ')) +
-          Each.Declaration + " = " + Each.Value +
-          (&Each == &B.Inputs.back() ? ")" : ",") +
-          (Each.Remark.empty() ? "" : "  // " + Each.Remark) + "\n";
-    }
+    size_t Parameters =
+        std::ranges::count(B.Inputs, InputKind::Parameter, &MadeUpInput::Kind);
+    if (!Parameters)
+      Text += Start + ")\n";
+    for (auto [Index, Each] : enumerate(B.Inputs))
+      Text += (Index >= Parameters ? "    "
+               : Index             ? std::string(Start.size(), ' ')
+                                   : Start) +
+              Each.Declaration +
+              (Each.Value.empty() ? "" : " = " + Each.Value) +
+              (Index >= Parameters       ? ";"
+               : Index + 1 == Parameters ? ")"
+                                         : ",") +
+              (Each.Remark.empty() ? "" : "  // " + Each.Remark) + "\n";
   }
   return Text;
 }

@@ -57,7 +57,7 @@ Startable Host::startable(const Benchmark &S) {
 
 Trial Host::tryInputs(Benchmark S, values::Mode Guard, uint64_t Calls,
                       bool Patient) {
-  constexpr double TrialNs = 8e6;
+
   // A call that takes longer has had too large a number, if there is a smaller.
   constexpr double SlowCallNs = 200e6, LastCallNs = 3e9;
   double LimitNs =
@@ -74,21 +74,25 @@ Trial Host::tryInputs(Benchmark S, values::Mode Guard, uint64_t Calls,
                   .LimitUs = static_cast<uint64_t>(LimitNs / 1e3)},
        .TimeoutNs = std::max(timeoutNs().value_or(0), LastCallNs) + LimitNs});
 
+  // The limit is for a batch, so the first ones are short.
+  constexpr uint64_t Growth = 3;
   uint64_t Made = 0;
-  for (double SpentNs = 0;
-       Made < Calls || (Calls == 1 && Made < MaxInputPeriod &&
-                        SpentNs < (Made < 8 ? SlowCallNs : TrialNs) / 2);) {
-    uint64_t More = std::max<uint64_t>(Made, 1);
-    auto Timings = Tried->run({{Batch{Loop::Single, More}}});
-    if (!Timings)
+  while (Made < Calls) {
+    uint64_t More =
+        std::clamp<uint64_t>(Made < 8 ? 1 : Growth * Made, 1, Calls - Made);
+    if (!Tried->run({{Batch{Loop::Single, More}}}))
       break;
-    SpentNs += Timings->front().WallNs;
     Made += More;
   }
   Reported Last = Tried->reported();
-  return {Tried->error(), Last.Tried, Last.Misaligned, Made,
-          Last.StackOverflow ||
-              llvm::is_contained({SIGALRM, SIGXCPU, SIGKILL}, Last.Signal)};
+  return {.Error = Tried->error(),
+          .Seen = Last.Tried,
+          .MayNeedAlignment = Last.Misaligned,
+          .Calls = Made,
+          .TooLarge =
+              Last.StackOverflow ||
+              llvm::is_contained({SIGALRM, SIGXCPU, SIGKILL}, Last.Signal),
+          .Hopeless = Last.LacksFeature};
 }
 
 } // namespace jitbench

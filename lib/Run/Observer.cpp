@@ -9,7 +9,8 @@ using protocol::Observation;
 using protocol::Substitution;
 
 Observer::Observer(const Benchmark &S, Host &Where, Observation What,
-                   std::vector<protocol::Event> Wanted, double TimeoutShare) {
+                   std::vector<protocol::Event> Wanted, double TimeoutShare,
+                   uint64_t LimitUs) {
   bool Samples =
       What == Observation::Stacks || What == Observation::RunningStacks;
   // Sections follow one thread, and would miss the others' work.
@@ -25,8 +26,10 @@ Observer::Observer(const Benchmark &S, Host &Where, Observation What,
       S, {.Substituted = OfHeap ? Substitution::Allocator : Substitution::None,
           .Observe = What,
           .Events = std::move(Wanted),
+          .Values = {.LimitUs = LimitUs},
           .Conditions = {.Cold = S.Cold && FeelsState, .Singly = OfHeap},
-          .Quiet = What == Observation::Survey || What == Observation::Results,
+          .Quiet = LimitUs || What == Observation::Survey ||
+                   What == Observation::Results,
           .TimeoutNs = TimeoutShare * Where.timeoutNs().value_or(HUGE_VAL)});
 }
 

@@ -23,7 +23,9 @@ enum class Kind : uint32_t {
   Address,
   /// To Count made-up elements of its one part.
   Pointer,
-  /// Points Count bytes past the pointer that lies Low bytes from it.
+  /// Points Count bytes past the pointer that lies Low bytes from it or, if
+  /// High
+  /// is set, past the one that this points to.
   End,
   /// Points to a later element of the same buffer, as link Low of High.
   Link,
@@ -42,6 +44,31 @@ enum class Spread : uint32_t {
   /// Floats have no fraction.
   Whole
 };
+
+/// What numbers are, in place of any from their range.
+enum class Pattern : uint32_t {
+  None,
+  /// Letters and spaces.
+  Text,
+  Letters,
+  Digits,
+  /// From a small vocabulary, with spaces between.
+  Words,
+  /// One of a list. A float is then always the same.
+  Listed,
+  /// One in four is.
+  Mixed
+};
+
+constexpr unsigned MaxListed = 16;
+struct List {
+  uint32_t Count = 0;
+  int64_t Values[MaxListed] = {};
+  bool operator==(const List &) const = default;
+};
+
+/// So many calls in a row write a buffer that is Reused.
+constexpr uint64_t ReusingCalls = 256;
 
 /// Nodes lie in preorder, so a node's parts follow it.
 struct Node {
@@ -74,7 +101,16 @@ struct Node {
   bool MadeUp = false, Writable = false;
   /// A variable's Offset is then within the thread's variables.
   bool ThreadLocal = false;
-  /// Functions of the harness; see docs/architecture.md.
+  Pattern Data = Pattern::None;
+  List Listed;
+  /// A number then ascends from each element of its buffer to the next.
+  bool Sorted = false, Signed = false;
+  /// All such buffers start from the same seed.
+  bool LikeOthers = false;
+  /// Though Fresh, the elements serve all calls of a timed section.
+  bool Reused = false;
+  /// Functions of the harness; see docs/architecture.md. A parameter that can
+  /// be located is a variable, and lies in no slot.
   uint64_t Make = 0, Drop = 0, Walk = 0, Locate = 0;
 
   bool operator==(const Node &) const = default;

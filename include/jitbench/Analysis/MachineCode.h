@@ -86,6 +86,8 @@ public:
   uint64_t sizeFrom(const CodeRef &Root) const;
   /// Why the processor refuses the instruction that \p Bytes start with.
   std::string describeIllegal(llvm::ArrayRef<uint8_t> Bytes) const;
+  /// Whether that is a real instruction, and no trap.
+  bool needsFeature(llvm::ArrayRef<uint8_t> Bytes) const;
 
   /// The symbols that all of that takes from outside the objects.
   std::vector<llvm::StringRef> importsOf(llvm::ArrayRef<CodeRef> Roots) const;

@@ -161,13 +161,19 @@ struct Growth {
   double Value = 0;
 };
 
-/// A parameter for which jitbench made the values up.
+enum class InputKind { Parameter, Variable, Function };
+constexpr auto namesOf(InputKind) {
+  return words("parameter", "variable", "function");
+}
+
+/// Something that jitbench has made up for a benchmark.
 struct MadeUpInput {
   std::string Name, Declaration;
-  /// An example, as a default argument.
+  /// Where all calls had the same.
   std::string Value;
-  /// What the values really were.
+  /// What the values were otherwise.
   std::string Remark;
+  InputKind Kind = InputKind::Parameter;
 
   bool operator==(const MadeUpInput &) const = default;
 };

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include <string>
+#include <vector>
 
 namespace jitbench {
 
@@ -13,6 +14,9 @@ constexpr char ExpressionFile[] = "<expression>";
 
 /// The function that holds the expression at \p Index.
 std::string expressionFunction(size_t Index);
+
+/// Those that declare the names in \p Code, each in angle brackets.
+std::vector<std::string> standardHeadersFor(const std::string &Code, bool InC);
 
 /// Standard headers for the names in the code, then the set-up at file scope,
 /// then a function for each expression or run of statements.

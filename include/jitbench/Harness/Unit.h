@@ -64,8 +64,24 @@ struct CompileJob {
   bool AllowsParts = false;
   /// The code reports undefined behaviour; see values::Undefined.
   bool Checked = false;
+  /// No other source could set its variables, or define its functions.
+  bool IsAlone = false;
 
   bool operator==(const CompileJob &) const = default;
+};
+
+/// Takes the place of what a source declares, and nothing defines.
+struct StandIn {
+  std::string Name, Symbol;
+  enum Action : int {
+    Holds,
+    Nothing,
+    Ends,
+    ReturnsZero,
+    ReturnsFloat,
+    ReturnsDouble
+  } Does = Holds;
+  uint64_t Bytes = 0;
 };
 
 struct FoundBenchmark {
@@ -83,7 +99,8 @@ struct FoundBenchmark {
   /// With CompileJob::KeepIR.
   std::string IR;
 
-  /// With CompileJob::Answers, or if any of them is made up.
+  /// With CompileJob::Answers, or if any of them is made up. Variables that are
+  /// made up follow, each with its Locator.
   std::vector<Shape> Parameters;
   Shape Result;
   /// Whether it is a benchmark only because inputs can be made up.
@@ -108,6 +125,7 @@ struct FoundBenchmark {
   unsigned ResultBytes = 0;
   /// For a main, the constants other than zero that it returns.
   std::vector<int> FailureStatuses;
+  std::vector<StandIn> StandIns;
 
   bool hasMadeUpInputs() const {
     return std::ranges::any_of(Parameters,

@@ -3,6 +3,7 @@
 #ifndef JITBENCH_INPUTS_SEARCH_H
 #define JITBENCH_INPUTS_SEARCH_H
 
+#include "jitbench/Core/BenchmarkId.h"
 #include "jitbench/Inputs/Shape.h"
 #include "llvm/ADT/ArrayRef.h"
 
@@ -17,6 +18,19 @@ inline bool anyMadeUp(llvm::ArrayRef<Shape> Parameters,
   return llvm::any_of(
       Parameters, [&](const Shape &P) { return P.Form.MadeUp && P.any(Test); });
 }
+
+/// How far some calls get. It depends on no clock.
+struct Reach {
+  /// Of a call.
+  double Instructions = 0;
+  /// The program's code that has run, and all of the functions that hold it.
+  double CodeBytes = 0, EnteredBytes = 0;
+  /// Whether every call takes each branch equally often.
+  bool OnePath = false;
+  /// The user's lines in those functions, where much code has not run.
+  size_t Lines = 0;
+  std::vector<Location> Missed;
+};
 
 /// What a trial of some parameters has come to.
 struct Trial {
@@ -33,6 +47,10 @@ struct Trial {
   bool OthersPassed = false;
   /// From a search: the first parameters that it gave up for such a failure.
   std::vector<Shape> Disputed;
+  /// No input can help, as where the processor lacks an instruction.
+  bool Hopeless = false;
+  /// For each benchmark, if it has passed and could be followed.
+  std::vector<Reach> Sides;
 };
 
 /// \p Patient says that there is nothing left to try after a timeout.
@@ -43,6 +61,14 @@ using TrialRunner =
 /// leaves the last that it tried in \p Parameters.
 Trial searchInputs(std::vector<Shape> &Parameters, unsigned LoopDepth,
                    TrialRunner Try);
+
+/// Grows buffers, and makes them fresh, as the crashes of \p Try say.
+Trial tryAndMend(std::vector<Shape> &Parameters, bool Patient, TrialRunner Try);
+
+/// Elements that take no more vary from call to call, as scalars do.
+constexpr uint64_t SmallBytes = 64;
+/// All that the pointers in \p S lead to.
+double bytesBehind(const Shape &S);
 
 // Sharing.cpp
 

@@ -4,6 +4,7 @@
 #define JITBENCH_INPUTS_SHAPE_H
 
 #include "jitbench/ABI/Values.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <string>
 #include <vector>
@@ -46,6 +47,15 @@ struct Shape {
   bool ByValue = false;
   /// A number far outside its range would be no valid input.
   bool Bounded = false;
+  /// A buffer whose elements the code compares, or hands to code that is
+  /// unknown.
+  bool Steers = false;
+  /// A length or a buffer that takes a loop over elements which it reads.
+  bool Scanned = false;
+  /// A number that is sought by halves, and so has to stay sorted.
+  bool Bisected = false;
+  /// A number that goes into a division, whose time depends on it.
+  bool Divided = false;
 
   bool is(values::Kind What) const { return Form.What == What; }
   /// Whether it leads to elements that are made up.
@@ -71,6 +81,9 @@ void makeText(Shape &Pointer);
 /// Gives a parameter the value of --set, or so many elements. False unless
 /// \p Value is a number that can be either.
 bool fixTo(Shape &Parameter, llvm::StringRef Value);
+
+/// The buffer that \p End points past, if it is a values::Kind::End.
+const Shape *startOf(const Shape &End, llvm::ArrayRef<Shape> Siblings);
 
 /// Enough for the value itself. Where it has elements, Form has theirs.
 uint64_t alignmentOf(const Shape &S);

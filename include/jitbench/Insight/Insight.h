@@ -18,6 +18,10 @@ enum class SurveyLength { Usual, Long };
 
 Survey surveyCalls(const Benchmark &S, SurveyLength Length, Host &Where);
 
+/// Nothing if the calls fail, or cannot be followed. If \p Brief, no line is
+/// sought.
+std::optional<Reach> findReach(const Benchmark &S, bool Brief, Host &Where);
+
 /// Evaluates --bytes and --items.
 llvm::Expected<WorkAmounts> findWork(const Benchmark &S, Host &Where);
 

@@ -4,7 +4,7 @@
 #define JITBENCH_REPORT_LISTINGS_H
 
 #include "jitbench/Core/Findings.h"
-#include "jitbench/Inputs/Shape.h"
+#include "jitbench/Harness/Unit.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace jitbench {
@@ -20,8 +20,8 @@ std::vector<Listing> listProfile(const Profiled &Found);
 Listing listProfileChange(const BenchmarkResult &Own,
                           const BenchmarkResult &Baseline, size_t Samples);
 
-/// Those that are made up, as default arguments.
-std::vector<MadeUpInput> describeInputs(llvm::ArrayRef<Shape> Parameters,
+/// All that is made up for it.
+std::vector<MadeUpInput> describeInputs(const FoundBenchmark &Found,
                                         bool Steady);
 
 } // namespace jitbench

@@ -59,8 +59,7 @@ public:
   std::optional<double> timeoutNs() const;
   /// For timing. \p S must outlive the result.
   Startable startable(const Benchmark &S);
-  /// Makes at least \p Calls on made-up inputs under \p Guard, and goes on for
-  /// a while if that is one.
+  /// Makes \p Calls on made-up inputs under \p Guard.
   Trial tryInputs(Benchmark S, values::Mode Guard, uint64_t Calls,
                   bool Patient);
 

@@ -21,9 +21,11 @@ class Observer {
 public:
   static constexpr double CountingSlowdown = 20;
 
-  /// It may take so many times the usual timeout.
+  /// It may take so many times the usual timeout. See values::Plan for \p
+  /// LimitUs.
   Observer(const Benchmark &S, Host &Where, protocol::Observation What,
-           std::vector<protocol::Event> Wanted = {}, double TimeoutShare = 1);
+           std::vector<protocol::Event> Wanted = {}, double TimeoutShare = 1,
+           uint64_t LimitUs = 0);
 
   /// Nothing once the benchmark has failed.
   std::vector<Timing> run(llvm::ArrayRef<Batch> Batches);

@@ -58,6 +58,8 @@ struct Reported {
   uint64_t ErrorBytes = 0;
   /// A loop of the program's own has declined to run, or has given up.
   bool Skipped = false, GaveUp = false;
+  /// It has met an instruction that the processor refuses, and that is no trap.
+  bool LacksFeature = false;
 };
 
 struct PlacedFunction {

@@ -243,6 +243,18 @@ static void findRequested(ASTContext &AST, ArrayRef<FunctionDecl *> Defined,
   }
 }
 
+static bool doesNothing(const FunctionDecl &Main) {
+  const auto *Body = dyn_cast<CompoundStmt>(Main.getBody());
+  return Body && llvm::all_of(Body->body(), [](const Stmt *Each) {
+           const auto *Return = dyn_cast<ReturnStmt>(Each);
+           return isa<NullStmt>(Each) ||
+                  (Return &&
+                   (!Return->getRetValue() ||
+                    isa<IntegerLiteral>(
+                        Return->getRetValue()->IgnoreParenImpCasts())));
+         });
+}
+
 Discovery discover(ASTContext &AST, const std::vector<std::string> &Requested,
                    bool MayMakeUp) {
   std::vector<Decl *> Declarations = mainFileDeclarations(AST);
@@ -274,6 +286,10 @@ Discovery discover(ASTContext &AST, const std::vector<std::string> &Requested,
     else
       (F->isMain() ? Main : Found.Benchmarks).push_back({F, Name});
   }
+  // A report's main is often there only so that the file links.
+  if (Found.Benchmarks.empty() && !Posted.empty() && MayMakeUp &&
+      Main.size() == 1 && doesNothing(*Main.front().Function))
+    Main.clear();
   Found.DisplacesMain = !Main.empty() && !Found.Benchmarks.empty();
   if (Found.Benchmarks.empty())
     Found.Benchmarks = Main.empty() && MayMakeUp ? Posted : Main;

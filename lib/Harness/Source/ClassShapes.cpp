@@ -24,6 +24,10 @@ bool isCopyable(const CXXRecordDecl &Class) {
          });
 }
 
+static bool isMovable(const CXXRecordDecl &Class) {
+  return isCopyable(Class) || Class.hasSimpleMoveConstructor();
+}
+
 static StringRef standardName(const RecordDecl &Record) {
   return Record.isInStdNamespace() && Record.getIdentifier() ? Record.getName()
                                                              : "";
@@ -82,7 +86,10 @@ ShapeBuilder::Built ShapeBuilder::buildContainer(const CXXRecordDecl &Class,
   for (QualType Held : {First, IsMap ? Arguments[1].getAsType() : First})
     if (const CXXRecordDecl *Inner = Held->getAsCXXRecordDecl();
         Held->isIncompleteType() || Held->isArrayType() ||
-        (Inner && (Making ? !isCopyable(*Inner) : Inner->isPolymorphic())))
+        (Inner && (Making ? (How == Style::Owner
+                                 ? Inner->isAbstract() || !isMovable(*Inner)
+                                 : !isCopyable(*Inner))
+                          : Inner->isPolymorphic())))
       return opaque(sizeOf(Type));
 
   llvm::SaveAndRestore NoLinks(Pointee,
@@ -91,7 +98,12 @@ ShapeBuilder::Built ShapeBuilder::buildContainer(const CXXRecordDecl &Class,
       IsMap ? buildRow({{"first", First}, {"second", Arguments[1].getAsType()}})
             : build(First);
   std::string Spelling = spell(Type);
-  if (!Element || Spelling.empty() || (Making && How == Style::Owner))
+  const RecordDecl *Deleter = Name == "unique_ptr"
+                                  ? Arguments[1].getAsType()->getAsRecordDecl()
+                                  : nullptr;
+  if (!Element || Spelling.empty() ||
+      (Making && Name == "unique_ptr" &&
+       (!Deleter || standardName(*Deleter) != "default_delete")))
     return opaque(sizeOf(Type));
 
   Shape Own = pointerShape(*Element);
@@ -247,8 +259,18 @@ ShapeBuilder::Built ShapeBuilder::buildRecord(const RecordDecl &Record) {
   llvm::scope_exit Close([&] { Open.pop_back(); });
 
   const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
-  if (std::optional<Style> How = styleOf(Record))
-    return buildContainer(*Class, *How);
+  if (std::optional<Style> How = styleOf(Record)) {
+    Built Own = buildContainer(*Class, *How);
+    // As a member, a smart pointer may as well be null.
+    return Own || How != Style::Owner || Open.size() == 1
+               ? Own
+               : Shape{{.Size = Size}};
+  }
+  if (Making && standardName(Record) == "function")
+    return buildCallback(AST.getCanonicalTagType(&Record),
+                         cast<ClassTemplateSpecializationDecl>(Record)
+                             .getTemplateArgs()[0]
+                             .getAsType());
   bool IsPlain = !Class || isMadeOfMembers(*Class) ||
                  llvm::is_contained({"pair", "tuple", "complex", "duration",
                                      "atomic", "stack", "queue"},

@@ -1,11 +1,11 @@
 #include "Describe.h"
-
-#include "Describe.h"
+#include "Discover/Missing.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/Mangle.h"
 
 using namespace clang;
 
@@ -138,8 +138,8 @@ struct Describer {
   void describeCallee();
   void addDefault(const ParmVarDecl &Declared, const std::string &Set);
   void addParameter(const ParmVarDecl &Declared);
-  bool addMadeUp(QualType Type, const std::string &Name,
-                 const std::string &Set);
+  bool addMadeUp(QualType Type, const std::string &Name, const std::string &Set,
+                 bool IsUsed = true);
   Signature run();
 
   const Candidate &C;
@@ -219,11 +219,13 @@ void Describer::addDefault(const ParmVarDecl &Declared,
 
 /// False if it cannot be made up, or not with the value \p Set.
 bool Describer::addMadeUp(QualType Type, const std::string &Name,
-                          const std::string &Set) {
+                          const std::string &Set, bool IsUsed) {
   ASTContext &AST = F.getASTContext();
   QualType Value = Type.getNonReferenceType();
   bool IsC = !AST.getLangOpts().CPlusPlus;
   std::optional<Shape> Own = Shapes.forMaking(Type);
+  if (!Own && !IsUsed && Type->isPointerType())
+    Own = Shape{{.What = values::Kind::Address, .Size = sizeof(void *)}};
   Parameter P{.How = Type->isReferenceType() ? Parameter::Referred
                      : IsC                   ? Parameter::Local
                                              : passingOf(Type, F, Job),
@@ -306,7 +308,8 @@ void Describer::addParameter(const ParmVarDecl &Declared) {
     if (Given.Name == Name)
       Set = Given.Value;
 
-  if (addMadeUp(Named.getType(), Name, Set)) {
+  if (addMadeUp(Named.getType(), Name, Set,
+                Named.isReferenced() || !F.hasBody())) {
     if (const auto *Array = AST.getAsConstantArrayType(Named.getOriginalType()))
       Found.Parameters.back().Form.Count =
           std::max(Found.Parameters.back().Form.Count, Array->getZExtSize());
@@ -363,9 +366,39 @@ Signature Describer::run() {
         sizeof(uint64_t));
   S.Reports = Job.Answers || S.MadeUpSize || Found.ResultBytes;
   S.Brief = Job.Brief;
-  if (!Job.Answers && !S.MadeUpSize)
-    Found.Parameters.clear();
+
   return S;
+}
+
+bool addVariable(const VarDecl &V, const std::string &Locator,
+                 ShapeBuilder &Shapes, Signature &S, FoundBenchmark &Found) {
+  ASTContext &AST = V.getASTContext();
+  QualType Declared = V.getMostRecentDecl()->getType(), Type = Declared;
+  if (Type->isIncompleteArrayType())
+    Type = AST.getConstantArrayType(AST.getAsArrayType(Type)->getElementType(),
+                                    llvm::APInt(64, UnknownBound), nullptr,
+                                    ArraySizeModifier::Normal, 0);
+  std::optional<Shape> Own = Shapes.forMaking(Type);
+  if (!Own)
+    return false;
+  // Its calls need a slot, in which it only seems to lie.
+  S.MadeUpSize = std::max<uint64_t>(S.MadeUpSize, 1);
+  S.Reports = true;
+  uint64_t End = S.MadeUpSize;
+  for (const Shape &Earlier : Found.Parameters)
+    End = std::max(End, Earlier.Form.Offset + Earlier.Form.Size);
+  Own->Form.Offset =
+      llvm::alignTo(End, AST.getTypeAlignInChars(Type).getQuantity());
+  Own->Form.MadeUp = true;
+  Own->Form.Writable = !V.hasDefinition() || Own->any([](const Shape &Part) {
+    return Part.Form.Writable;
+  });
+  Own->Name = benchmarkName(V);
+  Own->Declaration = declarationOf(Declared, Own->Name, AST);
+  Own->Locator = Locator;
+  Own->Symbol = ASTNameGenerator(AST).getName(&V);
+  Found.Parameters.push_back(*Own);
+  return true;
 }
 
 Signature describe(const Candidate &C, const TokenLog &Tokens,

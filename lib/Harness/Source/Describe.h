@@ -64,6 +64,8 @@ private:
   Built buildMembers(const clang::RecordDecl &Record);
   Built buildContainer(const clang::CXXRecordDecl &Class,
                        ClassFunctions::Style How);
+  /// \p Holder is a pointer to \p Function, or a std::function.
+  Built buildCallback(clang::QualType Holder, clang::QualType Function);
   Built buildConstructed(const clang::CXXRecordDecl &Class);
   Built
   buildRow(llvm::ArrayRef<std::pair<std::string, clang::QualType>> Members);
@@ -93,6 +95,9 @@ Signature describe(const Candidate &C, const TokenLog &Tokens,
                    const CompileJob &Job, ShapeBuilder &Shapes,
                    FoundBenchmark &Found);
 Variable describe(const clang::VarDecl &V);
+/// Makes \p V a further input. False if it cannot be made up.
+bool addVariable(const clang::VarDecl &V, const std::string &Locator,
+                 ShapeBuilder &Shapes, Signature &S, FoundBenchmark &Found);
 
 /// Gives none if a value of \p Type needs more than \p Most within \p User.
 Pieces registersFor(clang::QualType Type, const clang::FunctionDecl &User,

@@ -1,6 +1,7 @@
 // Adds the harness within the one parse of the snippet.
 
 #include "Describe.h"
+#include "Discover/Missing.h"
 
 #include "jitbench/Harness/Harness.h"
 #include "clang/AST/ASTContext.h"
@@ -32,6 +33,8 @@ private:
                                             ShapeBuilder &Shapes);
   std::vector<Variable> describeVariables(const Discovery &Found,
                                           ShapeBuilder &Shapes);
+  void addMissing(const Candidate &C, ShapeBuilder &Shapes, Signature &S,
+                  FoundBenchmark &B);
   void keepOnePart(std::vector<Signature> &Signatures);
   void complete(QualType Type, SourceLocation Where, unsigned Depth);
   void parseNext(StringRef Text, SourceLocation Where);
@@ -42,6 +45,7 @@ private:
   const HarnessOutput &Harness;
   bool Compiles, Instantiated = false;
   TokenLog Tokens;
+  std::vector<const VarDecl *> Unset;
 };
 } // namespace
 
@@ -93,6 +97,32 @@ static void addMacros(StringRef Text, Preprocessor &PP,
           addMacros(Inner->getName(), PP, Found);
 }
 
+static std::string locatorOfUnset(const CompileJob &Job, size_t Index) {
+  return Job.Prefix + ("unset" + std::to_string(Index + 1));
+}
+
+/// Whichever benchmark uses one unset variable gets them all, so that those
+/// that are compared have the same inputs.
+void HarnessPragma::addMissing(const Candidate &C, ShapeBuilder &Shapes,
+                               Signature &S, FoundBenchmark &B) {
+  if (C.Function->isMain() || (Unset.empty() && !C.Posted))
+    return;
+  std::vector<const NamedDecl *> Used = findUsedBy(*C.Function);
+  if (llvm::any_of(
+          Unset, [&](const VarDecl *V) { return llvm::is_contained(Used, V); }))
+    for (auto [Index, V] : llvm::enumerate(Unset))
+      if (addVariable(*V, locatorOfUnset(Job, Index), Shapes, S, B)) {
+        B.Posted = true;
+        if (std::optional<StandIn> Own = standInFor(*V))
+          B.StandIns.push_back(*Own);
+      }
+  for (const NamedDecl *D : Used)
+    if (auto Own = B.Posted && Job.IsAlone && isa<FunctionDecl>(D)
+                       ? standInFor(*D)
+                       : std::nullopt)
+      B.StandIns.push_back(*Own);
+}
+
 std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
                                                          ShapeBuilder &Shapes) {
   constexpr unsigned MaxNesting = 4;
@@ -123,6 +153,9 @@ std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
         complete(P->getType(), F.getLocation(), MaxNesting);
     }
     Signature S = describe(C, Tokens, Job, Shapes, B);
+    addMissing(C, Shapes, S, B);
+    if (!Job.Answers && !S.MadeUpSize)
+      B.Parameters.clear();
     // See AllowInlining among the passes.
     if (Harness.UsesProfile)
       S.Attributes += "__attribute__((no_profile_instrument_function)) ";
@@ -144,6 +177,9 @@ std::vector<Variable> HarnessPragma::describeVariables(const Discovery &Found,
                                                        ShapeBuilder &Shapes) {
   ASTNameGenerator Mangler(Compiler.getASTContext());
   std::vector<Variable> Variables;
+  for (auto [Index, V] : llvm::enumerate(Unset))
+    if (llvm::any_of(Result.Benchmarks, std::mem_fn(&FoundBenchmark::Posted)))
+      Variables.emplace_back(describe(*V)).Locator = locatorOfUnset(Job, Index);
   for (const VarDecl *V : Found.Variables) {
     bool IsAnswer =
         Job.Answers && !Found.Benchmarks.empty() &&
@@ -223,6 +259,7 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
   Result.Others = Found.Others;
   Result.DisplacesMain = Found.DisplacesMain;
 
+  Unset = findUnsetVariables(AST, Job.IsAlone);
   ShapeBuilder Shapes(AST, Job.Prefix);
   std::vector<Signature> Signatures = describeBenchmarks(Found, Shapes);
   std::vector<Variable> Variables = describeVariables(Found, Shapes);

@@ -6,6 +6,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -48,9 +49,15 @@ std::string ShapeBuilder::spell(QualType Type) const {
   PrintingPolicy Policy = AST.getPrintingPolicy();
   Policy.SuppressUnwrittenScope = true;
   Type = Type.getCanonicalType();
-  return AST.getLangOpts().CPlusPlus
-             ? TypeName::getFullyQualifiedName(Type, AST, Policy, true)
-             : Type.getAsString(Policy);
+  if (!AST.getLangOpts().CPlusPlus)
+    return Type.getAsString(Policy);
+  // In C++, GCC takes Clang's way of writing a vector for its element.
+  static const llvm::Regex Vector("__attribute__\\(\\(__vector_size__\\(([0-9]+"
+                                  ") \\* sizeof\\(([^)]+)\\)\\)\\)\\) \\2");
+  std::string Text = TypeName::getFullyQualifiedName(Type, AST, Policy, true);
+  while (Vector.match(Text))
+    Text = Vector.sub("::__jitbench_Vector<\\2, \\1>::Type", Text);
+  return Text;
 }
 
 uint64_t ShapeBuilder::sizeOf(QualType Type) const {
@@ -147,6 +154,11 @@ ShapeBuilder::Built ShapeBuilder::buildPointer(QualType To) {
 
 ShapeBuilder::Built ShapeBuilder::buildPlain(QualType Type) {
   uint64_t Size = sizeOf(Type);
+  if (Built Own =
+          Making && Type->isFunctionPointerType()
+              ? buildCallback(Type.getUnqualifiedType(), Type->getPointeeType())
+              : Built())
+    return Own;
   if (Type->isReferenceType() || Type->isPointerType()) {
     Built Own = buildPointer(Type->getPointeeType());
     if (Own && Type->isReferenceType() && Own->is(Kind::Pointer)) {

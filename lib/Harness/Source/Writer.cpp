@@ -29,6 +29,7 @@ template <class T> struct __jitbench_Bare { typedef T Type; };
 template <class T> struct __jitbench_Bare<T &> : __jitbench_Bare<T> {};
 template <class T> struct __jitbench_Bare<T &&> : __jitbench_Bare<T> {};
 template <class T> struct __jitbench_Bare<const T> : __jitbench_Bare<T> {};
+template <class T, int N> struct __jitbench_Vector { typedef T Type __attribute__((vector_size(N * sizeof(T)))); };
 struct __jitbench_Place { void *At; };
 inline void *operator new(decltype(sizeof 0), __jitbench_Place P) { return P.At; }
 inline void operator delete(void *, __jitbench_Place) {}
@@ -40,6 +41,18 @@ std::string openFunction(const std::string &Name, StringRef Parameters,
       (Attributes + "static " + Result + " " + Name + "(" + Parameters + ")")
           .str();
   return Head + " __asm__(\"" + Name + "\") __jitbench_kept;\n" + Head + " {\n";
+}
+
+static std::string writeCallback(const ClassFunctions &C, Language Kind) {
+  std::string Type = C.Prefix + "_T", Callee = C.Prefix + "_callback";
+  bool IsC = Kind == Language::C;
+  return "typedef __typeof__(" + C.Type + ") " + Type + ";\nstatic " +
+         C.Result + " " + Callee + C.Definition + "\n" +
+         openFunction(C.Prefix + harness::Make, Type + " *__at") +
+         (IsC ? "*__at = (" : "::new (__jitbench_Place{__at}) " + Type + "(") +
+         Callee + ");\n}\n" +
+         openFunction(C.Prefix + harness::Drop, Type + " *__at") +
+         (IsC ? "" : "__at->~" + Type + "();") + "\n}\n";
 }
 
 static std::string writeClass(const ClassFunctions &C) {
@@ -71,12 +84,13 @@ static std::string writeClass(const ClassFunctions &C) {
   }
   const char *Range =
       "(T::value_type *)__from, (T::value_type *)__from + __count";
-  const std::string Initializers[] = {Range,
-                                      Range,
-                                      "(T::value_type *)__from, __count",
-                                      "*(T::value_type *)__from",
-                                      "",
-                                      join(Arguments, ", ")};
+  const std::string Initializers[] = {
+      Range,
+      Range,
+      "(T::value_type *)__from, __count",
+      "*(T::value_type *)__from",
+      "new T::element_type((T::element_type &&)*(T::element_type *)__from)",
+      join(Arguments, ", ")};
   return Text +
          openFunction(C.Prefix + harness::Make,
                       "void *__at, char *__from, unsigned long __count") +
@@ -122,7 +136,8 @@ std::string writeHarness(ArrayRef<Signature> Benchmarks,
                (Kind == Language::C ? "&(" : "__builtin_addressof(") + V.Name +
                ");\n}\n");
   for (const ClassFunctions &C : Classes)
-    Text += writeClass(C);
+    Text += C.How == ClassFunctions::Callback ? writeCallback(C, Kind)
+                                              : writeClass(C);
   StringMap<std::string> Models;
   for (const Signature &S : Benchmarks)
     Within(S.Enclosing,

@@ -107,7 +107,15 @@ struct Variable {
 
 /// What constructs, destroys and reads the values of one class.
 struct ClassFunctions {
-  enum Style { Contiguous, Linked, Counted, Optional, Owner, Constructed };
+  enum Style {
+    Contiguous,
+    Linked,
+    Counted,
+    Optional,
+    Owner,
+    Constructed,
+    Callback
+  };
   struct Argument {
     std::string Type;
     uint64_t Offset;
@@ -120,6 +128,8 @@ struct ClassFunctions {
   bool Made = false;
   /// For its constructor.
   std::vector<Argument> Arguments;
+  /// For a callback, what stands before and after its stand-in's name.
+  std::string Result, Definition;
 };
 
 /// Opens a function whose symbol has a known name in any namespace, and which

@@ -140,6 +140,9 @@ void explore(const Benchmark &S, SurveyLength Length, Surveyed &Process,
   };
   Seen.Even = 1;
   Seen.Settled = HasSettled();
+  // With its memory at rest, a call may still get another input than the last.
+  if (Seen.Settled && S.Found.hasMadeUpInputs())
+    Seen.BeforeLast = std::exchange(Seen.Last, Process.follow(1));
   if (Seen.Settled)
     return;
 

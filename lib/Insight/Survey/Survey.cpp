@@ -108,7 +108,8 @@ bool Surveyor::defaultsBringWorkBack() {
 void Surveyor::makeSecondCall() {
   // It would be the same, and the first has taken long enough.
   if (!Seen.end().InVariables && !Seen.end().InHeap && !S.ownLoop() &&
-      !S.isMain() && Length == SurveyLength::Usual &&
+      !S.isMain() && !S.Found.hasMadeUpInputs() &&
+      Length == SurveyLength::Usual &&
       (Process->Slept || Seen.First.Taken.Instructions > LongCall)) {
     Seen.Chunks.push_back(Seen.Last = Seen.BeforeLast = Seen.First);
     Seen.Looks.push_back(
@@ -276,15 +277,16 @@ Survey Surveyor::run() {
     return Plan;
   }
   planSteadyCalls();
+  bool Repeats = takeOnePath(Seen.Last, Seen.BeforeLast) &&
+                 (Seen.Settled || Seen.Chunks.size() > 2);
   // Looking for a used-up input has left the process in another state.
   if (Process->Calls != Calls) {
     Process.emplace(S, Where, std::max(TimeoutShare, 1.0));
     Process->call(Plan.Counted.Skipped + 1);
-    Seen.Last = Seen.BeforeLast = Process->follow(1);
+    Seen.Last = Process->follow(1);
   }
   if (!Plan.Renewed.Count)
-    planCopiesAfter(Seen.Last, takeOnePath(Seen.Last, Seen.BeforeLast) &&
-                                   (Seen.Settled || Seen.Chunks.size() > 2));
+    planCopiesAfter(Seen.Last, Repeats);
   return Plan;
 }
 

@@ -169,6 +169,7 @@ template <typename IO> void members(IO &Io, MadeUpInput &In) {
   Io("declaration", In.Declaration);
   Io("value", In.Value);
   Io("remark", In.Remark);
+  Io.optional("kind", In.Kind);
 }
 
 template <typename IO> void members(IO &Io, ProfileLine &L) {

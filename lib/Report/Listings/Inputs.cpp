@@ -1,4 +1,4 @@
-// Made-up inputs, written as default arguments.
+// Says what made-up inputs are.
 
 #include "jitbench/Core/Units.h"
 #include "jitbench/Report/Listings.h"
@@ -6,7 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
-#include <cmath>
+
 #include <set>
 
 using namespace llvm;
@@ -14,9 +14,7 @@ using namespace llvm;
 namespace jitbench {
 
 using values::Kind;
-
-/// Of a run, so many elements are written out.
-constexpr uint64_t Shown = 2;
+using values::Pattern;
 
 static std::string realText(double Value) {
   std::string Text;
@@ -24,87 +22,41 @@ static std::string realText(double Value) {
   return Text;
 }
 
-/// The \p Nth of some typical values.
-static std::string exampleOf(const Shape &S, unsigned Nth = 0);
-
-static std::string listOf(const Shape &Element, uint64_t Count) {
-  std::vector<std::string> Values;
-  for (unsigned I = 0; I < std::min(Count, Shown); ++I)
-    Values.push_back(exampleOf(Element, I));
-  return "{" + join(Values, ", ") + "}";
+static std::string integerText(const Shape &S, int64_t Value) {
+  if (S.Type == "bool")
+    return Value ? "true" : "false";
+  if (S.Form.Size == 1 && S.Form.Data != Pattern::None && Value >= ' ' &&
+      Value <= '~')
+    return {'\'', static_cast<char>(Value), '\''};
+  return S.Signed ? std::to_string(Value) : std::to_string(uint64_t(Value));
 }
 
-static std::string bufferOf(const Shape &S) {
-  const Shape &Element = S.Parts[0];
-  uint64_t Count = S.Form.Before + S.Form.Count;
-  return "new " +
-         (Element.is(Kind::Array) ? "__typeof__(" + Element.Type + ")"
-                                  : Element.Type) +
-         "[" + std::to_string(Count) + "]" +
-         (Element.Form.IsText && Element.Form.Size == 1 && Count > 8
-              ? "{\"made up\"}"
-              : listOf(Element, Count)) +
-         (S.Form.Before ? " + " + std::to_string(S.Form.Before) : "");
-}
-
-static std::string argumentsOf(const Shape &Record, unsigned Nth) {
-  std::vector<std::string> Values;
-  for (const Shape &Part : Record.Parts)
-    Values.push_back(exampleOf(Part, Nth++));
-  return join(Values, ", ");
-}
-
-static std::string exampleOf(const Shape &S, unsigned Nth) {
+/// Empty unless every call gets the same number.
+static std::string valueOf(const Shape &S) {
   const values::Node &Form = S.Form;
-  double Share = std::fmod(0.7 + 0.618 * Nth, 1);
-  switch (Form.What) {
-  case Kind::Integer:
-    if (Form.IsText)
-      return {'\'', static_cast<char>('a' + Share * 26), '\''};
-    if (S.Type == "bool")
-      return Form.High ? "true" : "false";
-    if (Form.Low == Form.High)
-      return S.Signed ? std::to_string(Form.Low)
-                      : std::to_string(uint64_t(Form.Low));
-    return std::to_string(std::clamp<int64_t>(
-        Share * std::min<int64_t>(Form.High, 1000), Form.Low, Form.High));
-  case Kind::Float:
-    return realText(Form.Least + Share * (Form.Most - Form.Least));
-  case Kind::Choice:
-    return S.Parts[Nth % S.Parts.size()].Name;
-  case Kind::Record:
-    return S.Parts.size() == 1 && S.Parts[0].Name.empty() &&
-                   S.Parts[0].is(Kind::Array)
-               ? argumentsOf(S, Nth)
-               : "{" + argumentsOf(S, Nth) + "}";
-  case Kind::Array:
-    return listOf(S.Parts[0], Form.Count);
-  case Kind::Pointer:
-    if (!S.IsReference)
-      return bufferOf(S);
-    if (std::string Value = exampleOf(S.Parts[0], Nth); !Form.Writable)
-      return Value;
-    else if (Value.starts_with(S.Parts[0].Type + "("))
-      return "*new " + Value;
-    else
-      return "*new " + S.Parts[0].Type +
-             (Value.starts_with("{") ? Value : "(" + Value + ")");
-  case Kind::Container:
-    if (S.Holds == Shape::Optional)
-      return exampleOf(S.Parts[0], Nth);
-    if (S.Holds == Shape::Set)
-      return listOf(S.Parts[0], Form.Count);
-    return S.Type + "(" +
-           (S.Holds == Shape::View
-                ? bufferOf(S) + ", " + std::to_string(Form.Count)
-                : std::to_string(Form.Count) + ", " +
-                      exampleOf(S.Parts[0], Nth)) +
-           ")";
-  case Kind::Constructed:
-    return S.Type + "(" + argumentsOf(S.Parts[0], Nth) + ")";
-  default:
-    return "{}";
-  }
+  if (S.IsReference)
+    return valueOf(S.Parts[0]);
+  if (S.is(Kind::Integer) && Form.Low == Form.High)
+    return integerText(S, Form.Low);
+  std::string Text = S.is(Kind::Address) ? "0" : "";
+  if (S.is(Kind::Float) && Form.Least == Form.Most)
+    raw_string_ostream(Text) << format("%.15g", Form.Least);
+  return Text;
+}
+
+static std::string describePattern(const Shape &S) {
+  const values::Node &Form = S.Form;
+  const char *Names[] = {"", "letters and spaces", "letters", "digits",
+                         "words that repeat"};
+  if (Form.Data < Pattern::Listed)
+    return Names[static_cast<int>(Form.Data)];
+  if (S.is(Kind::Float))
+    return realText((Form.Least + Form.Most) / 2);
+  std::vector<std::string> Values;
+  for (int64_t Value : ArrayRef(Form.Listed.Values, Form.Listed.Count))
+    Values.push_back(integerText(S, Value));
+  return (Form.Data == Pattern::Mixed ? "one in four is " : "") +
+         join(Values, " or ");
 }
 
 using Phrases =
@@ -113,7 +65,13 @@ using Phrases =
 static void listRanges(const Shape &S, Phrases &Found) {
   const values::Node &Form = S.Form;
   uint64_t Choices = uint64_t(Form.High) - uint64_t(Form.Low) + 1;
-  if (Form.IsText)
+  if (Form.Data != Pattern::None && Form.Data != Pattern::Mixed)
+    Found.insert(describePattern(S));
+  else if (S.is(Kind::Constructed) && !S.Parts[0].Type.empty())
+    Found.insert("a stand-in that " + S.Parts[0].Type);
+  else if (S.is(Kind::Constructed) && S.Parts[0].Parts.empty())
+    Found.insert("default-constructed");
+  else if (Form.IsText)
     Found.insert("letters and spaces");
   else if (S.is(Kind::Choice))
     Found.insert("any enumerator");
@@ -128,45 +86,76 @@ static void listRanges(const Shape &S, Phrases &Found) {
     Found.insert(realText(Form.Least) + " to " + realText(Form.Most));
   else if (S.is(Kind::Link))
     Found.insert("linked in order");
+  if (Form.Data == Pattern::Mixed)
+    Found.insert(describePattern(S));
+  if (Form.Sorted)
+    Found.insert("sorted");
+  if (Form.LikeOthers)
+    Found.insert("the same in each buffer");
   for (const Shape &Part : ArrayRef(S.Parts).take_front(
            S.is(Kind::Record) ? S.Parts.size() : !S.is(Kind::Choice)))
     listRanges(Part, Found);
 }
 
-static std::string remarkOn(const Shape &P, bool Steady) {
-  constexpr size_t MaxRanges = 3;
-  Phrases Ranges;
-  listRanges(P, Ranges);
-  if (Ranges.empty())
+static std::string describeRenewal(const Shape &P, bool Steady) {
+  if (!P.Locator.empty() || (P.hasBuffer() && !P.Form.Fresh))
+    return "; made once";
+  if (P.is(Kind::Constructed) && P.Fixed)
     return "";
-  const Shape &Own = P.IsReference ? P.Parts[0] : P;
-  return (Own.hasBuffer() && Own.Form.Count > 1
-              ? "all " +
-                    formatCount(Own.Form.Terminated
-                                    ? Own.Form.Length
-                                    : Own.Form.Before + Own.Form.Count) +
-                    ": "
-              : "") +
-         join(Ranges.getArrayRef().take_front(MaxRanges), ", ") +
-         (Ranges.size() > MaxRanges ? ", …" : "") +
-         (P.hasBuffer() && !P.Form.Fresh ? "; made once"
-          : Steady                       ? "; new for each batch"
-                                         : "; new for each call");
+  if (P.Form.Reused)
+    return "; new after at most " + std::to_string(values::ReusingCalls) +
+           " calls";
+  return Steady ? "; new for each batch" : "; new for each call";
 }
 
-std::vector<MadeUpInput> describeInputs(ArrayRef<Shape> Parameters,
+static std::string remarkOn(const Shape &P, bool Steady) {
+  constexpr size_t MaxRanges = 4;
+  Phrases Ranges;
+  listRanges(P, Ranges);
+  const Shape *Own = &P;
+  while (Own->is(Kind::Pointer) && Own->Form.Count == 1 && !Own->Form.Before)
+    Own = &Own->Parts[0];
+  const values::Node &Form = Own->Form;
+  bool IsRun =
+      (Own->hasBuffer() || (Own->is(Kind::Array) && !P.Locator.empty())) &&
+      Form.Before + Form.Count > 1;
+  if (Ranges.empty())
+    return IsRun ? formatCount(Form.Count) + " elements" : "";
+  return (IsRun ? "all " +
+                      formatCount(Form.Terminated ? Form.Length
+                                                  : Form.Before + Form.Count) +
+                      (Form.Before ? ", " + formatCount(Form.Before) +
+                                         " of them before it: "
+                                   : ": ")
+                : "") +
+         join(Ranges.getArrayRef().take_front(MaxRanges), ", ") +
+         (Ranges.size() > MaxRanges ? ", …" : "") + describeRenewal(P, Steady);
+}
+
+std::vector<MadeUpInput> describeInputs(const FoundBenchmark &Found,
                                         bool Steady) {
   std::vector<MadeUpInput> Inputs;
-  for (const Shape &P : Parameters) {
+  for (const Shape &P : Found.Parameters) {
     if (!P.Form.MadeUp)
       continue;
-    MadeUpInput &Own = Inputs.emplace_back(
-        MadeUpInput{P.Name, P.Declaration, exampleOf(P), remarkOn(P, Steady)});
-    for (const Shape &Start : Parameters)
-      if (P.is(Kind::End) && Start.is(Kind::Pointer) &&
-          Start.Form.Offset == P.Form.Offset + P.Form.Low)
-        Own.Value = Start.Name + " + " + std::to_string(Start.Form.Length);
+    MadeUpInput &Own = Inputs.emplace_back(MadeUpInput{
+        P.Name, P.Declaration, valueOf(P), remarkOn(P, Steady),
+        P.Locator.empty() ? InputKind::Parameter : InputKind::Variable});
+    if (const Shape *Start = startOf(P, Found.Parameters))
+      for (const Shape &Holder : Found.Parameters)
+        if (Holder.Form.MadeUp &&
+            Holder.Form.Offset == P.Form.Offset + P.Form.Low)
+          Own.Value = (P.Form.High && !Holder.IsReference ? "*" : "") +
+                      Holder.Name + " + " + std::to_string(Start->Form.Length);
   }
+  const char *Actions[] = {"",          "does nothing", "ends the program",
+                           "returns 0", "returns 1",    "returns 1"};
+  for (const StandIn &Each : Found.StandIns)
+    if (Each.Does != StandIn::Holds)
+      Inputs.push_back(
+          {Each.Name, Each.Name + "()", "",
+           std::string("only declared; its stand-in ") + Actions[Each.Does],
+           InputKind::Function});
   return Inputs;
 }
 

@@ -204,7 +204,9 @@ Reported Worker::reported() const {
                .StackOverflow = Box->StackOverflow,
                .ErrorBytes = Box->ErrorTotal,
                .Skipped = Box->Hosted.Ended.State == hosted::Outcome::Skipped,
-               .GaveUp = Box->Hosted.Ended.State == hosted::Outcome::Failed};
+               .GaveUp = Box->Hosted.Ended.State == hosted::Outcome::Failed,
+               .LacksFeature = signalOf(*Box) == SIGILL && Box->FrameCount &&
+                               From.Code->needsFeature(Box->Illegal)};
   std::memcpy(Now.Counted.data(), Box->Counts, sizeof(Box->Counts));
   for (auto [Number, Each] : enumerate(Box->Events))
     Now.Refused[Number] = Each.Errno;

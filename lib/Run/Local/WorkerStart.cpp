@@ -111,6 +111,7 @@ static void addNodes(const Shape &S, unsigned Object, const Executor &Parent,
                      std::vector<values::Node> &Nodes) {
   size_t Own = Nodes.size();
   values::Node &N = Nodes.emplace_back(S.Form);
+  N.Signed = S.Signed;
   if (!S.Functions.empty()) {
     N.Make = Parent.find(Object, S.Functions + harness::Make);
     N.Drop = Parent.find(Object, S.Functions + harness::Drop);

@@ -13,8 +13,8 @@
 #include <stdlib.h>
 
 // CHECK:      Made-up inputs:
-// CHECK-NEXT: scale(float *restrict y = new float[1000]{{.*}} new for each call
-// CHECK-NEXT:   float a = {{.*}} 0.5 to 1.6; new for each call
+// CHECK-NEXT: scale(float *restrict y, // all 1,000: {{.*}} new for each call
+// CHECK-NEXT:   float a, {{.*}} 0.5 to 1.6; new for each call
 // CHECK-NEXT:   int n = 1000)
 void scale(float *restrict y, float a, int n) {
   for (int i = 0; i < n; ++i)
@@ -22,10 +22,10 @@ void scale(float *restrict y, float a, int n) {
     if ((y[i] *= a) > 3 || y[i] < 0.2f) abort();
 }
 
-// CHECK-NEXT: dot(const double *a = new double[1000]{{.*}} made once
+// CHECK-NEXT: dot(const double *a, // all 1,000{{.*}} made once
 // SET:        dot/n=10
-// SET:        dot(const double *a = new double[10]
-// SET:        dot(const double *a = new double[3000]
+// SET:        dot(const double *a, // all 10
+// SET:        dot(const double *a, // all 3,000
 // BUFFER:     size_t n = 77)
 // WORD:       error: 'dot/n=many' takes 'size_t n', which cannot be set to many
 double dot(const double *a, const double *b, size_t n) {
@@ -34,17 +34,17 @@ double dot(const double *a, const double *b, size_t n) {
   return sum;
 }
 
-// CHECK: block(const short *p = new short[3000]
+// CHECK: block(const short *p) // all 3,000
 int block(const short *p) {
   int sum = 0;
   for (int i = 0; i < 3000; ++i) sum += p[i];
   return sum;
 }
 
-// CHECK: around(const int *p = new int[3]{{.*}} + 1)
+// CHECK: around(const int *p) // all 3, 1 of them before it
 int around(const int *p) { return p[-1] ^ p[1]; }
 
-// CHECK: square(const float *m = new float[16384]
+// CHECK: square(const float *m, // all 16,384
 // CHECK-NEXT: int n = 100)
 float square(const float *m, int n) {
   float sum = 0;
@@ -53,7 +53,7 @@ float square(const float *m, int n) {
   return sum;
 }
 
-// CHECK: span(const int *from = new int[1000]
+// CHECK: span(const int *from, // all 1,000
 // CHECK-NEXT: const int *to = from + 1000)
 long span(const int *from, const int *to) {
   long sum = 0;
@@ -61,7 +61,7 @@ long span(const int *from, const int *to) {
   return sum;
 }
 
-// CHECK: measure(const char *text = {{.*}} all 1,000: letters and spaces
+// CHECK: measure(const char *text) // all 1,000: letters and spaces
 int measure(const char *text) {
   int length = 0;
   while (*text++) ++length;
@@ -69,13 +69,13 @@ int measure(const char *text) {
   return length;
 }
 
-// CHECK: look_up(int i = {{.*}} 0 to 63
+// CHECK: look_up(int i) {{.*}} 0 to 63
 int table[100] = {1, 2, 3};
 int look_up(int i) { return table[i]; }
 
 // CHECK: divide({{.*}}
-// CHECK-NEXT: unsigned int b = {{.*}} 1 to 1000
-// CHECK-NEXT: int k = {{.*}} 0 to 31
+// CHECK-NEXT: unsigned int b, {{.*}} 1 to 1000
+// CHECK-NEXT: int k) {{.*}} 0 to 31
 unsigned divide(unsigned a, unsigned b, int k) { return a / b << k; }
 
 // CHECK: walk({{.*}} linked in order
@@ -86,7 +86,7 @@ int walk(const struct link *at) {
   return sum;
 }
 
-// CHECK: power(double x = {{.*}} 1 to 1.01
+// CHECK: power(double x) {{.*}} 1 to 1.01
 double power(double x) {
   double product = 1;
   for (int i = 0; i < 5000; ++i) product *= x;

@@ -1,14 +1,9 @@
 // RUN: %quick %s --format=json | %json \
 // RUN:   'all(one["status"] == "ok" and one["inputs"] for one in b.values())' \
 // RUN:   'sorted(b) == "Counter::next Point::norm diagonal longest oldest pick sorted view".split()' \
-// RUN:   'b["diagonal"]["inputs"][0]["value"].startswith("std::vector<double>(16384,")'
+// RUN:   'b["diagonal"]["inputs"][0]["remark"].startswith("all 16,384")'
 // RUN: %quick %s --function='twice<float>' --function='Box<long>::get' | FileCheck %s
 // RUN: %quick %s --function=view --set 'text="a b"' --format=json | %json 'len(top["benchmarks"][0]["inputs"]) == 1'
-//
-// What the report shows can be pasted back.
-// RUN: %quick %s --filter='sorted|view|oldest|pick' --format=json | python3 %inputs/paste_back.py %s > %t.cpp
-// RUN: %quick %t.cpp --format=json | %json 'len(b) == 4' \
-// RUN:   'all(one["status"] == "ok" and not one["inputs"] for one in b.values())'
 #include <algorithm>
 #include <cstdlib>
 #include <map>
@@ -52,9 +47,9 @@ double diagonal(const std::vector<double> &m, int n) {
   return sum;
 }
 
-// CHECK:      twice<float>(float x = {{.*}} 0.5 to 1.6; new for each batch
+// CHECK:      twice<float>(float x, {{.*}} 0.5 to 1.6; new for each batch
 // CHECK-NEXT:   int k = 2)
-// CHECK-NEXT: Box<long>::get(const Box<long> &self = {{{[0-9]+}}})
+// CHECK-NEXT: Box<long>::get(const Box<long> &self) // any value
 template <class T> T twice(T x, int k = 2) { return x * k; }
 template <class T> struct Box {
   T value;

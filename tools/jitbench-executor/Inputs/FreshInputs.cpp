@@ -69,6 +69,9 @@ static void sizeSections(size_t Footprint, size_t Pool, size_t MaxCalls) {
   const values::Plan &Asked = Box->Values;
   if (Asked.Purpose != values::Mode::Time)
     MaxCalls = records(Asked) ? 1 : MaxGuardedSlots;
+  // A trial has to show what becomes of numbers that are written so often.
+  if (MadeUpBytes && reusesBuffers())
+    MaxCalls = values::ReusingCalls;
   Box->HasCopies = Footprint <= MaxFootprintForCopies;
   Current.PerSection =
       std::max<size_t>(std::min(Pool / Footprint, MaxCalls) /
@@ -135,7 +138,7 @@ static void runMadeUpSection() {
     makeUpInputs(Slots, SlotSize, 1);
     return runSection(Current.Work.Iterations);
   }
-  sizeSections(SlotSize + *MadeUpBytes, MadeUpPoolBytes, SIZE_MAX);
+  sizeSections(SlotSize + MadeUpBytes.value_or(0), MadeUpPoolBytes, SIZE_MAX);
   size_t Iterations = std::min(Current.Work.Iterations, Current.PerSection);
   makeUpInputs(Slots, SlotSize,
                Iterations * callsPerIteration(Current.Work.Kind));

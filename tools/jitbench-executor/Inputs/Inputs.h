@@ -26,6 +26,8 @@ void setAlarm(uint64_t Us);
 std::optional<size_t> prepareMadeUp(char *Slot);
 /// For the next \p Calls, in slots that lie \p Stride apart.
 void makeUpInputs(char *Slots, size_t Stride, size_t Calls);
+/// Whether the calls of a section share a buffer that they write.
+bool reusesBuffers();
 /// Reads those of one call that fit two registers.
 void warmArguments(const char *Slot);
 /// Destroys all that is not shared.

@@ -7,11 +7,13 @@
 #include <bit>
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 namespace jitbench::executor {
 
 using values::Kind;
 using values::Node;
+using values::Pattern;
 using values::Spread;
 __extension__ using Wide = unsigned __int128;
 
@@ -56,8 +58,10 @@ static uint64_t NextCall;
 /// The nodes as they are where no Variation applies.
 static Node *Unvaried;
 static size_t NodeCount;
-/// Whether even what is made once for timing differs in this call.
-static bool AllFresh;
+/// Unless zero, even what is made once for timing differs in this call.
+static uint64_t Explored;
+static size_t ReusedBytes;
+static bool MadeVariables;
 
 static Random randomFor(uint64_t Call, uint64_t Stream) {
   return {(Call * 0xd1342543de82ef95) ^ (Stream << 40)};
@@ -76,12 +80,31 @@ template <typename T> static void store(char *At, T Value) {
   std::memcpy(At, static_cast<void *>(&Value), sizeof(Value));
 }
 
+constexpr char Letters[] = "abcdefghijklmnopqrstuvwxyz     E";
+
+static int64_t followPattern(const Node &N, int64_t Plain, Random &Source) {
+  switch (N.Data) {
+  case Pattern::Letters:
+    return Letters[Source.below(26)];
+  case Pattern::Digits:
+    return int64_t('0' + Source.below(10));
+  case Pattern::Listed:
+  case Pattern::Mixed:
+    return N.Data == Pattern::Mixed && Source.below(4)
+               ? Plain
+               : N.Listed.Values[Source.below(N.Listed.Count)];
+  default:
+    return Letters[Source.below(32)];
+  }
+}
+
 [[gnu::always_inline]] static inline void makeInteger(const Node &N, char *At,
                                                       Random &Source) {
-  constexpr char Letters[] = "abcdefghijklmnopqrstuvwxyz     E";
   uint64_t Choices = uint64_t(N.High) - uint64_t(N.Low) + 1;
   int64_t Value = N.IsText ? Letters[Source.next() % 32]
                            : int64_t(N.Low + Source.below(Choices));
+  if (N.Data != Pattern::None)
+    Value = followPattern(N, Value, Source);
   if (N.Drawn == Spread::Sprinkled && !Source.below(4))
     Value = N.Edge;
   else if (int64_t Smaller =
@@ -108,8 +131,10 @@ template <typename T> static void store(char *At, T Value) {
 
 [[gnu::always_inline]] static inline void makeFloat(const Node &N, char *At,
                                                     Random &Source) {
-  double Value =
-      N.Least + (N.Most - N.Least) * (int64_t(Source.next() >> 11) * 0x1p-53);
+  double Value = N.Least + (N.Most - N.Least) *
+                               (N.Data == Pattern::Listed
+                                    ? 0.5
+                                    : int64_t(Source.next() >> 11) * 0x1p-53);
   if (N.Drawn == Spread::Sprinkled && !Source.below(4))
     Value = std::bit_cast<double>(N.Edge);
   else if (N.Drawn == Spread::Whole)
@@ -133,10 +158,65 @@ template <typename T> static void store(char *At, T Value) {
 
 static void make(const Node &N, char *At, Random &Source, Position Where);
 
+/// A few words are far commoner than the others, as in real text.
+static void makeWords(Node Letter, char *At, uint64_t Count, Random &Source) {
+  constexpr uint64_t Vocabulary = 200, LongestWord = 9;
+  Letter.Data = Pattern::Letters;
+  Random Word{0};
+  for (uint64_t I = 0, Left = 0; I < Count; ++I, At += Letter.Size, --Left) {
+    if (!Left) {
+      Word = {Source.below(1 + Source.below(1 + Source.below(Vocabulary)))};
+      Left = 2 + Word.below(LongestWord);
+    }
+    Left > 1 ? makeInteger(Letter, At, Word) : storeInteger(Letter, At, ' ');
+  }
+}
+
+template <typename T>
+static void sortAs(char *At, uint64_t Stride, uint64_t Count) {
+  constexpr size_t MaxBytes = size_t(4) << 30;
+  static T *Values;
+  if (!Values)
+    Values = static_cast<T *>(mapPages(MaxBytes));
+  for (uint64_t I = 0; I < Count; ++I)
+    std::memcpy(Values + I, At + I * Stride, sizeof(T));
+  std::sort(Values, Values + Count);
+  for (uint64_t I = 0; I < Count; ++I)
+    store(At + I * Stride, Values[I]);
+}
+
+template <typename T>
+static void sortIntegers(const Node &N, char *At, uint64_t Stride,
+                         uint64_t Count) {
+  N.Signed ? sortAs<T>(At, Stride, Count)
+           : sortAs<std::make_unsigned_t<T>>(At, Stride, Count);
+}
+
+/// Each number of the elements by itself.
+static void sortElements(const Node &N, char *At, uint64_t Stride,
+                         uint64_t Count) {
+  for (const Node *Part = &N + 1;
+       N.What == Kind::Record && Part != nextAfter(&N); Part = nextAfter(Part))
+    sortElements(*Part, At + Part->Offset, Stride, Count);
+  if (!N.Sorted)
+    return;
+  if (N.What == Kind::Float && (N.Bits == 53 || N.Bits == 24))
+    N.Bits == 53 ? sortAs<double>(At, Stride, Count)
+                 : sortAs<float>(At, Stride, Count);
+  else if (N.What == Kind::Integer && N.Bits == 8 * N.Size &&
+           N.Size <= sizeof(int64_t))
+    (N.Size == 1   ? sortIntegers<int8_t>
+     : N.Size == 2 ? sortIntegers<int16_t>
+     : N.Size == 4 ? sortIntegers<int32_t>
+                   : sortIntegers<int64_t>)(N, At, Stride, Count);
+}
+
 static void makeRun(const Node &Element, char *At, uint64_t Count,
                     Random &Source, Position Where) {
   // Copies, which no store can alias.
   const Node Each = Element;
+  if (Each.Data == Pattern::Words && Each.Drawn == Spread::Even)
+    return makeWords(Each, At, Count, Source);
   Random Own = Source;
   for (uint64_t I = 0; I < Count; ++I, ++Where.Index, At += Each.Size)
     if (Each.What == Kind::Integer) {
@@ -150,25 +230,45 @@ static void makeRun(const Node &Element, char *At, uint64_t Count,
   Source = Own;
 }
 
+/// Threads would write them at once.
+static bool isReused(const Node &N) {
+  return N.Reused && !records(Plan) && !Box->Conditions.Threads;
+}
+
 static char *elementsOf(const Node &N, Random &Source, Position Where) {
   size_t Number = &N - Nodes;
   bool Once = !N.Fresh && !Where.Repeated && !records(Plan);
-  if (Once && SharedElements[Number])
+  if ((Once || isReused(N)) && SharedElements[Number])
     return SharedElements[Number];
 
   const Node &Element = (&N)[1];
   Where.Shared |= Once;
   char *Elements = allocateBuffer(N, Where.Shared);
-  Random Own{N.Fresh || Where.Repeated || AllFresh ? Source.next() : Number};
+  Random Own{N.LikeOthers                            ? Explored
+             : N.Fresh || Where.Repeated || Explored ? Source.next()
+                                                     : Number};
   makeRun(Element, Elements - N.Before * Element.Size, N.Before + N.Count, Own,
           {Where.Shared, Where.Repeated || N.Before + N.Count > 1, Elements,
            Element.Size, N.Count, -N.Before});
+  sortElements(Element, Elements, Element.Size,
+               N.Terminated ? N.Length : N.Count);
   if (N.Terminated)
     std::memset(Elements + N.Length * Element.Size, 0, Element.Size);
   if (Where.Shared && !N.Fresh &&
       !(N.Writable && Element.What == Kind::Constructed))
     sealBuffer(Elements);
-  return Once ? SharedElements[Number] = Elements : Elements;
+  ReusedBytes += isReused(N) ? (N.Before + N.Count) * Element.Size : 0;
+  return Once || isReused(N) ? SharedElements[Number] = Elements : Elements;
+}
+
+/// Its start may come after it, so that has to have been made.
+static void placeEnd(const Node &N, char *At) {
+  if (N.What != Kind::End)
+    return;
+  uint64_t Start = addressOf(At) + N.Low;
+  for (int64_t Step = 0; Step <= N.High; ++Step)
+    std::memcpy(&Start, pointerTo<void>(Start), sizeof(Start));
+  store(At, Start + N.Count);
 }
 
 static void make(const Node &N, char *At, Random &Source, Position Where) {
@@ -189,18 +289,19 @@ static void make(const Node &N, char *At, Random &Source, Position Where) {
     for (const Node *Part = First; Part != nextAfter(&N);
          Part = nextAfter(Part))
       make(*Part, At + Part->Offset, Source, Where);
+    for (const Node *Part = First; Part != nextAfter(&N);
+         Part = nextAfter(Part))
+      placeEnd(*Part, At + Part->Offset);
     break;
   case Kind::Array:
     Where.Repeated |= N.Count > 1;
     Where.Count = 0;
-    return makeRun(*First, At, N.Count, Source, Where);
+    makeRun(*First, At, N.Count, Source, Where);
+    return sortElements(*First, At, First->Size, N.Count);
   case Kind::Pointer:
     return store(At, elementsOf(N, Source, Where));
-  case Kind::End: {
-    uint64_t Start = 0;
-    std::memcpy(&Start, At + N.Low, sizeof(Start));
-    return store(At, Start + N.Count);
-  }
+  case Kind::End:
+    break;
   case Kind::Link: {
     uint64_t To = Where.Index * N.High + N.Low + 1;
     return store(At, Where.Index < Where.Count && To < Where.Count
@@ -231,10 +332,14 @@ static void vary(uint64_t Number) {
       N = nextAfter(N);
     auto Varied = [](auto &F) {
       return std::tie(F.Low, F.High, F.Least, F.Most, F.Drawn, F.Edge, F.Count,
-                      F.Length, F.IsText);
+                      F.Length, F.IsText, F.Data, F.Sorted, F.LikeOthers);
     };
     Varied(N[Each.Index]) = Varied(Each.Form);
   }
+}
+
+static void makeVariable(const Node &N, Random Source) {
+  make(N, pointerTo<char *()>(N.Locate)(), Source, {.Shared = !Plan.Calls});
 }
 
 void makeUpInputs(char *Slots, size_t Stride, size_t Calls) {
@@ -242,7 +347,7 @@ void makeUpInputs(char *Slots, size_t Stride, size_t Calls) {
   if (Plan.Calls) {
     First = pointerTo<uint64_t>(Plan.Calls)[NextCall];
     // The first call of an exploration is one that is timed.
-    AllFresh = First;
+    Explored = First;
     Mask = UINT64_MAX;
     vary(First);
   }
@@ -250,6 +355,11 @@ void makeUpInputs(char *Slots, size_t Stride, size_t Calls) {
   const Node *Parameter = Nodes;
   for (uint32_t P = 0; P < Plan.Parameters;
        ++P, Parameter = nextAfter(Parameter)) {
+    if (Parameter->Locate) {
+      if (Plan.Calls || !MadeVariables)
+        makeVariable(*Parameter, randomFor(Explored, P + 1));
+      continue;
+    }
     const Node Each = *Parameter;
     char *At = Slots + Each.Offset;
     for (size_t I = 0; Each.MadeUp && I < Calls; ++I, At += Stride) {
@@ -264,13 +374,20 @@ void makeUpInputs(char *Slots, size_t Stride, size_t Calls) {
       }
     }
   }
+  Parameter = Nodes;
+  for (uint32_t P = 0; P < Plan.Parameters;
+       ++P, Parameter = nextAfter(Parameter))
+    for (size_t I = 0; Parameter->What == Kind::End && I < Calls; ++I)
+      placeEnd(*Parameter, Slots + I * Stride + Parameter->Offset);
+  MadeVariables = true;
   NextCall += Calls;
 }
 
 void warmArguments(const char *Slot) {
   const Node *Each = Nodes;
   for (uint32_t P = 0; P < Plan.Parameters; ++P, Each = nextAfter(Each))
-    if (Each->MadeUp && Each->Size && Each->Size <= 2 * sizeof(uint64_t))
+    if (Each->MadeUp && !Each->Locate && Each->Size &&
+        Each->Size <= 2 * sizeof(uint64_t))
       for (uint64_t At : {Each->Offset, Each->Offset + Each->Size - 1})
         (void)*static_cast<const volatile char *>(Slot + At);
 }
@@ -278,8 +395,13 @@ void warmArguments(const char *Slot) {
 static size_t dropAll() {
   for (; ObjectCount; --ObjectCount)
     Objects[ObjectCount - 1].Drop(Objects[ObjectCount - 1].Object);
-  return releaseBuffers();
+  for (const Node *N = Nodes; ReusedBytes && N != Nodes + NodeCount; ++N)
+    if (isReused(*N))
+      SharedElements[N - Nodes] = nullptr;
+  return releaseBuffers() - std::exchange(ReusedBytes, 0);
 }
+
+bool reusesBuffers() { return std::any_of(Nodes, Nodes + NodeCount, isReused); }
 
 void dropMadeUp() { dropAll(); }
 
@@ -295,8 +417,8 @@ std::optional<size_t> prepareMadeUp(char *Slot) {
     return std::nullopt;
 
   prepareBuffers();
+  NodeCount = End - Nodes;
   if (Plan.Calls) {
-    NodeCount = End - Nodes;
     Unvaried = static_cast<Node *>(mapPages(NodeCount * sizeof(Node)));
     std::copy_n(Nodes, NodeCount, Unvaried);
   }

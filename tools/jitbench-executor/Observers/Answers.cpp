@@ -103,9 +103,11 @@ static void report(void **Addresses) {
   sortBlocks();
   const Node *N = nodeAt(0);
   for (uint32_t I = 0; I < Box->Values.Parameters + After;
-       ++I, N = nextAfter(N))
-    recordPart(*N, After && !N->Writable ? nullptr : Addresses[I],
+       ++I, N = nextAfter(N)) {
+    void *At = N->Locate ? pointerTo<void *()>(N->Locate)() : *Addresses++;
+    recordPart(*N, After && !N->Writable ? nullptr : At,
                After ? MaxPartBytes : MaxInputBytes);
+  }
   if (After) {
     recordBytes(&End, sizeof(End));
     forEachVariable([](const Node &Own, void *At, uint64_t &Hash) {

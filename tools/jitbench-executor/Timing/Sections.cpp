@@ -81,8 +81,13 @@ Timing timeReference(const Batch &Work) {
     return T;
   }
   double CountedEmpty = 0, Counted = 0;
-  timeChain(0, CountedEmpty);
-  Timing T = timeChain(Work.Iterations, Counted);
+  Timing T;
+  // An interruption can make the empty chain look the longer.
+  for (int Tries = CycleFD < 0 ? 1 : 4; Tries && Counted <= CountedEmpty;
+       --Tries) {
+    timeChain(0, CountedEmpty);
+    T = timeChain(Work.Iterations, Counted);
+  }
   if (Counted > CountedEmpty)
     T.Cycles = Counted - CountedEmpty;
   else if (!Observes)
