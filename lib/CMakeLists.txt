@@ -115,7 +115,7 @@ jitbench_library(Engine USES jitbenchJudge jitbenchReport jitbenchRun
   HIDES jitbenchAnswers jitbenchBisect jitbenchInsight)
 set_source_files_properties(Engine/Context.cpp PROPERTIES
   COMPILE_DEFINITIONS "JITBENCH_VERSION=\"${PROJECT_VERSION}\"")
-jitbench_library(Driver USES jitbenchEngine)
+jitbench_library(Driver USES jitbenchEngine jitbenchInsight)
 
 # Most of a build is the parsing of other projects' headers. The first target of
 # each group precompiles them for the rest.

@@ -236,6 +236,10 @@ AnswerCheck checkAnswers(const AnswerQuestion &Asked, Host &Where) {
   for (const OwnLoop *Loop : {Asked.Own.ownLoop(), Asked.Baseline.ownLoop()})
     if (Loop)
       return {Agreement::Unchecked, {msg::LoopHasNoAnswer, Loop->Library}};
+  if (!Asked.Own.InProgram.empty())
+    return Asked.Own.InProgram == Asked.Baseline.InProgram
+               ? comparePrograms(Asked.Own, Asked.Baseline, Where)
+               : AnswerCheck{Agreement::Unchecked, msg::OneProgram};
   AnswerCheck Found = Check(Asked, Where).run();
   for (const StandIn &Each : concat<const StandIn>(
            Asked.Own.Found.StandIns, Asked.Baseline.Found.StandIns))

@@ -251,23 +251,25 @@ static void compareAll(Sides &Both) {
     Found.leaveOpen(msg::OnlyZeros);
 }
 
+AnswerCheck conclude(const Evidence &Found) {
+  if (Found.Difference)
+    return {Agreement::Different, Found.Difference};
+  if (Found.Gap)
+    return {Agreement::Unchecked, Found.Gap};
+  if (Found.Tolerance)
+    return {Agreement::Close,
+            {msg::WithinTolerance, formatv("{0:e1}", Found.Tolerance).str()}};
+  return {Agreement::Equal,
+          Found.Omission ? Message(msg::ApartFrom, Found.Omission) : Message()};
+}
+
 AnswerCheck compareAnswers(Sides Both) {
   if (Message Other = findOtherParameter(Both))
     return {Agreement::Unchecked, msg::OtherInputs, Other};
   compareAll(Both);
-  const Evidence &Found = Both.Found;
-  Message Other = findOtherVariable(Both);
-  if (Found.Difference)
-    return {Agreement::Different, Found.Difference, Other};
-  if (Found.Gap)
-    return {Agreement::Unchecked, Found.Gap, Other};
-  if (Found.Tolerance)
-    return {Agreement::Close,
-            {msg::WithinTolerance, formatv("{0:e1}", Found.Tolerance).str()},
-            Other};
-  return {Agreement::Equal,
-          Found.Omission ? Message(msg::ApartFrom, Found.Omission) : Message(),
-          Other};
+  AnswerCheck Answer = conclude(Both.Found);
+  Answer.OtherInput = findOtherVariable(Both);
+  return Answer;
 }
 
 } // namespace jitbench

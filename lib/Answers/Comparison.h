@@ -11,6 +11,8 @@
 
 namespace jitbench {
 
+class Host;
+
 /// What differs between two runs of one side.
 struct Unstable {
   llvm::DenseSet<const Shape *> Values;
@@ -58,6 +60,13 @@ struct Sides {
 /// For a different answer, the detail continues a sentence that starts with the
 /// name of the side that is not the baseline.
 AnswerCheck compareAnswers(Sides Both);
+
+AnswerCheck conclude(const Evidence &Found);
+
+// Programs.cpp
+
+AnswerCheck comparePrograms(const Benchmark &Own, const Benchmark &Baseline,
+                            Host &Where);
 
 // Values.cpp
 

@@ -83,6 +83,15 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
       Job.SetNames.push_back(S.Name);
       append_range(Job.SetValues, S.Values);
     }
+    if (!Asked.InProgram.empty()) {
+      // Only --set needs the program's own sources to be looked into.
+      Job.IsLibrary = File.Input != EmptySource && Asked.Sweeps.empty();
+      Job.Functions = {EmptyFunction};
+      Job.Filter.clear();
+      Job.Answers = Job.Brief = Job.MayMakeUp = Job.AllowsParts = false;
+      copy_if(Asked.InProgram, std::back_inserter(Job.Sampled),
+              [](StringRef Name) { return Name != "main"; });
+    }
   }
   return Jobs;
 }
@@ -179,6 +188,31 @@ withClangForHeaders(const Programs &Surveys, ArrayRef<Recipe> Recipes) {
   return std::vector<Recipe>();
 }
 
+static Error addProbed(BuiltProgram &Model, const std::string &Name,
+                       Linker &Link, const Builder &Tools, BuildLog &Log) {
+  std::shared_ptr<BuiltProgram> B(new BuiltProgram{Model.From, Model.Point});
+  for (const CompileJob &Job : Model.Jobs)
+    B->Jobs.push_back(Job.Kind == Language::Assembly || Job.Path == EmptySource
+                          ? Job
+                          : withProbes(Job, Name));
+  B->Units = compileAll(B->Jobs, Tools.Store, Tools.Interrupted);
+  for (auto [U, Job] : zip(B->Units, B->Jobs))
+    if (U.Failed) {
+      Log.Diagnostics += U.Diagnostics;
+      return failAs<NotBuilt>("--in-program counts calls with the built-in "
+                              "Clang, which cannot compile " +
+                              Job.Path);
+    }
+  Model.Probed[Name] = B;
+  return Link.finish(*B);
+}
+
+bool BuiltProgram::isByBuiltinCompiler() const {
+  return !IsAltered && all_of(Jobs, [](const CompileJob &Job) {
+    return Job.Compiler.empty();
+  });
+}
+
 Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
                                   const Selection &Wanted,
                                   BuildLog &Log) const {
@@ -216,6 +250,9 @@ Expected<Programs> Builder::build(ArrayRef<Recipe> Recipes,
     if (Error E = Link.finishParts(*B))
       return failAs<NotBuilt>(toString(std::move(E)));
     B->Linked.Advice = Own;
+    for (const std::string &Name : B->Jobs.front().Sampled)
+      if (Error E = addProbed(*B, Name, Link, *this, Log))
+        return E;
   }
   return All;
 }
@@ -240,6 +277,8 @@ Builder::withObject(const BuiltProgram &Model, size_t Index,
   std::shared_ptr<BuiltProgram> B(new BuiltProgram{
       Model.From, Model.Point, Model.Settables, Model.Jobs, Model.Units});
   B->Units[Index].Object = std::move(Object);
+  B->Probed = Model.Probed;
+  B->IsAltered = true;
   if (Error E = Linker(*this).finish(*B))
     return E;
   return B;

@@ -3,6 +3,7 @@
 #include "Steps.h"
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Link/Symbols.h"
+#include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Errors.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/Limits.h"
@@ -38,6 +39,9 @@ using Candidates = std::vector<Candidate *>;
 
 struct Search {
   void listCandidates();
+  Error findTarget();
+  Error takeTarget();
+  void add(Candidate &C);
   Candidates likelyFor(const Wanted &W);
   Error compile(Candidates Some);
   Error take(const Wanted &W);
@@ -165,6 +169,7 @@ Error Search::compile(Candidates Some) {
                          : Common.takeError())
       return E;
     C->Job.IsLibrary = true;
+    C->Job.Sampled = B.Jobs.front().Sampled;
     if (C->Job.Kind <= Language::C)
       C->Job.Rewritten = B.Jobs.front().Rewritten;
     C->Compiled = R.Within->findCompiled(C->Job, Variant);
@@ -216,11 +221,82 @@ Error Search::take(const Wanted &W) {
         shown(*B.From, Definers[1]->Job.Path) + " define '" +
         demangle(W.Symbol) +
         "'; add the one to use as an input, after the snippet");
-  Best.Taken = true;
-  if (!Best.Source->Target.empty())
-    Targets.insert(Best.Source->Target);
-  B.Jobs.push_back(Best.Job);
-  B.Units.push_back(*Best.Compiled);
+  add(Best);
+  return Error::success();
+}
+
+void Search::add(Candidate &C) {
+  C.Taken = true;
+  if (!C.Source->Target.empty())
+    Targets.insert(C.Source->Target);
+  B.Jobs.push_back(C.Job);
+  B.Units.push_back(*C.Compiled);
+}
+
+Error Search::findTarget() {
+  const std::string &Name = B.From->Target;
+  std::vector<std::string> Executables;
+  for (const LinkStep &Step : B.From->Within->linkSteps()) {
+    if (isBinary(Step.Output) || Step.Target.empty())
+      continue;
+    if (Executables.emplace_back(
+            sys::path::stem(StringRef(Step.Target).rtrim('/'))) == Name ||
+        Step.Output == Name) {
+      Targets.insert(Step.Target);
+      return Error::success();
+    }
+  }
+  return createStringError(
+      "--cmake-target: the project has no executable '" + Name + "'" +
+      (Executables.empty() ? "" : "; it has " + listNames(Executables)));
+}
+
+/// Objects are linked whole, and so are shared libraries, whose constructors
+/// may register tests. An archive gives only what is asked of it, such as a
+/// main.
+Error Search::takeTarget() {
+  const LinkStep &Own = OwnSteps.front();
+  auto IsWhole = [&](const std::string &Target) {
+    bool WholeArchives = false;
+    return Target == Own.Target || any_of(Own.Words, [&](StringRef Word) {
+             if (Word.contains("whole-archive") || Word.contains("pop-state"))
+               WholeArchives = Word.contains("--whole-archive");
+             if (std::string Folder =
+                     Word.ends_with(".o") ? targetOf(Word) : "";
+                 !Folder.empty())
+               return StringRef(Target).ends_with(
+                   StringRef(Folder).ltrim("./"));
+             return (WholeArchives || !Word.ends_with(".a")) &&
+                    any_of(B.From->Within->linkSteps(),
+                           [&](const LinkStep &Step) {
+                             return Step.Target == Target &&
+                                    Step.Output == sys::path::filename(Word);
+                           });
+           });
+  };
+  Candidates Whole, Mains;
+  for (Candidate &C : All)
+    if (Targets.contains(C.Source->Target) && IsWhole(C.Source->Target))
+      Whole.push_back(&C);
+    else if (Targets.contains(C.Source->Target) && C.Source->Seems.HasMain)
+      Mains.push_back(&C);
+  for (const Candidates &Some : {Whole, Mains}) {
+    if (any_of(All, [](const Candidate &C) {
+          return C.Taken && C.Defines.contains("main");
+        }))
+      break;
+    if (Error E = compile(Some))
+      return E;
+    for (Candidate *C : Some) {
+      if (C->Compiled->Failed) {
+        Log.Diagnostics +=
+            C->Compiled->Diagnostics + B.From->Within->Ungenerated;
+        return failAs<NotBuilt>("cannot compile " +
+                                shown(*B.From, C->Job.Path));
+      }
+      add(*C);
+    }
+  }
   return Error::success();
 }
 
@@ -292,7 +368,12 @@ Expected<std::string> Search::run() {
       "jitbenchHost|"
       "__(start|stop)_.*|__(init|fini)_array_.*|__executable_start|__bss_start|"
       "_?(etext|edata|end))$");
+  bool HasTarget = !B.From->Target.empty();
+  if (Error E = HasTarget ? findTarget() : Error::success())
+    return E;
   listCandidates();
+  if (Error E = HasTarget ? takeTarget() : Error::success())
+    return E;
   for (bool AskedLibraries = false;;) {
     Expected<Program> Now = Link.resolve(B);
     if (!Now)

@@ -118,6 +118,7 @@ Versions::recipesIn(const std::shared_ptr<SourceTree> &Tree,
   Asked.Variants = S->Asked.Building.Variants;
   Asked.KeepIR = S->Asked.Building.KeepIR;
   Other->Asked.Insight = S->Asked.Insight;
+  Other->Asked.Choosing.Regime = S->Asked.Choosing.Regime;
   Expected<std::vector<Recipe>> Recipes = recipesFor(*Other, Own);
   if (!Recipes)
     return Recipes;

@@ -79,6 +79,11 @@ llvm::Expected<int> showCommand(const Request &Typed, Invocation &Call);
 llvm::Expected<int> listCommand(const Snippet &S, Invocation &Call,
                                 llvm::StringRef NamePrefix = "");
 llvm::Expected<int> onceCommand(const Snippet &S, Invocation &Call);
+llvm::Expected<int> functionsCommand(const Snippet &S, Invocation &Call);
+/// Builds \p S, and gives the worst status that \p Do has for a benchmark.
+llvm::Expected<int>
+forEachBenchmark(const Snippet &S, Invocation &Call,
+                 llvm::function_ref<llvm::Expected<int>(Case &, Host &)> Do);
 /// Ends when it is interrupted.
 llvm::Expected<int> watchCommand(const Request &Asked, Invocation &Call);
 llvm::Expected<int> checkMachineCommand(Invocation &Call);

@@ -19,6 +19,8 @@ static Expected<int> runSnippet(const Request &Typed, Invocation &Call) {
     return listCommand(*S, Call);
   case Command::Once:
     return onceCommand(*S, Call);
+  case Command::Functions:
+    return functionsCommand(*S, Call);
   case Command::Watch:
     return watchCommand(S->Asked, Call);
   default:

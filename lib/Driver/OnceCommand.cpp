@@ -38,22 +38,21 @@ static Expected<int> callOnce(Case &C, Host &Where) {
   if (!S.Found.Unsuitable.empty())
     return fail(S, S.Found.Unsuitable);
   std::unique_ptr<Process> Running =
-      Where.start(S, {S.isMain() ? Job::Program : Job::Calls});
+      Where.start(S, {S.runsMain() ? Job::Program : Job::Calls});
   if (Where.Asked.Running.Debugger)
     awaitDebugger(S, Running->pid(), Where.Watcher);
   std::optional<int> Status =
-      S.isMain() || Running->run({{Batch{Loop::Single, 1}}}) ? Running->finish()
-                                                             : std::nullopt;
+      S.runsMain() || Running->run({{Batch{Loop::Single, 1}}})
+          ? Running->finish()
+          : std::nullopt;
   if (Running->reported().Skipped)
     return Measured;
   return Status && !Running->reported().GaveUp ? *Status
                                                : fail(S, Running->error());
 }
 
-/// Builds \p S, and gives the worst status that \p Do has for a benchmark.
-static Expected<int>
-forEachBenchmark(const Snippet &S, Invocation &Call,
-                 function_ref<Expected<int>(Case &, Host &)> Do) {
+Expected<int> forEachBenchmark(const Snippet &S, Invocation &Call,
+                               function_ref<Expected<int>(Case &, Host &)> Do) {
   Expected<std::vector<Recipe>> Recipes =
       recipesFor(S, Call.builder(S.Asked.Building).Store);
   Expected<Programs> Built =

@@ -67,6 +67,8 @@ static Expected<int> addToSuite(const std::string &Path, Invocation &Call,
     return listCommand(*S, Call, Path + ":");
   if (S->Asked.Action == Command::Once)
     return onceCommand(*S, Call);
+  if (S->Asked.Action == Command::Functions)
+    return functionsCommand(*S, Call);
   std::optional<RunResults> Spared = spareTiming(*S, Call);
   Expected<RunResults> One = Spared ? *Spared : measureSnippet(*S, Call);
   if (!One)

@@ -34,9 +34,12 @@ Context describeRun(ArrayRef<Recipe> Recipes, const Host &Where) {
               .Timestamp = timestampNow(),
               .Version = JITBENCH_VERSION,
 
-              .Inputs = Inputs.empty() || Inputs.front() == "-"
-                            ? std::vector{Recipes.front().Sources.front().Path}
-                            : Inputs.vec(),
+              .Inputs =
+                  Inputs.empty() || Inputs.front() == "-"
+                      ? std::vector{Asked.Building.Target.empty()
+                                        ? Recipes.front().Sources.front().Path
+                                        : Asked.Building.Target}
+                      : Inputs.vec(),
               .Flags = Recipes.front().complete(Recipes.front().Common.front()),
               .Experiment = Asked.Sampling.Experiment,
               .Revision = Asked.Writing.Shown.Revision,

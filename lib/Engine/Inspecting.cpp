@@ -94,7 +94,8 @@ void addGatedCounts(RunState &Run) {
   for (const Check &Each : Run.Planned.Checks)
     for (Quantity What = Each.Condition.What; Case *C : Each.sides()) {
       if (!Each.Condition.isCount() || What == Quantity::CodeBytes ||
-          !C->measured() || C->Result.Counts.contains(counterFor(What)))
+          !C->measured() || !C->Of->InProgram.empty() ||
+          C->Result.Counts.contains(counterFor(What)))
         continue;
       Benchmark S = forCounting(*C->Of, *Run.Where);
       C->Result.Counts.merge(What == Quantity::Instructions

@@ -144,7 +144,9 @@ void noteSurprises(RunState &Run) {
   auto AnyIs = [&](auto Test) {
     return any_of(Run.Cases, [&](const Case &C) { return Test(*C.Of); });
   };
-  auto RunsMain = [](const Benchmark &S) { return S.ownLoop() || S.isMain(); };
+  auto RunsMain = [](const Benchmark &S) {
+    return S.ownLoop() || S.runsMain();
+  };
   const Benchmark &Last = *Run.Cases.back().Of;
   if (Asked.Functions.empty() && Asked.Filter.empty() && !RunsMain(Last) &&
       any_of(Last.From->Units, [](const Unit &U) {

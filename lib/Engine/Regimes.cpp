@@ -4,6 +4,7 @@
 #include "jitbench/Insight/Insight.h"
 #include "jitbench/Measure/Sampler.h"
 #include "jitbench/Measure/SingleCalls.h"
+#include "jitbench/Run/InProgram.h"
 
 using namespace llvm;
 
@@ -38,10 +39,43 @@ void checkThreads(RunState &Run) {
     Run.Results.note(msg::OneThreadCounted);
 }
 
+static void addPercentilesInProgram(Case &C, const Settings &Experiment,
+                                    Host &Where) {
+  constexpr double MostCalls = 200'000, MostRuns = 5, LeastRuns = 2;
+  const Benchmark &S = *C.Of;
+  const ProgramPlan &Plan = S.Calls.Within;
+  if (Plan.How == ProgramPlan::Whole || !S.From->isByBuiltinCompiler())
+    return C.Result.Warnings.push_back(warning(msg::NoProbes));
+  CallLog Log;
+  size_t Calls = SIZE_MAX;
+  while (Log.Processes.size() <
+         std::clamp(Experiment.TimeLimitNs.value_or(0) / Plan.RunNs, LeastRuns,
+                    MostRuns)) {
+    FinishedProgram Done =
+        runToEnd(S, Where,
+                 {.Observe = protocol::Observation::CallTimes,
+                  .KeptEvery = static_cast<uint64_t>(
+                      std::ceil(Plan.Calls / MostCalls))});
+    std::vector<float> Times = Done.Of->callTimes();
+    if (!Done.Error.empty() || Times.size() <= probes::EmptyCalls)
+      return;
+    append_range(Log.Empty, ArrayRef(Times).take_front(probes::EmptyCalls));
+    std::vector<TimedCall> &Own = Log.Processes.emplace_back();
+    for (float Ns : ArrayRef(Times).drop_front(probes::EmptyCalls))
+      Own.push_back({Ns});
+    Calls = std::min(Calls, Own.size());
+  }
+  for (std::vector<TimedCall> &Own : Log.Processes)
+    Own.resize(Calls);
+  addSingleCalls(Log, /*Repeats=*/false, Experiment.Confidence, C.Result);
+}
+
 void addPercentiles(RunState &Run) {
   const Settings &Experiment = Run.Asked.Sampling.Experiment;
   forEachMeasured(Run, [&](Case &C) {
     Benchmark S = *C.Of;
+    if (!S.InProgram.empty())
+      return addPercentilesInProgram(C, Experiment, *Run.Where);
     if (C.Result.warned(WarningKind::NoWork) ||
         (S.Calls.Renewed.Count > 1 && S.Calls.restores()))
       return;

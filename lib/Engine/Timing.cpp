@@ -74,6 +74,22 @@ static bool getsCopies(const Case &C, ArrayRef<Pair> Pairs, Host &Where) {
           }));
 }
 
+/// Each way of timing a function in its program has its own small errors, so
+/// the sides of a comparison take the same.
+static void timeLikePartners(Case &C, ArrayRef<Pair> Pairs, Host &Where) {
+  for (const Pair &P : Pairs) {
+    if (P.AgainstSaved || (P.Own != &C && P.Baseline != &C) ||
+        C.Of->Calls.Within.How != ProgramPlan::Traced)
+      continue;
+    Benchmark &Other = *(P.Own == &C ? P.Baseline : P.Own)->Of;
+    if (!Other.Calls.Made)
+      Other.Calls = survey(Other, SurveyLength::Usual, Where);
+    if (Other.Calls.Within.How == ProgramPlan::Sampled &&
+        Other.InProgram == C.Of->InProgram)
+      C.Of->Calls.Within.How = ProgramPlan::Sampled;
+  }
+}
+
 /// Where an interruption came before all of them, \p C stays as it was.
 static void takeRepetitions(Case &C,
                             MutableArrayRef<std::optional<Sampled>> Each,
@@ -125,6 +141,7 @@ static void timeSome(MutableArrayRef<Case> All, const ComparisonPlan &Planned,
   auto TaskAt = [&](size_t Turn) {
     auto [C, Repetition] = Turns[Turn];
     bool Copies = getsCopies(*C, Planned.Pairs, Cpu.Where);
+    timeLikePartners(*C, Planned.Pairs, Cpu.Where);
     const Benchmark &S = *C->Of;
     BenchmarkResult Blank = blankResult(*C);
     Sufficiency Enough = sufficiencyFor(*C, Planned.Checks, Blank);

@@ -68,6 +68,9 @@ Flags builtinCommand(const CompileJob &Job) {
     if (F.is(OPT_fno_pic, OPT_fno_PIC, OPT_fno_pie, OPT_fno_PIE))
       Command.emplace_back("-fno-direct-access-external-data");
   }
+  // Inlined functions then have their whole names.
+  if (!Job.Sampled.empty())
+    Command.emplace_back("-fdebug-info-for-profiling");
   if (!Job.Compiler.empty() || Job.IsLibrary)
     Command.emplace_back("-w");
   if (Job.Color)
@@ -86,6 +89,11 @@ Flags externalCommand(const CompileJob &Job, StringRef Input,
   for (const ParsedFlag &F : parseFlags(Job.Flags))
     if (appliesTo(F, Job))
       append(F, Command);
+  // Another compiler cannot be told this for one function.
+  if (!Job.Sampled.empty())
+    Command.emplace_back("-fno-optimize-sibling-calls");
+  if (!Job.Sampled.empty() && clangMajorOf(Job.Compiler))
+    Command.emplace_back("-fdebug-info-for-profiling");
   if (Job.Color)
     Command.emplace_back("-fdiagnostics-color=always");
   if (Job.Kind == Language::IR || Job.Kind == Language::Assembly ||
@@ -115,6 +123,18 @@ CompileJob withChecks(CompileJob Job) {
   Job.Compiler = Job.Passes = "";
   Job.LinkTime = Job.KeepIR = Job.KeepRemarks = false;
   Job.Checked = true;
+  return Job;
+}
+
+CompileJob withProbes(CompileJob Job, const std::string &Name) {
+  Job.Probed = Name;
+  if (Job.Compiler.empty())
+    return Job;
+  Flags Given = std::exchange(Job.Flags, {});
+  for (const ParsedFlag &F : parseFlags(Given))
+    if (affectsParsing(F) && !F.is(OPT_fno_integrated_as))
+      F.appendTo(Job.Flags);
+  Job.Compiler = Job.Passes = "";
   return Job;
 }
 

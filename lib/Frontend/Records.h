@@ -25,7 +25,7 @@ JITBENCH_FIELDS(PassedOver, A, B, C, D, E)
 JITBENCH_FIELDS(Settable, A, B, C, D, E, F, G, H, I, J)
 JITBENCH_FIELDS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
 JITBENCH_FIELDS(CompileJob, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q,
-                R, S, T, U, V, W, X, Y, Z, AA, AB, AC, AD)
+                R, S, T, U, V, W, X, Y, Z, AA, AB, AC, AD, AE, AF)
 
 namespace values {
 /// A compilation leaves it empty.

@@ -1,4 +1,5 @@
 #include "jitbench/Insight/Insight.h"
+#include "jitbench/Run/InProgram.h"
 #include "jitbench/Run/Observer.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/SortBy.h"
@@ -42,15 +43,9 @@ static double collect(Observer &Watch, double CallNs,
     Watch.count(Loop::Single, std::max(BatchNs / CallNs, 1.0));
     WallNs += Watch.Last.WallNs;
     CpuNs += Watch.Last.CpuNs;
-    std::string Bytes =
-        Watch.Failed ? "" : Watch.Running->read(Process::Report);
-    Stack Words(Bytes.size() / sizeof(uint64_t));
-    Bytes.copy(reinterpret_cast<char *>(Words.data()),
-               Words.size() * sizeof(uint64_t));
-    for (ArrayRef<uint64_t> Rest = Words;
-         !Rest.empty() && Rest[0] && Rest[0] < Rest.size();
-         Rest = Rest.drop_front(Rest[0] + 1)) {
-      ++Stacks[Rest.slice(1, Rest[0]).vec()];
+    for (const StackSample &Each : Watch.Failed ? std::vector<StackSample>()
+                                                : readSamples(*Watch.Running)) {
+      ++Stacks[Each.Stack];
       ++Samples;
     }
   }
@@ -58,13 +53,13 @@ static double collect(Observer &Watch, double CallNs,
 }
 
 static std::map<uint64_t, std::vector<SourceFrame>>
-symbolize(const std::map<Stack, size_t> &Stacks, const Observer &Watch) {
+symbolize(const std::map<Stack, size_t> &Stacks, const Process &Sampled) {
   std::set<uint64_t> Unique;
   for (const Stack &Each : make_first_range(Stacks))
     Unique.insert(Each.begin(), Each.end());
   Stack Addresses(Unique.begin(), Unique.end());
   std::map<uint64_t, std::vector<SourceFrame>> Frames;
-  for (auto [Address, Own] : zip(Addresses, Watch.Running->framesAt(Addresses)))
+  for (auto [Address, Own] : zip(Addresses, Sampled.framesAt(Addresses)))
     Frames[Address] = Own;
   return Frames;
 }
@@ -92,6 +87,32 @@ static bool isUsers(const SourceFrame &F) {
          !StringRef(F.File).starts_with("[") &&
          !StringRef(F.File).contains("/share/jitbench/") &&
          !isSystemFile(F.File);
+}
+
+/// As far as the outermost call of the function; none if it is not running.
+static std::vector<SourceFrame>
+framesInProgram(const Benchmark &S, const Stack &Sample,
+                std::map<uint64_t, std::vector<SourceFrame>> &Known) {
+  std::vector<SourceFrame> Frames;
+  size_t Kept = 0;
+  for (uint64_t Address : Sample)
+    for (const SourceFrame &F : Known[Address]) {
+      Frames.push_back(F);
+      // All threads and constructors are part of the whole program.
+      if (S.InProgram == "main" ? F.Line : isFrameOf(S, F))
+        Kept = Frames.size();
+    }
+  Frames.resize(Kept);
+  return Frames;
+}
+
+/// A library's function that has no name counts as the one that has called it
+/// there.
+static void dropNameless(std::vector<SourceFrame> &Frames) {
+  for (size_t I = Frames.size(); I > 1; --I)
+    if (const SourceFrame &Inner = Frames[I - 2];
+        Inner.Function.empty() && Inner.File == Frames[I - 1].File)
+      Frames.erase(Frames.begin() + I - 2);
 }
 
 /// From the innermost out, as far as the benchmark. The harness has none.
@@ -150,36 +171,21 @@ static void addInstructions(const Benchmark &S, std::vector<HotCode> Code,
   }
 }
 
-Profiled profile(const Benchmark &S, double CallNs, Host &Where) {
-  // A timer's signal would cut a sleep short, and reach only one thread.
-  std::optional<Observer> Watch(std::in_place, S, Where,
-                                Observation::RunningStacks);
-  constexpr double WarmUpNs = 10e6;
-  Watch->count(Loop::Single, 1);
-  Watch->count(Loop::Single, std::max(WarmUpNs / CallNs, 1.0));
-  bool Waits = !Watch->Failed &&
-               (Watch->Last.Slept || Watch->Running->reported().HasThreads);
-  if (!Waits) {
-    Watch.emplace(S, Where, Observation::Stacks);
-    Watch->count(Loop::Single, std::max(WarmUpNs / CallNs, 1.0));
-  }
+static Profiled summarize(const Benchmark &S,
+                          const std::map<Stack, size_t> &Samples,
+                          const Process &Sampled, double Idle) {
   Profiled Found;
-  std::map<Stack, size_t> Samples;
-  double Idle = collect(*Watch, CallNs, Samples, Found.Samples);
-  if (Watch->Failed)
-    return {};
-  // While other threads work, the caller's waiting is their time.
-  if (!Waits || (Watch->Running->reported().HasThreads && Found.Samples > 50))
-    Idle = 0;
-
-  auto Known = symbolize(Samples, *Watch);
+  auto Known = symbolize(Samples, Sampled);
   std::map<std::tuple<std::string, unsigned, std::string, std::string>, double>
       Lines;
   std::map<std::vector<std::string>, double> Stacks;
   std::map<size_t, HotCode> Code;
-  Found.Samples = 0;
+
   for (const auto &[Sample, Count] : Samples) {
-    std::vector<SourceFrame> Frames = framesOf(S, Sample, Known);
+    std::vector<SourceFrame> Frames = S.InProgram.empty()
+                                          ? framesOf(S, Sample, Known)
+                                          : framesInProgram(S, Sample, Known);
+    dropNameless(Frames);
     if (Frames.empty())
       continue;
     Found.Samples += Count;
@@ -195,7 +201,7 @@ Profiled profile(const Benchmark &S, double CallNs, Host &Where) {
     Own -= Own == Frames.end();
     Lines[{Own->File, Own->Line, Names[Frames.end() - Own - 1],
            Own == Frames.begin() ? "" : nameOf(Own[-1])}] += Count;
-    if (auto In = Watch->Running->functionAt(Sample.front())) {
+    if (auto In = Sampled.functionAt(Sample.front())) {
       Code[In->Number].Function = In->Code;
       Code[In->Number].Total += Count;
       Code[In->Number].Samples[Sample.front() - In->Addresses.Start] += Count;
@@ -229,6 +235,50 @@ Profiled profile(const Benchmark &S, double CallNs, Host &Where) {
   sortBy(Found.Lines, [](const ProfileLine &L) { return -L.Share; });
 
   return Found;
+}
+
+static Profiled profileInProgram(const Benchmark &S, Host &Where) {
+  constexpr double BudgetNs = 4e9, Enough = 3000;
+  const std::vector<double> &Shares = *S.Calls.Within.Shares;
+  std::map<Stack, size_t> Samples;
+  FinishedProgram Run;
+  for (double StartNs = steadyNowNs(), Own = 0;
+       Own < Enough && steadyNowNs() - StartNs < BudgetNs;) {
+    if (Run = runSampled(S, Where); !Run.Error.empty())
+      return {};
+    for (const StackSample &Each : readSamples(*Run.Of)) {
+      ++Samples[Each.Stack];
+      Own += Shares.empty() ? 1 : Shares.back();
+    }
+  }
+  return summarize(S, Samples, *Run.Of, 0);
+}
+
+Profiled profile(const Benchmark &S, double CallNs, Host &Where) {
+  if (!S.InProgram.empty())
+    return profileInProgram(S, Where);
+  // A timer's signal would cut a sleep short, and reach only one thread.
+  std::optional<Observer> Watch(std::in_place, S, Where,
+                                Observation::RunningStacks);
+  constexpr double WarmUpNs = 10e6;
+  Watch->count(Loop::Single, 1);
+  Watch->count(Loop::Single, std::max(WarmUpNs / CallNs, 1.0));
+  bool Waits = !Watch->Failed &&
+               (Watch->Last.Slept || Watch->Running->reported().HasThreads);
+  if (!Waits) {
+    Watch.emplace(S, Where, Observation::Stacks);
+    Watch->count(Loop::Single, std::max(WarmUpNs / CallNs, 1.0));
+  }
+  size_t Taken = 0;
+  std::map<Stack, size_t> Samples;
+  double Idle = collect(*Watch, CallNs, Samples, Taken);
+  if (Watch->Failed)
+    return {};
+  // While other threads work, the caller's waiting is their time.
+  if (!Waits || (Watch->Running->reported().HasThreads && Taken > 50))
+    Idle = 0;
+
+  return summarize(S, Samples, *Watch->Running, Idle);
 }
 
 } // namespace jitbench

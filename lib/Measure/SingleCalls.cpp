@@ -87,8 +87,11 @@ void Logger::markQuiet() {
   }
 }
 
-static void addCallWarnings(const CallTimes &Found, BenchmarkResult &Result) {
+void addSingleCalls(const CallLog &Log, bool Repeats, double Confidence,
+                    BenchmarkResult &Result) {
   constexpr double Slack = 1.3;
+  const CallTimes &Found =
+      Result.Singly.emplace(summarizeCalls(Log, Repeats, Confidence));
   const Percentile &Median = Found.Percentiles.front();
   if (!Median.Resolved)
     Result.Warnings.push_back(
@@ -129,9 +132,7 @@ void timeSingleCalls(const Startable &Benchmark, const Plan &Known,
     }
   }
   Taken.markQuiet();
-  addCallWarnings(
-      Result.Singly.emplace(summarizeCalls(Taken.Log, Repeats, S.Confidence)),
-      Result);
+  addSingleCalls(Taken.Log, Repeats, S.Confidence, Result);
 }
 
 } // namespace jitbench

@@ -166,6 +166,7 @@ constexpr std::pair<ID, Command> Commands[] = {
     {OPT_benchmark_list, Command::List},
     {OPT_once, Command::Once},
     {OPT_debugger, Command::Once},
+    {OPT_in_program_any, Command::Functions},
     {OPT_watch, Command::Watch},
     {OPT_check_machine, Command::CheckMachine},
     {OPT_clear_cache, Command::ClearCache},
@@ -201,6 +202,7 @@ Error Parser::apply(const GivenOption &Option) {
     Flag |= Id == Option.Id;
   const std::pair<ID, std::string &> Texts[] = {
       {OPT_passes, O.Building.Passes},
+      {OPT_cmake_target, O.Building.Target},
       {OPT_baseline, O.Comparing.Baseline},
       {OPT_bytes, O.Choosing.Regime.Bytes},
       {OPT_items, O.Choosing.Regime.Items},
@@ -213,7 +215,8 @@ Error Parser::apply(const GivenOption &Option) {
       O.Action = Action;
   if (Text.empty() &&
       is_contained({OPT_baseline, OPT_against, OPT_function, OPT_o, OPT_p,
-                    OPT_e, OPT_compiler, OPT_bytes, OPT_items},
+                    OPT_e, OPT_compiler, OPT_in_program, OPT_cmake_target,
+                    OPT_bytes, OPT_items},
                    Option.Id))
     return createStringError("needs a value");
 
@@ -239,6 +242,10 @@ Error Parser::apply(const GivenOption &Option) {
         access(O.Running.Input.c_str(), R_OK))
       return createStringError("needs a regular file that can be read, since "
                                "each call reads it anew");
+    break;
+  case OPT_in_program:
+    if (!is_contained(O.Choosing.InProgram, Text))
+      O.Choosing.InProgram.push_back(Text);
     break;
   case OPT_function:
     O.Choosing.Functions.push_back(Text);

@@ -1,6 +1,7 @@
 // What options mean together.
 
 #include "Parsing.h"
+#include "jitbench/Harness/FunctionNames.h"
 #include "jitbench/Options/Snippet.h"
 #include "llvm/Support/Path.h"
 
@@ -38,6 +39,15 @@ Error chooseFormats(ArrayRef<Output> Saved, std::optional<Format> Named,
 
 void derive(Request &O) {
   O.Choosing.Baseline = O.Comparing.Baseline;
+  if (O.Action == Command::Functions)
+    O.Choosing.InProgram = {AnyFunction};
+  if (O.Choosing.InProgram.empty() && !O.Building.Target.empty())
+    O.Choosing.InProgram = {"main"};
+  // Each sample is then a whole run of the program.
+  constexpr double ForPrograms = 5;
+  if (Settings &S = O.Sampling.Experiment;
+      !O.Choosing.InProgram.empty() && S.ExtendsGates && S.TimeLimitNs)
+    *S.TimeLimitNs *= ForPrograms;
   O.Comparing.By = O.Sampling.Experiment.Compared;
   O.Building.KeepIR = O.Insight.IR;
   O.Writing.SeeksAnswers = O.Comparing.CheckResults == ResultCheck::Require;
@@ -83,6 +93,22 @@ static Error checkRegime(const Selection &Asked) {
   return Error::success();
 }
 
+static Error checkInProgram(const Request &O, ArrayRef<GivenOption> Given) {
+  if (!O.Building.Target.empty() && O.Building.BuildFolder.empty())
+    return createStringError(
+        "--cmake-target needs -p, with the project's build folder");
+  for (const GivenOption &Option : Given)
+    if (!O.Choosing.InProgram.empty() &&
+        (is_contained({OPT_e, OPT_function, OPT_latency, OPT_cold, OPT_threads,
+                       OPT_bytes, OPT_items, OPT_explain, OPT_counters, OPT_ir},
+                      Option.Id) ||
+         (Option.Id == OPT_metric && Option.Value != "time")))
+      return createStringError(
+          Option.Spelling +
+          " does not apply to a function that is timed in its program");
+  return Error::success();
+}
+
 Error checkCombinations(const Request &O, ArrayRef<GivenOption> Given,
                         ArrayRef<ArgumentList> Lists) {
   if (!O.Choosing.Setup.empty() && O.Choosing.Expressions.empty())
@@ -113,6 +139,8 @@ Error checkCombinations(const Request &O, ArrayRef<GivenOption> Given,
       return createStringError(Option.Spelling +
                                " needs a source to measure; saved results stay "
                                "as they were measured");
+  if (Error E = checkInProgram(O, Given))
+    return E;
   return checkRegime(O.Choosing);
 }
 

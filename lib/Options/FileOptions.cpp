@@ -19,7 +19,7 @@ static bool couldWeakenGate(const GivenOption &Option) {
          is_contained({OPT_confidence, OPT_noise, OPT_metric, OPT_statistic,
                        OPT_compensation, OPT_list_only, OPT_benchmark_list,
                        OPT_benchmark_list_if, OPT_once, OPT_debugger,
-                       OPT_watch},
+                       OPT_in_program_any, OPT_watch},
                       Option.Id);
 }
 
@@ -43,8 +43,9 @@ void limitFileOptions(std::vector<GivenOption> &Given,
     return Reason;
   });
   // The last filter is the one that counts.
-  for (std::vector<ID> Family :
-       {std::vector{OPT_filter, OPT_benchmark_filter}, {OPT_function}})
+  for (std::vector<ID> Family : {std::vector{OPT_filter, OPT_benchmark_filter},
+                                 {OPT_function},
+                                 {OPT_in_program, OPT_cmake_target}})
     if (auto Last = find_if(reverse(Given),
                             [&](const GivenOption &Option) {
                               return is_contained(Family, Option.Id);

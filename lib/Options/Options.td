@@ -37,6 +37,10 @@ def latency : Switch<"latency", Choosing, "Feed each result into the next call."
 defm passes : Valued<"passes", "PIPELINE", Choosing, "For IR input, run this opt pipeline in place of the -O level's.">;
 defm program_args : Valued<"program-args", "WORDS", Choosing, "The arguments of a main, split as a shell would.">;
 defm program_input : Valued<"program-input", "FILE", Choosing, "The standard input of a main, from its start in every call.">;
+def in_program : Joined<["--"], "in-program=">, MetaVarName<"NAME">, Group<Choosing>,
+        HelpText<"Run main, and time this function where the program calls it. It repeats. With no =NAME, list the functions worth timing.">;
+def in_program_any : Flag<["--"], "in-program">;
+defm cmake_target : Valued<"cmake-target", "NAME", Choosing, "With -p, the program is this executable of the project, with all that it links.">;
 def once : Switch<"once", Choosing, "Call each benchmark once, untimed, with its output. main runs as a program and gives its exit status.">;
 def watch : Switch<"watch", Choosing, "Rerun on each save of a source or header, even one that was missing, and compare with the previous version.">;
 

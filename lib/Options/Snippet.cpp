@@ -162,6 +162,14 @@ Expected<Snippet> readSnippet(ArrayRef<std::string> Inputs,
     for (const std::string &Path : Variants.front().Sources)
       if (Error E = addInput(Path, Map, S))
         return E;
+  if (!S.Asked.Choosing.InProgram.empty() &&
+      (!S.Sources.empty() || !S.Asked.Building.Target.empty()))
+    S.Sources.push_back(
+        {EmptySource, "void " + std::string(EmptyFunction) + "(void) {}\n",
+         S.Sources.empty() || S.Sources.front().Kind != Language::C
+             ? Language::Cxx
+             : Language::C,
+         EmptySource});
   if (S.Sources.empty())
     return createStringError(
         "there is no source file to find benchmarks in; see --help");

@@ -30,6 +30,8 @@ bool areIdentical(const Benchmark &A, const Benchmark &B) {
 
 Expected<std::vector<Benchmark>>
 listBenchmarks(const BuiltProgram &B, const Selection &Asked, Host &Where) {
+  if (!Asked.InProgram.empty())
+    return listInProgram(B, Asked);
   if (B.usesGoogleBenchmark())
     return listRegistered(B, Asked, Where);
   return listHarnessed(B, Asked);

@@ -2,6 +2,7 @@
 
 #include "jitbench/Run/Host.h"
 #include "jitbench/Measure/Sampler.h"
+#include "jitbench/Run/InProgram.h"
 #include <csignal>
 
 namespace jitbench {
@@ -11,6 +12,10 @@ Settings Host::settingsFor(const Benchmark &S) const {
   const OwnLoop *Own = S.ownLoop();
   if (Own && Own->Iterations)
     Chosen.FixedCalls = Own->Iterations;
+  if (!S.InProgram.empty()) {
+    Chosen.FixedCalls = 1;
+    Chosen.Warmups = Chosen.Warmups.value_or(0);
+  }
   if (S.Calls.Renewed.Count && !Chosen.FixedCalls) {
     Chosen.FixedCalls = S.Calls.Renewed.Count;
     Chosen.Warmups = Chosen.Warmups.value_or(0);
@@ -48,6 +53,8 @@ Startable Host::startable(const Benchmark &S) {
         prepare(S, Layouts);
       },
       linksFor(S)};
+  if (!S.InProgram.empty())
+    return timedInProgram(S, *this, Plain);
   // Single calls show a growing cost as they go.
   CallRange Renewed = S.Calls.Renewed;
   return Renewed.Count && !(S.Singly && Renewed.Skipped)

@@ -23,7 +23,9 @@ Observer::Observer(const Benchmark &S, Host &Where, Observation What,
   CodeCopies =
       FeelsState && S.Calls.NeedsCopies ? leastCodeCopies(S.Calls.Learned) : 0;
   Running = Where.start(
-      S, {.Substituted = OfHeap ? Substitution::Allocator : Substitution::None,
+      S, {.Substituted = OfHeap    ? Substitution::Allocator
+                         : Samples ? Substitution::Following
+                                   : Substitution::None,
           .Observe = What,
           .Events = std::move(Wanted),
           .Values = {.LimitUs = LimitUs},

@@ -8,6 +8,7 @@
 #define JITBENCH_ABI_PROTOCOL_H
 
 #include "jitbench/ABI/Hosted.h"
+#include "jitbench/ABI/Probes.h"
 #include "jitbench/ABI/Survey.h"
 #include "jitbench/ABI/Values.h"
 #include <array>
@@ -59,7 +60,10 @@ enum class Substitution : uint64_t {
   /// For answers: the heap's blocks are known, and clocks can leap.
   Recording,
   /// What a made-up container allocates for its elements is under guard.
-  GuardedHeap
+  GuardedHeap,
+  /// Probes have their functions, and the sampling signal is kept from the
+  /// program.
+  Following
 };
 
 /// Each is answered with one 64-bit word, zero for failure, unless noted.
@@ -171,9 +175,15 @@ enum class Observation : uint32_t {
   /// The same from the first call on, which spares start-up code the cost but
   /// misses its threads. Loop::Changes follows the memory.
   Survey,
-  /// Samples, by wall time or by that of the processor.
+  /// Samples, by wall time or by that of the processor. Each is its depth, the
+  /// nanoseconds since the last, and its addresses from the innermost out.
   Stacks,
-  RunningStacks
+  RunningStacks,
+  /// In a program with probes. The report has a count and a symbol on each
+  /// line.
+  Calls,
+  /// The same calls are timed, and the report may hold their times as floats.
+  CallTimes
 };
 
 /// Under a guard, the kernel keeps a worker from changing a file, from sending
@@ -248,6 +258,8 @@ struct alignas(4096) Mailbox {
   values::Plan Values;
   Regime Conditions;
   Procedure Between;
+  /// Of so many CallTimes, one is reported; none if this is zero.
+  uint64_t KeptEvery;
   /// The functions that Batch::CodeCopies copies, in order. They may be set at
   /// any time before the first such batch.
   uint32_t CopiedCount;
@@ -270,6 +282,7 @@ struct alignas(4096) Mailbox {
   /// Whether it has had to estimate the clock rate.
   bool EstimatedCycles;
   values::Findings Tried;
+  probes::ProgramRun Whole;
   hosted::Exchange Hosted;
   /// For a template: the mailbox and descriptor of Operation::Expect, and in
   /// return the new worker.

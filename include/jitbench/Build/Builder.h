@@ -35,6 +35,13 @@ struct BuiltProgram {
   /// For one of those, the program that has it.
   const BuiltProgram *Whole = nullptr;
 
+  /// For each function that is timed in it, the same program with probes there.
+  std::map<std::string, std::shared_ptr<BuiltProgram>> Probed;
+  /// Its code has been changed since those were made.
+  bool IsAltered = false;
+
+  /// If so, a program with probes is like it but for those.
+  bool isByBuiltinCompiler() const;
   /// All parts give the same object, whose address stands for the compilation.
   const CompileJob &job(size_t Index) const {
     return (Whole ? Whole->Jobs : Jobs)[Index];

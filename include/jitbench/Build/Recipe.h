@@ -20,6 +20,8 @@ struct Recipe {
   std::shared_ptr<Project> Within;
   /// What the user adds to the flags of its sources.
   Flags Added;
+  /// The project's executable that the program is, if any.
+  std::string Target;
   bool KeepIR = false;
   /// Of the project's flags, only those count that run and write nothing.
   bool OnlyLists = false;

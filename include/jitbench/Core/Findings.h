@@ -26,6 +26,13 @@ struct Explanation {
   std::optional<Code> Hot;
 };
 
+struct CalledFunction {
+  std::string Name;
+  /// In one run of the program. The time includes what it calls.
+  double Calls = 0, InclusiveNs = 0;
+  double Share = 0;
+};
+
 struct Profiled {
   /// The hottest first.
   std::vector<ProfileLine> Lines;

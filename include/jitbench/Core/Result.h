@@ -288,6 +288,9 @@ struct BenchmarkResult {
   /// For --metric=instructions: where the mean count of a call lies.
   std::optional<Interval> InstructionInterval;
 
+  /// For a function in its program: its calls in one run, and its part of the
+  /// time.
+  std::optional<double> ProgramCalls, Share;
   /// Samples that were taken, and that Activity no longer has.
   uint64_t SamplesLeftOut = 0;
 

@@ -20,6 +20,8 @@ std::vector<Unit> compileAll(llvm::ArrayRef<CompileJob> Jobs,
 
 /// The same source for the built-in compiler, with CompileJob::Checked.
 CompileJob withChecks(CompileJob Job);
+/// For the built-in compiler, with probes in the functions that have \p Name.
+CompileJob withProbes(CompileJob Job, const std::string &Name);
 
 /// Such as "clang 22.1.8".
 std::string builtinCompilerVersion();

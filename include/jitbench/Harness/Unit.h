@@ -66,6 +66,11 @@ struct CompileJob {
   bool Checked = false;
   /// No other source could set its variables, or define its functions.
   bool IsAlone = false;
+  /// Functions that stay on the stack until they return, so that samples find
+  /// them.
+  std::vector<std::string> Sampled;
+  /// The name of the functions that get probes, if any.
+  std::string Probed;
 
   bool operator==(const CompileJob &) const = default;
 };

@@ -18,6 +18,11 @@ enum class SurveyLength { Usual, Long };
 
 Survey surveyCalls(const Benchmark &S, SurveyLength Length, Host &Where);
 
+/// Those in which the program of \p S was seen to spend time, the dearest
+/// first.
+llvm::Expected<std::vector<CalledFunction>> listCalledFunctions(Benchmark S,
+                                                                Host &Where);
+
 /// Nothing if the calls fail, or cannot be followed. If \p Brief, no line is
 /// sought.
 std::optional<Reach> findReach(const Benchmark &S, bool Brief, Host &Where);

@@ -86,6 +86,9 @@ private:
   /// The objects with their sections' addresses, which tell apart what their
   /// debug information describes.
   std::vector<std::string> Placed;
+  /// What has been read of those.
+  struct DebugInfo;
+  mutable std::map<unsigned, std::shared_ptr<DebugInfo>> Read;
   /// Indices into Functions, for each object.
   std::vector<llvm::StringMap<size_t>> ByName;
   std::vector<llvm::StringMap<uint64_t>> Variables;
@@ -96,7 +99,7 @@ private:
 };
 
 /// For each address, the function of a shared library of process \p Pid, with
-/// that library as its file. A function that is not exported has no name.
+/// that library as its file. It has no name unless some symbol gives one.
 std::vector<SourceFrame> libraryFramesAt(int Pid,
                                          llvm::ArrayRef<uint64_t> Addresses);
 

@@ -29,6 +29,10 @@ struct CallLog {
 /// calls differ from another's. Otherwise the log has to show that.
 CallTimes summarizeCalls(const CallLog &Log, bool Repeats, double Confidence);
 
+/// Adds that summary, and its warnings, to \p Result.
+void addSingleCalls(const CallLog &Log, bool Repeats, double Confidence,
+                    BenchmarkResult &Result);
+
 /// Adds percentiles and warnings to \p Result, or an error. \p Benchmark has to
 /// time its calls singly.
 void timeSingleCalls(const Startable &Benchmark, const Plan &Known,

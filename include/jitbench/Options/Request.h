@@ -32,6 +32,7 @@ enum class Command {
   Measure,
   List,
   Once,
+  Functions,
   Watch,
   CheckMachine,
   ClearCache,
@@ -60,6 +61,8 @@ struct Selection {
   /// See CompileJob. Such a build can be compared, but not timed.
   bool Brief = false;
   RegimeOptions Regime;
+  /// The functions to time where the program calls them.
+  std::vector<std::string> InProgram;
 };
 
 struct BuildOptions {
@@ -67,6 +70,8 @@ struct BuildOptions {
   /// Those, with the objects and libraries in their places among them.
   Flags LinkFlags;
   std::string BuildFolder;
+  /// An executable of that project.
+  std::string Target;
   std::string Passes;
   std::vector<Variant> Variants;
   bool KeepIR = false;

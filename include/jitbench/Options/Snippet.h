@@ -15,6 +15,10 @@ struct Source {
   std::string Input;
 };
 
+/// A program that runs as it is gets this further source, with one empty
+/// benchmark, whose process measures the clock rate between the runs.
+constexpr char EmptySource[] = "<program>", EmptyFunction[] = "jitbench_empty";
+
 struct Snippet {
   /// That of the command line, over that of the sources.
   Request Asked;

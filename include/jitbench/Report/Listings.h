@@ -20,6 +20,8 @@ std::vector<Listing> listProfile(const Profiled &Found);
 Listing listProfileChange(const BenchmarkResult &Own,
                           const BenchmarkResult &Baseline, size_t Samples);
 
+std::string tabulate(llvm::ArrayRef<CalledFunction> All);
+
 /// All that is made up for it.
 std::vector<MadeUpInput> describeInputs(const FoundBenchmark &Found,
                                         bool Steady);

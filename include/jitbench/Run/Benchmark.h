@@ -72,9 +72,12 @@ struct Benchmark {
   unsigned Threads = 0;
   WorkAmounts Work;
   Survey Calls;
+  /// The name of the function, if it is timed where its program calls it.
+  std::string InProgram;
 
   const OwnLoop *ownLoop() const { return Entered->ownLoop(); }
   bool isMain() const { return !ownLoop() && Found.Symbol == "main"; }
+  bool runsMain() const { return isMain() || !InProgram.empty(); }
   llvm::ArrayRef<Shape> variables() const {
     return From->Units[Source].Variables;
   }
@@ -131,6 +134,9 @@ std::vector<Benchmark> listHarnessed(const BuiltProgram &B,
                                      const Selection &Asked);
 llvm::Expected<std::vector<Benchmark>>
 listRegistered(const BuiltProgram &B, const Selection &Asked, Host &Where);
+
+llvm::Expected<std::vector<Benchmark>> listInProgram(const BuiltProgram &B,
+                                                     const Selection &Asked);
 
 /// The benchmarking library that \p Source is written for, if jitbench does not
 /// run that library's benchmarks.

@@ -35,6 +35,8 @@ struct Job {
   llvm::ArrayRef<RecordedVariable> Variables;
   std::vector<uint64_t> Explored;
   std::vector<values::Variation> Variations;
+  /// See protocol::Mailbox.
+  uint64_t KeptEvery = 0;
 };
 
 using Counts = std::array<uint64_t, protocol::MaxCounts>;
@@ -60,6 +62,7 @@ struct Reported {
   bool Skipped = false, GaveUp = false;
   /// It has met an instruction that the processor refuses, and that is no trap.
   bool LacksFeature = false;
+  probes::ProgramRun Whole;
 };
 
 struct PlacedFunction {

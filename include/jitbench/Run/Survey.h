@@ -6,6 +6,7 @@
 
 #include "jitbench/ABI/Survey.h"
 #include "jitbench/Core/Result.h"
+#include <memory>
 
 namespace jitbench {
 
@@ -13,6 +14,23 @@ namespace jitbench {
 struct CallRange {
   uint64_t Skipped = 0, Count = 0;
   bool operator==(const CallRange &) const = default;
+};
+
+/// How a function is timed in its program.
+struct ProgramPlan {
+  /// By the program's own time, by probes around each call, or by samples.
+  enum { Whole, Traced, Sampled } How = Whole;
+  /// In one run. A call within another does not count.
+  double Calls = 0;
+  double RunNs = 0;
+  int Status = 0;
+  /// The program sleeps or has threads, so samples have to go by processor
+  /// time.
+  bool Waits = false;
+  /// The function's, or those of its instances and overloads.
+  std::vector<std::string> Symbols;
+  /// Each timed run adds the function's share of its time.
+  std::shared_ptr<std::vector<double>> Shares;
 };
 
 struct Survey {
@@ -48,6 +66,7 @@ struct Survey {
   std::vector<Warning> Warnings;
   /// Why the benchmark cannot be timed, if it cannot.
   std::string Error;
+  ProgramPlan Within;
 
   bool restores() const {
     return Between.RestoreEvery || (Renewed.Count && !Renewed.Skipped);

@@ -1,4 +1,5 @@
 #include "Transforms.h"
+#include "jitbench/Harness/FunctionNames.h"
 #include "jitbench/Harness/Harness.h"
 #include "jitbench/Inputs/Uses.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -52,6 +53,13 @@ void registerPasses(PassBuilder &Passes, const CompileJob &Job,
   Passes.registerPipelineStartEPCallback([&](ModulePassManager &Manager, auto) {
     Manager.addPass(Transform<true>{{}, passByAddress});
     Manager.addPass(Transform<false>{{}, hideVariables});
+    for (const std::string &Name : Job.Sampled)
+      if (Name != AnyFunction)
+        Manager.addPass(Transform<true>{
+            {}, [&](Module &M) { return keepOnStack(M, Name); }});
+    if (!Job.Probed.empty())
+      Manager.addPass(Transform<true>{
+          {}, [&](Module &M) { return addProbes(M, Job.Probed); }});
     if (Job.Checked)
       Manager.addPass(Transform<true>{{}, addChecks});
     else if (Job.Kind != Language::IR)

@@ -1,4 +1,4 @@
-// Each changes a module that has a harness, and gives whether analyses of it
+// Each changes a module, and gives whether analyses of it
 // are now out of date.
 
 #ifndef JITBENCH_LIB_HARNESS_PASSES_TRANSFORMS_H
@@ -19,6 +19,9 @@ bool passByAddress(llvm::Module &M);
 bool hideVariables(llvm::Module &M);
 bool dropIdleClobbers(llvm::Module &M);
 bool addChecks(llvm::Module &M);
+/// See FunctionNames.h for \p Name.
+bool keepOnStack(llvm::Module &M, llvm::StringRef Name);
+bool addProbes(llvm::Module &M, llvm::StringRef Name);
 
 } // namespace jitbench
 

@@ -24,33 +24,37 @@ static Message quoteEnd(msg::Kind Stream, StringRef Text) {
                        join(ArrayRef(Lines).take_back(MaxLines), "\n    "));
 }
 
-std::string findFailureOfMain(const Benchmark &S, Host &Where) {
+std::string complaintOf(const Process &Program, int Status,
+                        ArrayRef<int> Statuses) {
   static const Regex Complaint(
       "usage|error|fail|cannot|can't|could not|invalid|"
       "missing|unknown|no such",
       Regex::IgnoreCase);
+  std::string Errors = Program.read(Process::Errors),
+              Output = StringRef(Program.read(Process::Output)).trim().str();
+  constexpr size_t ShortOutput = 4096;
+  // A result may well be printed as "error 1e-9".
+  bool Complains = Complaint.match(Errors) ||
+                   (Output.size() < ShortOutput &&
+                    (isUsualFailure(Status)
+                         ? Complaint.match(Output)
+                         : StringRef(Output).contains_insensitive("usage")));
+  if (!Status || !(is_contained(Statuses, Status) || Complains ||
+                   (isUsualFailure(Status) && !Errors.empty())))
+    return "";
+  return word({msg::MainFails, Status,
+               Errors.empty() ? quoteEnd(msg::OutputEnded, Output)
+                              : quoteEnd(msg::ErrorsEnded, Errors)});
+}
+
+std::string findFailureOfMain(const Benchmark &S, Host &Where) {
   if (!S.From->Code->defines({S.Object, S.Found.Symbol}))
     return "";
   std::unique_ptr<Process> Program = Where.start(
       S, {.Runs = Job::Program, .KeepsOutput = true, .Quiet = true});
   std::optional<int> Status = Program->finish();
-  if (!Status)
-    return Program->error();
-  std::string Errors = Program->read(Process::Errors),
-              Output = StringRef(Program->read(Process::Output)).trim().str();
-  constexpr size_t ShortOutput = 4096;
-  // A result may well be printed as "error 1e-9".
-  bool Complains = Complaint.match(Errors) ||
-                   (Output.size() < ShortOutput &&
-                    (isUsualFailure(*Status)
-                         ? Complaint.match(Output)
-                         : StringRef(Output).contains_insensitive("usage")));
-  if (!*Status || !(is_contained(S.Found.FailureStatuses, *Status) ||
-                    Complains || (isUsualFailure(*Status) && !Errors.empty())))
-    return "";
-  return word({msg::MainFails, *Status,
-               Errors.empty() ? quoteEnd(msg::OutputEnded, Output)
-                              : quoteEnd(msg::ErrorsEnded, Errors)});
+  return Status ? complaintOf(*Program, *Status, S.Found.FailureStatuses)
+                : Program->error();
 }
 
 } // namespace jitbench

@@ -291,6 +291,8 @@ Survey Surveyor::run() {
 }
 
 Survey surveyCalls(const Benchmark &S, SurveyLength Length, Host &Where) {
+  if (!S.InProgram.empty())
+    return surveyProgram(S, Where);
   // Such a loop has chosen the calls in a sample, or reports its own times.
   bool OwnSamples = S.ownLoop() && Length == SurveyLength::Usual &&
                     (S.ownLoop()->Iterations || S.ownLoop()->ManualTime);

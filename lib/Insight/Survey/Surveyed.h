@@ -99,6 +99,14 @@ void planCopies(const Benchmark &S, const Path &Last, bool Repeats,
 
 /// Runs a main as a program. Gives its complaint, if it reports failure.
 std::string findFailureOfMain(const Benchmark &S, Host &Where);
+/// The same for a \p Program that has ended, and that reports failure by \p
+/// Statuses.
+std::string complaintOf(const Process &Program, int Status,
+                        llvm::ArrayRef<int> Statuses);
+
+// InProgram.cpp
+
+Survey surveyProgram(const Benchmark &S, Host &Where);
 
 } // namespace jitbench
 

@@ -38,6 +38,14 @@ struct Columns {
 
 } // namespace
 
+static auto furtherFigures(const BenchmarkResult &B) {
+  auto Figures = furtherTimes(B);
+  if (B.ProgramCalls && B.Share)
+    Figures.insert(Figures.end(),
+                   {{"calls", *B.ProgramCalls}, {"share", *B.Share}});
+  return Figures;
+}
+
 static void writeRow(const BenchmarkResult &B, const Comparison *C,
                      const Columns &Further, raw_ostream &Out) {
   std::vector<std::string> Row{textCell(B.Name), textCell(B.Variant),
@@ -70,7 +78,7 @@ static void writeRow(const BenchmarkResult &B, const Comparison *C,
     Row.push_back(Own.contains(Id) ? figureCell(Own[Id]) : "");
   for (double Figure : {static_cast<double>(B.CodeBytes), B.CompileNs})
     Row.push_back(Figure ? figureCell(Figure) : "");
-  auto Times = furtherTimes(B);
+  auto Times = furtherFigures(B);
   for (std::map<std::string, double> Own(Times.begin(), Times.end());
        const std::string &Title : Further.Times)
     Row.push_back(Own.contains(Title) ? figureCell(Own[Title]) : "");
@@ -100,7 +108,7 @@ void writeCsv(const RunResults &Results, raw_ostream &Out) {
   if (Further.Metric)
     Taken.push_back("metric");
   for (const BenchmarkResult &B : Results.Benchmarks) {
-    Further.Times.insert_range(make_first_range(furtherTimes(B)));
+    Further.Times.insert_range(make_first_range(furtherFigures(B)));
     Further.Parameters.insert_range(
         map_range(B.Id.Point, std::mem_fn(&Assignment::Name)));
   }

@@ -282,6 +282,8 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
     Io.optional("first_call_ns", B.FirstCallNs);
     Io.optional("restored", B.Restored);
     Io.optional("shortfall", B.Shows);
+    Io.optional("calls", B.ProgramCalls);
+    Io.optional("share", B.Share);
     Io.optional("interval_instructions", B.InstructionInterval);
   }
   Io("label", B.Label);

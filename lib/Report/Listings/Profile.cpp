@@ -13,7 +13,7 @@ using namespace llvm;
 namespace jitbench {
 
 /// These keep a profile on one screen.
-constexpr size_t MaxLines = 12, MaxOthers = 5, MaxWidth = 72;
+constexpr size_t MaxLines = 12, MaxOthers = 5, MaxInclusive = 8, MaxWidth = 72;
 constexpr double LeastShare = 0.01;
 
 /// The 95% margin of a share near one half.
@@ -107,6 +107,19 @@ std::vector<Listing> listProfile(const Profiled &Found) {
   for (const auto &[Name, Share] :
        largest(byFunction(Found.Stacks, 1), MaxOthers, LeastShare))
     addRow(Brief, Share, "  " + cutShort(Name));
+
+  std::map<std::string, double> Inclusive;
+  for (const ProfileStack &Each : Found.Stacks)
+    // The outermost has all the time.
+    for (const std::string &Name :
+         std::set(Each.Frames.begin() + 1, Each.Frames.end()))
+      if (Name != Each.Frames.front())
+        Inclusive[Name] += Each.Share;
+  if (auto Top = largest(Inclusive, MaxInclusive, LeastShare); !Top.empty()) {
+    addRow(Brief, 0, "functions, with what they call");
+    for (const auto &[Name, Share] : Top)
+      addRow(Brief, Share, "  " + cutShort(Name));
+  }
 
   std::map<std::string, double> Instructions;
   for (const auto &[Function, Code] : Found.Functions) {

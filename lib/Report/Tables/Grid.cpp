@@ -119,9 +119,10 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
         return B.RunId == Run.RunId && !Hidden.contains(&B);
       });
   std::set<CallMode> Modes;
-  bool Labelled = false, Remarked = false;
+  bool Labelled = false, Remarked = false, InProgram = false;
   for (const BenchmarkResult &B : Members) {
     Modes.insert(B.Mode);
+    InProgram |= B.Share.has_value();
     Labelled |= !B.Label.empty();
     Remarked |= !remarkOn(B).empty();
     BuildCosts |= B.CompileIntervalNs.has_value();
@@ -138,6 +139,8 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
   if (Relative.any())
     Cells.Rows[0].emplace_back(countsInstructions(Results) ? "relative count"
                                                            : "relative");
+  if (InProgram)
+    append_range(Cells.Rows[0], std::array{"calls", "share"});
   auto Counters = counterTitles(
       to_vector_of<const BenchmarkResult *>(make_pointer_range(Members)),
       to_vector_of<StringRef>(Cells.Rows[0]));
@@ -192,6 +195,10 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
         formatCount(B.sampleCount()) + " × " + formatCount(B.Iterations)};
     if (Relative.any())
       Row.push_back(Relative.cellFor(Name));
+    if (InProgram)
+      append_range(
+          Row, std::array{B.ProgramCalls ? formatCount(*B.ProgramCalls) : "-",
+                          B.Share ? formatPercent(*B.Share) : "-"});
     for (auto Figure : make_second_range(OtherTimes))
       Row.push_back(B.*Figure ? formatDuration(*(B.*Figure)) : "-");
     for (CounterValues Own = countersOf(B);

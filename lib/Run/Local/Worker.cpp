@@ -206,7 +206,8 @@ Reported Worker::reported() const {
                .Skipped = Box->Hosted.Ended.State == hosted::Outcome::Skipped,
                .GaveUp = Box->Hosted.Ended.State == hosted::Outcome::Failed,
                .LacksFeature = signalOf(*Box) == SIGILL && Box->FrameCount &&
-                               From.Code->needsFeature(Box->Illegal)};
+                               From.Code->needsFeature(Box->Illegal),
+               .Whole = Box->Whole};
   std::memcpy(Now.Counted.data(), Box->Counts, sizeof(Box->Counts));
   for (auto [Number, Each] : enumerate(Box->Events))
     Now.Refused[Number] = Each.Errno;
@@ -229,7 +230,13 @@ std::optional<PlacedFunction> Worker::functionAt(uint64_t Address) const {
 std::vector<std::vector<SourceFrame>>
 Worker::framesAt(ArrayRef<uint64_t> Addresses) const {
   std::vector<std::vector<SourceFrame>> Frames = Parent->framesAt(Addresses);
-  for (auto [Own, Library] : zip(Frames, libraryFramesAt(Pid, Addresses)))
+  if (none_of(Frames, [](const auto &Own) { return Own.empty(); }))
+    return Frames;
+  // A worker that has ended had its libraries where the executor has them.
+  for (auto [Own, Library] :
+       zip(Frames, libraryFramesAt(
+                       Box->Next == Turn::Ended ? Parent->Process->Pid : Pid,
+                       Addresses)))
     if (Own.empty())
       Own = {Library};
   return Frames;

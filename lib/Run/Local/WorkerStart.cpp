@@ -38,6 +38,7 @@ Worker::Worker(std::shared_ptr<Executor> In, const Benchmark &S,
   Box->StackShift = Work.Where.StackShift;
   Box->HeapShift = Work.Where.HeapShift;
   Box->Observe = Work.Observe;
+  Box->KeptEvery = Work.KeptEvery;
   Box->Conditions = Work.Conditions;
   Box->EventCount = Work.Events.size();
   llvm::copy(Work.Events, Box->Events);
@@ -82,7 +83,7 @@ void Worker::storeEntries(const Benchmark &S, const Job &Work) {
 void Worker::storeArguments(const Benchmark &S) {
   // Where versions are compared, a path would be in their answers.
   std::vector<std::string> Arguments{
-      S.isMain() && !Asked.Untimed ? "snippet" : S.source().Path.str()};
+      S.runsMain() && !Asked.Untimed ? "snippet" : S.source().Path.str()};
   append_range(Arguments, Asked.Arguments);
   Range &Stored = Parent->ArgumentLists[Arguments];
   if (!Stored.Size) {

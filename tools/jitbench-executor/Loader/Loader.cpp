@@ -52,6 +52,8 @@ static void *dlsymFromExecutor(void *Handle, const char *Name) {
 static Substitution Substituted;
 
 uint64_t substituteFor(const char *Name) {
+  if (Substituted == Substitution::Following)
+    return probeFunction(Name) | guardingSignals(Name);
   return Substituted == Substitution::Allocator     ? countingAllocator(Name)
          : Substituted == Substitution::Recording   ? forRecording(Name)
          : Substituted == Substitution::GuardedHeap ? guardingAllocator(Name)

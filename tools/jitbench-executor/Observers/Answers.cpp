@@ -3,7 +3,7 @@
 #include "Inputs/Inputs.h"
 #include "Observers/Observers.h"
 #include "Timing/Timing.h"
-#include "jitbench/ABI/PerfEvent.h"
+
 #include <csetjmp>
 #include <cstdio>
 #include <cstring>
@@ -53,11 +53,8 @@ template <typename Function> static void forEachVariable(Function Visit) {
 /// What this process has written, but for the recording.
 static uint64_t bytesWritten() {
   std::fflush(nullptr);
-  uint64_t Recorded = flushRecording(FD);
-  auto Text = readSmallFile("/proc/self/io");
-  const char *Line = std::strstr(Text.data(), "wchar:");
-  return Line ? std::strtoull(std::strchr(Line, ' '), nullptr, 10) - Recorded
-              : 0;
+  uint64_t Recorded = flushRecording(FD), All = bytesWrittenSoFar();
+  return All ? All - Recorded : 0;
 }
 
 void beginRecording() {

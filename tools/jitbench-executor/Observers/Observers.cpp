@@ -128,7 +128,10 @@ constexpr Observer Observers[] = {
     {countBlocks, takeBlocks},
     {surveyBlocks, takeBlocks},
     {takeSamples, takeStacks, [] { prepareSampling(false); }},
-    {takeSamples, takeStacks, [] { prepareSampling(true); }}};
+    {takeSamples, takeStacks, [] { prepareSampling(true); }},
+    {.Collect = [](Loop, uint64_t *) { writeReport(reportCalls); }},
+    {.Collect = [](Loop, uint64_t *) { writeReport(reportTimedCalls); },
+     .Prepare = timeProbes}};
 
 static const Observer &observer() {
   return Observers[static_cast<size_t>(Box->Observe)];

@@ -46,6 +46,21 @@ void takeSamples(bool On);
 /// Stops, and writes and forgets the samples.
 void reportSamples(int FD);
 
+// Signals.cpp
+
+int samplingSignal();
+/// The stand-in for \p Name that leaves that signal alone, or zero.
+uint64_t guardingSignals(const char *Name);
+
+// Probes.cpp
+
+/// From now on, calls are timed as well as counted.
+void timeProbes();
+void reportCalls(int FD);
+void reportTimedCalls(int FD);
+/// The function of probes:: that has \p Name, or zero.
+uint64_t probeFunction(const char *Name);
+
 // Answers.cpp
 
 /// Before any of the program runs.

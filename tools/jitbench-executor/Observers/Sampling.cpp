@@ -11,15 +11,19 @@
 
 namespace jitbench::executor {
 
-constexpr size_t MaxWords = 4 << 20, MaxDepth = 128;
+constexpr size_t MaxWords = 32 << 20, MaxDepth = 1024;
 
 static std::atomic<bool> Sampling;
 static bool TimerRuns;
-/// Each sample is its depth, and then its addresses from the innermost out.
+
 static uint64_t *Words;
 static std::atomic<size_t> Used;
 static timer_t Timer;
 static bool OwnClock;
+/// What sampling itself takes lies before this.
+static std::atomic<double> SinceNs;
+
+static double clockNs() { return OwnClock ? processorNs() : nowNs(); }
 
 static void arm() {
   // No period, so that the samples cannot fall in step with a loop.
@@ -28,23 +32,26 @@ static void arm() {
   itimerspec Next{{},
                   {0, static_cast<long>(100'000 + (Random >> 33) % 200'000)}};
   timer_settime(Timer, 0, &Next, nullptr);
+  SinceNs = nowNs();
 }
 
 static void sample(int, siginfo_t *, void *Context) {
   int Errno = errno;
+  double NowNs = clockNs(), Ns = NowNs - SinceNs.exchange(NowNs);
   if (Sampling) {
     void *Stack[MaxDepth];
     uint64_t Here = instructionPointer(Context);
     void **End = Stack + backtrace(Stack, MaxDepth),
          **At = std::find(Stack, End, pointerTo<void>(Here));
     size_t Depth = std::max<size_t>(End - At, 1),
-           First = Used.fetch_add(Depth + 1);
-    if (First + Depth < MaxWords) {
+           First = Used.fetch_add(Depth + 2);
+    if (First + Depth + 1 < MaxWords) {
       Words[First] = Depth;
-      Words[First + 1] = originalOf(Here);
+      Words[First + 1] = static_cast<uint64_t>(std::max(Ns, 0.0));
+      Words[First + 2] = originalOf(Here);
       // One byte before a return address is within the call.
       for (size_t I = 1; I < Depth; ++I)
-        Words[First + 1 + I] = originalOf(addressOf(At[I])) - 1;
+        Words[First + 2 + I] = originalOf(addressOf(At[I])) - 1;
     }
   }
   if (!OwnClock)
@@ -60,10 +67,10 @@ void prepareSampling(bool OnProcessorTime) {
   struct sigaction Action = {};
   Action.sa_sigaction = sample;
   Action.sa_flags = SA_SIGINFO | SA_RESTART;
-  sigaction(SIGPROF, &Action, nullptr);
+  sigaction(samplingSignal(), &Action, nullptr);
   sigevent Event = {};
   Event.sigev_notify = SIGEV_SIGNAL;
-  Event.sigev_signo = SIGPROF;
+  Event.sigev_signo = samplingSignal();
   OwnClock = OnProcessorTime;
   timer_create(OwnClock ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &Event,
                &Timer);
@@ -75,6 +82,7 @@ static void runTimer(bool On) {
   // The kernel reads processor time at its ticks only.
   timespec Tick{0, On ? 1'000'000 : 0};
   itimerspec Every{Tick, Tick};
+  SinceNs = clockNs();
   if (On && !OwnClock)
     arm();
   else

@@ -75,6 +75,14 @@ double endSection();
 Timing timeReference(const Batch &Work);
 void prepareSections();
 
+// WholeProgram.cpp
+
+/// Fills in the mailbox's Whole when the program exits.
+void beginProgram();
+/// By all threads of this process.
+double processorNs();
+uint64_t bytesWrittenSoFar();
+
 } // namespace jitbench::executor
 
 #endif

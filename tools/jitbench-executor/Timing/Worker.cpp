@@ -162,6 +162,8 @@ void runWorker(Mailbox &Own) {
   raiseGuard(Guard::Whole);
   errno = 0;
   resetFloatingPoint();
+  if (Box->Harness.Main && !Box->Harness.Hosted)
+    beginProgram();
   runStartup(argumentCount(), Argv);
   if (Box->Harness.Main) {
     Box->Started = !Box->Harness.Hosted;
