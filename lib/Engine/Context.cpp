@@ -45,6 +45,10 @@ Context describeRun(ArrayRef<Recipe> Recipes, const Host &Where) {
               .Revision = Asked.Writing.Shown.Revision,
               .Regime = Asked.Choosing.Regime,
               .Variants = describeVariants(Asked.Building.Variants)};
+  // These only make both sides' __FILE__ alike.
+  erase_if(Run.Flags, [](StringRef Flag) {
+    return Flag.starts_with("-fmacro-prefix-map=");
+  });
   Where.describe(Run);
   return Run;
 }

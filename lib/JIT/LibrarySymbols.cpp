@@ -27,7 +27,7 @@ nameBySymbols(object::ELFObjectFileBase::elf_symbol_iterator_range Symbols,
               const FramesByOffset &Within) {
   for (const object::ELFSymbolRef &S : Symbols) {
     uint64_t First = expectedToOptional(S.getValue()).value_or(0);
-    if (S.getELFType() == ELF::STT_FUNC)
+    if (S.getELFType() == STT_FUNC)
       for (SourceFrame *Frame : make_second_range(
                make_range(Within.lower_bound(First),
                           Within.lower_bound(First + S.getSize()))))
@@ -54,7 +54,7 @@ static void nameIndirectFunctions(const object::ELFObjectFileBase &Library,
                        Frame);
   for (const object::ELFSymbolRef &S : Library.getDynamicSymbolIterators())
     if (std::string Name = expectedToOptional(S.getName()).value_or("").str();
-        S.getELFType() == ELF::STT_GNU_IFUNC &&
+        S.getELFType() == STT_GNU_IFUNC &&
         !is_contained({"bcmp", "bcopy", "index", "rindex"}, Name))
       if (void *Chosen = dlsym(Own.get(), Name.c_str()))
         for (SourceFrame *Frame :

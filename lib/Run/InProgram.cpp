@@ -164,7 +164,7 @@ std::optional<double> ProgramRunner::callNs() {
   if (!Traced)
     return Whole.WallNs;
   if (!Whole.Calls) {
-    Failure = word(msg::NotCalledInRun);
+    Failure = word({msg::NotCalledInRun, Run.Status});
     return std::nullopt;
   }
   // Half of what the probes cost lies within the calls.

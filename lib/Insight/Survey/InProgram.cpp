@@ -73,7 +73,7 @@ static std::string planRuns(const Benchmark &S, ProgramPlan &Plan,
   std::map<std::string, double> Calls = callsIn(Counted);
   append_range(Plan.Symbols, make_first_range(Calls));
   if (!(Plan.Calls = sumOf(Calls)))
-    return word(msg::NotCalledInRun);
+    return word({msg::NotCalledInRun, Counted.Status});
   Plan.How = S.From->isByBuiltinCompiler() && suitsTracing(S, Plan, Where)
                  ? ProgramPlan::Traced
                  : ProgramPlan::Sampled;

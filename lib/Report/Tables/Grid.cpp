@@ -73,7 +73,7 @@ public:
     std::map<std::string, const BenchmarkResult *> Firsts;
     for (const BenchmarkResult &B : Results.Benchmarks) {
       if (B.RunId != Run.RunId || B.Error || B.warned(WarningKind::NoWork) ||
-          B.Cycles < LeastCycles)
+          B.Cycles < LeastCycles || B.Share)
         continue;
       auto [First, IsNew] = Firsts.try_emplace(
           BenchmarkId{.Arguments = B.Id.Arguments, .Point = B.Id.Point}.name(),

@@ -49,6 +49,8 @@ struct ProgramEntry : Entry {
     const ProgramPlan &Plan = S.Calls.Within;
     if (Result.Error || !Plan.Shares)
       return;
+    if (Plan.How == ProgramPlan::Sampled && Plan.Waits)
+      Result.Label = "processor time";
     Result.ProgramCalls = Plan.Calls;
     Result.Share = Plan.Shares->empty() ? 1 : median(*Plan.Shares);
   }

@@ -42,6 +42,8 @@ void reportBlocks(int FD);
 /// Processor time gives fewer samples, but follows threads and wakes no
 /// sleeper.
 void prepareSampling(bool OnProcessorTime);
+/// For a program that is timed by its samples, and so must not be slowed.
+void sampleSparsely();
 void takeSamples(bool On);
 /// Stops, and writes and forgets the samples.
 void reportSamples(int FD);

@@ -55,6 +55,7 @@ void beginProgram() {
   AtStart.BytesWritten = bytesWrittenSoFar();
   SleepsBefore = sleepsSoFar();
   AtStart.CpuNs = processorNs();
+  sampleSparsely();
   observe(true);
   AtStart.WallNs = nowNs();
 }
