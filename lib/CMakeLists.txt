@@ -105,7 +105,8 @@ target_sources(jitbenchOptions PRIVATE ${option_table})
 target_include_directories(jitbenchOptions SYSTEM PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-jitbench_library(Build USES jitbenchAnalysis jitbenchLink jitbenchOptions jitbenchWording)
+jitbench_library(Build USES jitbenchAnalysis jitbenchLink jitbenchOptions jitbenchWording
+  LLVMProfileData)
 jitbench_library(Run USES jitbenchBuild jitbenchMeasure HIDES jitbenchJIT)
 jitbench_library(Answers USES jitbenchRun)
 jitbench_library(Insight USES jitbenchRun)

@@ -1,6 +1,7 @@
 // Goes through all that two recordings hold, and says what that comes to.
 
 #include "Comparison.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

@@ -10,7 +10,6 @@ using namespace llvm;
 namespace jitbench {
 
 using values::Kind;
-using values::Reach;
 
 namespace {
 /// Differences that lie past the count which a call returns.
@@ -193,7 +192,7 @@ std::optional<size_t> SeriesComparer::compareAddresses(const Step &S,
     Found.Compared |= S.P.isResult();
     return 0;
   }
-  bool OnHeap = X.To.What != Reach::Elsewhere && X.To.What == Y.To.What;
+  bool OnHeap = X.To.What != values::Reach::Elsewhere && X.To.What == Y.To.What;
   std::optional<NamedPlace> Mine, Theirs;
   if (S.P.isResult() || !OnHeap) {
     Mine = OwnPlaces.find(X.Value, S.P.Call);
@@ -213,7 +212,7 @@ std::optional<size_t> SeriesComparer::compareAddresses(const Step &S,
   }
   if (OnHeap && X.To.Value == Y.To.Value) {
     Found.Compared = true;
-    Found.Telling |= X.To.What == Reach::Hashed;
+    Found.Telling |= X.To.What == values::Reach::Hashed;
     return 0;
   }
   // Nothing is written through a pointer to a function or to a constant.

@@ -86,6 +86,8 @@ static std::string whatNeedsClang(const Recipe &R, const Request &Asked,
   append_range(Typed, R.How.Own);
   if (asksForLTO(to_vector(concat<const std::string>(Entry.Common, Typed))))
     return "-flto";
+  if (R.How.Pgo)
+    return "--pgo";
   if (Asked.Choosing.Regime.Percentiles && !Asked.Choosing.InProgram.empty())
     return "--percentiles";
   if (clangMajorOf(Entry.Compiler))
@@ -185,6 +187,7 @@ recipesFor(const Snippet &S, const std::shared_ptr<Project> &Within) {
     // As in a real link, a library may be where main is.
     if (!S.Asked.Choosing.InProgram.empty())
       R.Linking.insert(R.Linking.begin(), "-Wl,-u,main");
+    R.How.Pgo |= Asked.Pgo;
     if (R.How.Passes.empty())
       R.How.Passes = Asked.Passes;
     if (Error E = addOwnSources(R, Asked.Variants))

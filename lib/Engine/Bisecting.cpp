@@ -44,28 +44,19 @@ static std::optional<Benchmark> buildAt(StringRef Hash, const Bisection &Task,
            [&](const Recipe &R) { return R.VersionOf != Own.Id.Variant; });
   for (Recipe &R : Recipes)
     R.How.Label = *std::exchange(R.VersionOf, std::nullopt);
-  Selection Only = Run.Asked.Choosing;
-  for (Sweep &Each : Only.Sweeps)
-    for (const Assignment &Set : Own.From->Point)
-      if (Set.Name == Each.Name)
-        Each.Values = {Set.Value};
   BuildLog Unread;
-  Programs Made = expectedToOptional(Run.Tools.build(Recipes, Only, Unread))
-                      .value_or(Programs());
+  Programs Made =
+      expectedToOptional(
+          Run.Tools.build(Recipes, onlyAt(Run.Asked.Choosing, Own.From->Point),
+                          Unread))
+          .value_or(Programs());
   append_range(Kept, Made);
-  std::unique_ptr<Host> Where = Run.Where->forOtherPrograms();
-  if (Made.empty() || errorToBool(Where->link(*Made.front()).takeError()))
+  std::optional<Benchmark> Found = findCounterpart(Own, Made, Run);
+  if (!Found)
     return std::nullopt;
-  for (const Case &C :
-       expectedToOptional(selectCases(Made, Only, *Where, Run.List))
-           .value_or(std::vector<Case>()))
-    if (C.Result.Name == Own.Id.name() &&
-        C.id().Occurrence == Own.Id.Occurrence) {
-      Case Both[] = {caseFor(Own), C};
-      fitInputs(Both, Pair{&Both[1], &Both[0]}, *Where);
-      return *C.Of;
-    }
-  return std::nullopt;
+  Case Both[] = {caseFor(Own), caseFor(*Found)};
+  fitInputs(Both, Pair{&Both[1], &Both[0]}, *Run.Where->forOtherPrograms());
+  return *Both[1].Of;
 }
 
 void bisect(RunState &Run) {

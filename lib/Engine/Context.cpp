@@ -20,6 +20,8 @@ static std::vector<Assignment> describeVariants(ArrayRef<Variant> All) {
     Flags Words{V.Compiler};
     append_range(Words, concat<const std::string>(V.Own, V.Sources));
     Words.push_back(V.Passes.empty() ? "" : "--passes=" + V.Passes);
+    if (V.Pgo)
+      Words.back() += " --pgo";
     Described.push_back({V.Label, StringRef(join(Words, " ")).trim().str()});
   }
   return Described;
@@ -49,6 +51,8 @@ Context describeRun(ArrayRef<Recipe> Recipes, const Host &Where) {
   erase_if(Run.Flags, [](StringRef Flag) {
     return Flag.starts_with("-fmacro-prefix-map=");
   });
+  if (Asked.Building.Pgo)
+    Run.Flags.emplace_back("--pgo");
   Where.describe(Run);
   return Run;
 }

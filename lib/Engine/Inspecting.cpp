@@ -54,8 +54,12 @@ void addExplanations(RunState &Run) {
     Executed Steps = countInstructions(S, *Run.Where);
     C.Result.Counts.merge(Steps.Mix);
     C.Result.Counts.merge(Steps.Counts);
-    C.Result.Listings.push_back(
-        listExplanation(explain(S, Steps, Run.Tools, Remarks), C.Result));
+    Profiled Sampled = profile(*C.Of, C.Known->CallWallNs, *Run.Where);
+    Explanation Found = explain(S, Steps, Sampled, Run.Tools, Remarks);
+    Found.Misses = modelMisses(S, *Run.Where);
+    C.Result.Counts.merge(totalsOf(Found.Misses));
+    findCause(Found, Sampled, C.Result);
+    C.Result.Listings.push_back(listExplanation(Found, C.Result));
   });
 }
 
@@ -100,7 +104,9 @@ void addGatedCounts(RunState &Run) {
       Benchmark S = forCounting(*C->Of, *Run.Where);
       C->Result.Counts.merge(What == Quantity::Instructions
                                  ? countInstructions(S, *Run.Where).Counts
-                                 : countAllocations(S, *Run.Where));
+                             : Each.Condition.isOfHeap()
+                                 ? countAllocations(S, *Run.Where)
+                                 : totalsOf(modelMisses(S, *Run.Where)));
     }
 }
 

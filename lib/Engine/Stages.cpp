@@ -36,6 +36,7 @@ constexpr Stage Stages[] = {
     {"compiling",           build},
     {"linking",             checkBuilds,       IF(!R.Choosing.Brief)},
     {"compiling",           buildWithTodaysSnippet, IF(!R.Comparing.Against.empty())},
+    {"training",            buildWithProfiles, IF(R.Building.Pgo || any_of(R.Building.Variants, std::mem_fn(&Variant::Pgo))), Timed},
     {"linking",             select},
     {"linking",             keepTellingVersions, IF(!R.Comparing.Against.empty())},
     {"linking",             setIdenticalAside, maySkipIdentical},
@@ -66,6 +67,7 @@ constexpr Stage Stages[] = {
     {"counting",            addGatedCounts,    IF(!R.Comparing.Gates.empty()), Timed},
     {"counting",            releaseCpu},
     {"timing the compiler", addCompileTimes,   IF(R.Insight.BuildCosts), Timed},
+    {"trying changes",      addSuggestions,    IF(R.Insight.Suggest), Timed},
     {"bisecting",           bisect,            IF(R.Comparing.Bisect)},
     {"reporting",           collect}};
 // clang-format on

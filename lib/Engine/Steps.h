@@ -66,6 +66,29 @@ void listIR(RunState &Run);
 // Bisecting.cpp
 void bisect(RunState &Run);
 
+// Rebuilding.cpp
+Selection onlyAt(Selection Asked, const SweepPoint &Point);
+/// \p Own as it is in another build. Its inputs are yet to be made up.
+std::optional<Benchmark> findCounterpart(const Benchmark &Own,
+                                         const Programs &Made, RunState &Run);
+/// That of \p Model, with a profile of its benchmarks.
+llvm::Expected<Recipe> trainedRecipe(const BuiltProgram &Model, RunState &Run);
+llvm::Error buildWithProfiles(RunState &Run);
+
+// Candidates.cpp
+/// A change that --suggest tries.
+struct TriedChange {
+  Suggestion Offer;
+  Recipe How;
+};
+std::vector<TriedChange> candidatesFor(const Benchmark &S);
+/// Each adds one of the features that -march=native would.
+std::vector<TriedChange> featureCandidates(const Benchmark &S);
+constexpr char Native[] = "-march=native";
+
+// Suggesting.cpp
+void addSuggestions(RunState &Run);
+
 // Concluding.cpp
 void completeEntries(RunState &Run);
 void collect(RunState &Run);

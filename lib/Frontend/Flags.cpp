@@ -130,7 +130,8 @@ std::string firstOnlyForClang(ArrayRef<std::string> Given) {
 bool usesProfile(ArrayRef<std::string> Given) {
   return any_of(parseFlags(Given), [](const ParsedFlag &F) {
     return F.is(OPT_fprofile_use_EQ, OPT_fprofile_instr_use,
-                OPT_fprofile_instr_use_EQ);
+                OPT_fprofile_instr_use_EQ) ||
+           F.Value == RecordsProfile;
   });
 }
 

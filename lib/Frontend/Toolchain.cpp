@@ -148,4 +148,18 @@ std::string identityOf(const CompileJob &Job) {
   return Identity + join(Variables, "\n");
 }
 
+Expected<std::string> profileRuntime() {
+  Expected<std::string> Builtins =
+      askCompiler({builtinCompilerProgram(), "--rtlib=compiler-rt",
+                   "-print-libgcc-file-name"});
+  if (!Builtins)
+    return Builtins;
+  auto [Before, After] = StringRef(*Builtins).trim().rsplit("builtins");
+  std::string Path = (Before + "profile" + After).str();
+  if (!sys::fs::exists(Path))
+    return createStringError("--pgo needs Clang's runtime libraries, and " +
+                             Path + " is missing");
+  return Path;
+}
+
 } // namespace jitbench

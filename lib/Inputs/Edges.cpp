@@ -114,8 +114,10 @@ std::vector<EdgeValue> edgesOf(const Shape &S) {
 std::vector<EdgeValue> powersFor(const Shape &S) {
   EdgeList All(S);
   for (int Base : {2, 10})
-    for (Wide Power = Base; Power <= All.Most; Power *= Base)
-      for (Wide Value : {Power - 1, Power})
+    for (int Exponent = 1; std::pow(Wide(Base), Exponent) <= All.Most;
+         ++Exponent)
+      for (Wide Power = std::pow(Wide(Base), Exponent);
+           Wide Value : {Power - 1, Power})
         if (Value >= All.Low && Value <= All.High)
           All.add(Value);
   return All.inOrder();

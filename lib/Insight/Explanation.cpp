@@ -6,26 +6,29 @@ using namespace llvm;
 
 namespace jitbench {
 
-/// Those within the benchmark, or at lines whose code is in \p Listing.
-static std::vector<std::string> remarksOn(const Benchmark &S,
-                                          const CompileJob &Job,
+/// Those at hot lines, and at the loop that each is in. \p Loop is the listing
+/// of the hot loop.
+static std::vector<std::string> remarksOn(const CompileJob &Job,
                                           ArrayRef<Remark> All,
-                                          StringRef Listing) {
-  std::vector<std::string> Lines, Routine;
-  for (const Remark &R : All) {
-    std::string Place =
-        (sys::path::filename(Job.Path) + ":" + Twine(R.Line)).str();
-    if ((&Job == &S.From->job(S.Source) && R.Line >= S.Found.Where.Line &&
-         R.Line <= S.Found.LastLine) ||
-        Listing.contains(Place + " "))
-      (R.isRoutine() ? Routine : Lines).push_back(Place + ": " + R.Text);
-  }
-  append_range(Lines, Routine);
+                                          const Profiled &Sampled,
+                                          StringRef Loop) {
+  constexpr double Hot = 0.05;
+  StringRef File = sys::path::filename(Job.Path);
+  std::map<unsigned, double> Shares;
+  for (const ProfileLine &L : Sampled.Lines)
+    if (sys::path::filename(L.File) == File)
+      Shares[L.Line] += L.Share;
+  std::vector<std::string> Lines;
+  for (const Remark &R : All)
+    if (std::string Place = (File + ":" + Twine(R.Line)).str();
+        !R.isRoutine() && (Shares[R.Line] >= Hot || Loop.contains(Place + " ")))
+      Lines.push_back(Place + ": " + R.Text);
   return Lines;
 }
 
 Explanation explain(const Benchmark &S, const Executed &Steps,
-                    const Builder &Tools, RemarkCache &Remarks) {
+                    const Profiled &Sampled, const Builder &Tools,
+                    RemarkCache &Remarks) {
   const MachineCode &Code = *S.From->Code;
   Explanation Found;
   if (!S.ownLoop())
@@ -42,6 +45,8 @@ Explanation explain(const Benchmark &S, const Executed &Steps,
   if (Expected<Prediction> Model = Code.predict(Span)) {
     Hot.CyclesPerPass = Model->CyclesPerIteration;
     Hot.Bottleneck = Model->Bottleneck;
+    Hot.By = Model->By;
+    Hot.Culprit = Model->Culprit;
   } else {
     Hot.Bottleneck = toString(Model.takeError());
   }
@@ -54,8 +59,7 @@ Explanation explain(const Benchmark &S, const Executed &Steps,
         compileAll(Again, Tools.Store, Tools.Interrupted).front().Remarks,
         Job.Path);
   }
-  Hot.Remarks = remarksOn(S, Job, Remarks[&Job],
-                          S.assembly() + Code.list({Span.Function}, Source));
+  Hot.Remarks = remarksOn(Job, Remarks[&Job], Sampled, Hot.Assembly);
   return Found;
 }
 

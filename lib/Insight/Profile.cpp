@@ -82,7 +82,7 @@ static std::string nameOf(const SourceFrame &F) {
   return Name;
 }
 
-static bool isUsers(const SourceFrame &F) {
+bool isUsers(const SourceFrame &F) {
   return !F.File.empty() && !StringRef(F.File).contains(".so") &&
          !StringRef(F.File).starts_with("[") &&
          !StringRef(F.File).contains("/share/jitbench/") &&

@@ -6,7 +6,6 @@
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Path.h"
 #include <dlfcn.h>
-#include <link.h>
 #include <unwind.h>
 
 using namespace llvm;
@@ -27,7 +26,7 @@ nameBySymbols(object::ELFObjectFileBase::elf_symbol_iterator_range Symbols,
               const FramesByOffset &Within) {
   for (const object::ELFSymbolRef &S : Symbols) {
     uint64_t First = expectedToOptional(S.getValue()).value_or(0);
-    if (S.getELFType() == STT_FUNC)
+    if (S.getELFType() == ELF::STT_FUNC)
       for (SourceFrame *Frame : make_second_range(
                make_range(Within.lower_bound(First),
                           Within.lower_bound(First + S.getSize()))))
@@ -44,22 +43,21 @@ static void nameIndirectFunctions(const object::ELFObjectFileBase &Library,
                                   const FramesByOffset &Within) {
   std::unique_ptr<void, decltype(&dlclose)> Own(
       dlopen(Path.c_str(), RTLD_NOLOAD | RTLD_LAZY), dlclose);
-  link_map *Loaded = nullptr;
-  if (!Own || dlinfo(Own.get(), RTLD_DI_LINKMAP, static_cast<void *>(&Loaded)))
+  if (!Own)
     return;
-  std::multimap<void *, SourceFrame *> ByFunction;
-  for (auto [Offset, Frame] : Within)
-    ByFunction.emplace(_Unwind_FindEnclosingFunction(reinterpret_cast<void *>(
-                           Loaded->l_addr + Offset + 1)),
-                       Frame);
-  for (const object::ELFSymbolRef &S : Library.getDynamicSymbolIterators())
-    if (std::string Name = expectedToOptional(S.getName()).value_or("").str();
-        S.getELFType() == STT_GNU_IFUNC &&
-        !is_contained({"bcmp", "bcopy", "index", "rindex"}, Name))
-      if (void *Chosen = dlsym(Own.get(), Name.c_str()))
-        for (SourceFrame *Frame :
-             make_second_range(make_range(ByFunction.equal_range(Chosen))))
+  for (const object::ELFSymbolRef &S : Library.getDynamicSymbolIterators()) {
+    std::string Name = expectedToOptional(S.getName()).value_or("").str();
+    void *Chosen =
+        S.getELFType() == ELF::STT_GNU_IFUNC &&
+                !is_contained({"bcmp", "bcopy", "index", "rindex"}, Name)
+            ? dlsym(Own.get(), Name.c_str())
+            : nullptr;
+    if (Dl_info In; Chosen && dladdr(Chosen, &In))
+      for (auto [Offset, Frame] : Within)
+        if (_Unwind_FindEnclosingFunction(static_cast<char *>(In.dli_fbase) +
+                                          Offset + 1) == Chosen)
           offerName(*Frame, Name);
+  }
 }
 
 static void nameFunctions(const std::string &Path,

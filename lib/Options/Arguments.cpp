@@ -183,6 +183,8 @@ Error Parser::apply(const GivenOption &Option) {
       {OPT_latency, O.Choosing.Latency},
       {OPT_bisect, O.Comparing.Bisect},
       {OPT_explain, O.Insight.Explain},
+      {OPT_suggest, O.Insight.Suggest},
+      {OPT_pgo, O.Building.Pgo},
       {OPT_profile, O.Insight.Profile},
       {OPT_assembly, O.Insight.Assembly},
       {OPT_ir, O.Insight.IR},

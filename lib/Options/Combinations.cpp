@@ -65,9 +65,11 @@ void derive(Request &O) {
   O.Comparing.MayBeEmpty = O.Action == Command::Watch;
   for (const Variant &V : O.Building.Variants)
     O.Comparing.Variants.push_back(V.Label);
-  O.Choosing.Answers = O.Comparing.CheckResults != ResultCheck::Off &&
-                       (O.Comparing.compares() || O.Action == Command::Watch);
-  O.Choosing.InOneProgram = O.Comparing.compares();
+  O.Choosing.Answers = O.Insight.Suggest ||
+                       (O.Comparing.CheckResults != ResultCheck::Off &&
+                        (O.Comparing.compares() || O.Action == Command::Watch));
+  O.Choosing.InOneProgram =
+      O.Comparing.compares() || O.Insight.Suggest || O.Building.Pgo;
   O.Insight.Profile |= O.Writing.writes(Format::Folded);
   O.Insight.ForPage =
       O.Writing.writes(Format::Html) ||
@@ -139,6 +141,11 @@ Error checkCombinations(const Request &O, ArrayRef<GivenOption> Given,
       return createStringError(Option.Spelling +
                                " needs a source to measure; saved results stay "
                                "as they were measured");
+  if (O.Comparing.Bisect &&
+      (O.Building.Pgo ||
+       any_of(O.Building.Variants, std::mem_fn(&Variant::Pgo))))
+    return createStringError("--bisect cannot search builds with --pgo; record "
+                             "a profile, and pass -fprofile-use");
   if (Error E = checkInProgram(O, Given))
     return E;
   return checkRegime(O.Choosing);

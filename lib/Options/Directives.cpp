@@ -94,7 +94,7 @@ static StringRef directiveIn(StringRef Line) {
 Expected<std::vector<ArgumentList>> readDirectives(StringRef Text,
                                                    StringRef Path) {
   std::vector<ArgumentList> Lists;
-  for (auto [Number, Line] : linesWithKeywords(Text)) {
+  for (const auto &[Number, Line] : linesWithKeywords(Text)) {
     auto [Keyword, Rest] = directiveIn(Line).split(':');
     if (Keyword.empty())
       continue;
@@ -130,7 +130,7 @@ std::vector<std::string> findStrayDirectives(StringRef Text, StringRef Path) {
                           Regex::IgnoreCase);
   constexpr size_t MaxLength = 1000;
   std::vector<std::string> Warnings;
-  for (auto [Number, Line] : linesWithKeywords(Text)) {
+  for (const auto &[Number, Line] : linesWithKeywords(Text)) {
     SmallVector<StringRef> Parts;
     if (!directiveIn(Line).empty() ||
         !Near.match(StringRef(Line).take_front(MaxLength), &Parts))
@@ -153,7 +153,7 @@ std::vector<std::string> findStrayDirectives(StringRef Text, StringRef Path) {
 
 std::vector<std::string> findUnreadDirectives(StringRef Text, StringRef Path) {
   std::vector<std::string> Warnings;
-  for (auto [Number, Line] : linesWithKeywords(Text))
+  for (const auto &[Number, Line] : linesWithKeywords(Text))
     if (StringRef Own = directiveIn(Line); !Own.empty())
       Warnings.push_back(
           (Path + ":" + Twine(Number) + ": warning: '" + Own.rtrim() +

@@ -55,7 +55,9 @@ static Term parseTerm(StringRef Text, ArrayRef<std::string> Expressions) {
     return *Rate;
   for (Quantity What :
        {Quantity::Cycles, Quantity::Allocations, Quantity::Bytes,
-        Quantity::Instructions, Quantity::PeakBytes, Quantity::CodeBytes}) {
+        Quantity::Instructions, Quantity::PeakBytes, Quantity::FirstLevelMisses,
+        Quantity::LastLevelMisses, Quantity::BranchMisses,
+        Quantity::CodeBytes}) {
     StringRef Figure = Text, Plural = nameOf(What);
     if (Figure.consume_back(Plural) || Figure.consume_back(Plural.drop_back()))
       if (std::optional<double> Number = parseNumber(Figure.trim()))
@@ -157,9 +159,10 @@ Expected<Gate> parseGate(StringRef Text, ArrayRef<std::string> Expressions) {
   if (G.Other.empty() &&
       is_contained({Quantity::Time, Quantity::CompileTime}, G.What) &&
       !Right.What)
-    return createStringError("needs a unit: ns, us, ms, s, cycles, "
-                             "allocations, bytes, peak-bytes, code-bytes, "
-                             "instructions, GB/s or items/s");
+    return createStringError(
+        "needs a unit: ns, us, ms, s, cycles, "
+        "allocations, bytes, peak-bytes, code-bytes, "
+        "instructions, l1-misses, ll-misses, branch-misses, GB/s or items/s");
   if (!std::isfinite(G.Limit) || !std::isfinite(Left.Factor))
     return createStringError("has a factor of zero");
   if (How == Relation::Equal && !G.isCount())

@@ -29,6 +29,7 @@ defm setup : Valued<"setup", "CODE", Choosing, "Declare and prepare what -e uses
 def p : Letter<"p", "BUILD_DIR", Choosing, "Take the compiler, flags and sources from a project's compile_commands.json.">;
 def p_joined : Joined<["-"], "p=">, Alias<p>;
 defm compiler : Valued<"compiler", "PATH|builtin", Choosing, "Compile with this. Default: the project's compiler with -p, and otherwise the built-in Clang.">;
+def pgo : Switch<"pgo", Choosing, "Train on the benchmarks, and build with that profile. It can stand in a variant.">;
 def list_only : Switch<"list", Choosing, "Print the benchmarks' names. With --explain, say why each other function is none.">;
 defm filter : Valued<"filter", "REGEX", Choosing, "Keep the names that match, and their baseline.">;
 defm function : Valued<"function", "NAME", Choosing, "Time this function or template instance, used or not, with made-up inputs if it needs any. It repeats.">;
@@ -82,7 +83,8 @@ defm exit_status : Valued<"exit-status", "plain|detailed|git-bisect|reduce", Com
 def build_costs : Switch<"build-costs", Insight, "Show code size, and measure compile time.">;
 def activity : Switch<"activity", Insight, "List every warm-up and sample.">;
 def histogram : Switch<"histogram", Insight, "Draw each benchmark's samples.">;
-def explain : Switch<"explain", Insight, "Show the hot loop, its model, remarks and counts.">;
+def explain : Switch<"explain", Insight, "Name the cause of the time, and show counts, modelled misses, the hot loop and remarks.">;
+def suggest : Switch<"suggest", Insight, "Try changes, and list those that are faster and keep the answer.">;
 def profile : Switch<"profile", Insight, "Show where the time goes, by line and function.">;
 def assembly : Switch<"asm", Insight, "Show the timed code; for variants, a diff.">;
 def ir : Switch<"ir", Insight, "Show the timed code's LLVM IR.">;

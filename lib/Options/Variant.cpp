@@ -36,6 +36,7 @@ Expected<Variant> parseVariant(StringRef Text, StringRef Folder) {
     V.Passes = IsPipeline ? Word.str() : V.Passes;
     return IsPipeline;
   });
+  V.Pgo = std::erase(V.Own, "--pgo");
   V.Own = rebaseFlags(V.Own, Folder);
   if (V.Label.empty())
     V.Label = "default";

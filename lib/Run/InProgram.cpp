@@ -124,8 +124,8 @@ std::optional<double> ProgramRunner::sampledCallNs() {
   // Fewer samples would not give a figure whose median means anything.
   constexpr size_t Wanted = 32, Least = 8;
   constexpr double MostNs = 3e9;
-  double StartNs = steadyNowNs(), OwnNs = 0, AllNs = 0, Runs = 0;
-  size_t Hits = 0;
+  double StartNs = steadyNowNs(), OwnNs = 0, AllNs = 0;
+  size_t Hits = 0, Runs = 0;
   for (; Hits < Wanted && (!Runs || steadyNowNs() - StartNs < MostNs); ++Runs) {
     FinishedProgram Run = runSampled(S, Where, Layout);
     if (!passed(Run))

@@ -23,16 +23,17 @@ Observer::Observer(const Benchmark &S, Host &Where, Observation What,
   CodeCopies =
       FeelsState && S.Calls.NeedsCopies ? leastCodeCopies(S.Calls.Learned) : 0;
   Running = Where.start(
-      S, {.Substituted = OfHeap    ? Substitution::Allocator
-                         : Samples ? Substitution::Following
-                                   : Substitution::None,
-          .Observe = What,
-          .Events = std::move(Wanted),
-          .Values = {.LimitUs = LimitUs},
-          .Conditions = {.Cold = S.Cold && FeelsState, .Singly = OfHeap},
-          .Quiet = LimitUs || What == Observation::Survey ||
-                   What == Observation::Results,
-          .TimeoutNs = TimeoutShare * Where.timeoutNs().value_or(HUGE_VAL)});
+      S,
+      {.Substituted = OfHeap    ? Substitution::Allocator
+                      : Samples ? Substitution::Following
+                                : Substitution::None,
+       .Observe = What,
+       .Events = std::move(Wanted),
+       .Values = {.LimitUs = LimitUs},
+       .Conditions = {.Cold = S.Cold && FeelsState, .Singly = OfHeap},
+       .Quiet = LimitUs || What == Observation::Survey ||
+                What == Observation::Training || What == Observation::Results,
+       .TimeoutNs = TimeoutShare * Where.timeoutNs().value_or(HUGE_VAL)});
 }
 
 std::vector<Timing> Observer::run(ArrayRef<Batch> Batches) {
@@ -58,6 +59,19 @@ Steps Observer::steps(size_t Index) const {
   return Taken;
 }
 
+std::vector<Decision>
+BlockListing::decisions(std::vector<size_t> *Places) const {
+  std::vector<Decision> Made;
+  for (size_t I = 0; I + 1 < Trace.size(); ++I) {
+    if (!Blocks[Trace[I]].Decides)
+      continue;
+    Made.push_back({Trace[I], Trace[I + 1]});
+    if (Places)
+      Places->push_back(I);
+  }
+  return Made;
+}
+
 BlockListing Observer::listBlocks() {
   std::string Whole =
       run(Batch{Loop::Report, 1}).empty() ? "" : Running->read(Process::Report);
@@ -69,6 +83,8 @@ BlockListing Observer::listBlocks() {
   BlockReport Sizes = {};
   Take(&Sizes, sizeof(Sizes));
   BlockListing Found;
+  Found.Missed.resize(std::min<size_t>(Sizes.AccessCount, Rest.size()));
+  Take(Found.Missed.data(), Found.Missed.size() * sizeof(Access));
   Found.Blocks.resize(std::min<size_t>(Sizes.BlockCount, Rest.size()));
   Take(Found.Blocks.data(), Found.Blocks.size() * sizeof(Block));
   for (auto [Index, Each] : enumerate(Found.Blocks))

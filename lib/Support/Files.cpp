@@ -187,7 +187,7 @@ Error writeFile(const std::string &Path,
 }
 
 ReadWatcher::~ReadWatcher() {
-  for (auto [Path, FD] : Queues)
+  for (const auto &[Path, FD] : Queues)
     close(FD);
 }
 

@@ -1,5 +1,6 @@
-// What a counting worker reports: a BlockReport, all its blocks, the bytes of
-// those that ran, and their indices as they ran, from the last to the first.
+// What a counting worker reports: a BlockReport, the accesses that missed,
+// all its blocks, the bytes of those that ran, and their indices as they ran,
+// from the last to the first.
 
 #ifndef JITBENCH_ABI_BLOCKS_H
 #define JITBENCH_ABI_BLOCKS_H
@@ -22,8 +23,21 @@ struct Block {
   bool InProgram, InCopy;
 };
 
+/// An instruction's use of memory.
+struct Access {
+  uint64_t Address;
+  /// In the first level of the CacheModel, and in the last.
+  uint64_t Misses[2];
+  /// Those of them that were next to the line that it had missed before.
+  uint64_t InOrder[2];
+  uint64_t LastMissed;
+  /// A Length gives the bytes of the Ranges that follow. An Unknown one has
+  /// addresses that cannot be followed, and counts each run as a miss.
+  enum Kind : uint32_t { Plain, Prefetch, Length, Range, Unknown } Is;
+};
+
 struct BlockReport {
-  uint64_t BlockCount, ByteCount, TraceLength;
+  uint64_t BlockCount, ByteCount, TraceLength, AccessCount;
 };
 
 /// A trace ends after so many blocks.

@@ -158,6 +158,8 @@ struct Entries {
   bool TakesArguments = false;
   /// For Observation::Results.
   uint32_t ParameterCount = 0, ResultBytes = 0;
+  /// For Observation::Training: lprofWriteData and lprofGetVPDataReader.
+  uint64_t WriteProfile = 0, ProfileValues = 0;
 };
 
 /// What a worker counts in its timed sections. Times mean nothing if it does.
@@ -183,7 +185,11 @@ enum class Observation : uint32_t {
   /// line.
   Calls,
   /// The same calls are timed, and the report may hold their times as floats.
-  CallTimes
+  CallTimes,
+  /// As Blocks, with the misses of a CacheModel.
+  Misses,
+  /// In a program that records a profile for its compiler, which is the report.
+  Training
 };
 
 /// Under a guard, the kernel keeps a worker from changing a file, from sending

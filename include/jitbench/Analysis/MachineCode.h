@@ -4,6 +4,7 @@
 #define JITBENCH_ANALYSIS_MACHINECODE_H
 
 #include "jitbench/Analysis/DataFlow.h"
+#include "jitbench/Core/Findings.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
@@ -44,6 +45,9 @@ struct SourceText {
 struct Prediction {
   double CyclesPerIteration = 0;
   std::string Bottleneck;
+  LoopLimit By = LoopLimit::Throughput;
+  /// The mnemonics of the chain, or of the division.
+  std::string Culprit;
 };
 
 /// How many instructions there are of each kind; a call is a branch and a

@@ -5,6 +5,7 @@
 
 #include "jitbench/Build/Project.h"
 #include "jitbench/Options/Snippet.h"
+#include "jitbench/Support/Subprocess.h"
 
 namespace jitbench {
 
@@ -38,6 +39,8 @@ struct Recipe {
   bool HasTodaysSnippet = false;
   /// On how it came to be built this way.
   std::vector<Note> Notes;
+  /// The profile that its flags name, if jitbench has made that.
+  std::shared_ptr<const MemoryFile> Profile;
 
   /// The label of its variant, in whatever version.
   const std::string &variant() const {
@@ -64,6 +67,15 @@ llvm::Expected<std::vector<Recipe>> recipesFor(const Snippet &S,
                                                const Cache &Store);
 llvm::Expected<std::vector<Recipe>>
 recipesFor(const Snippet &S, const std::shared_ptr<Project> &Within);
+
+/// What a program that records a profile takes from Clang's runtime.
+constexpr const char *ProfileRuntime[] = {"lprofWriteData",
+                                          "lprofGetVPDataReader"};
+/// \p R, made to record a profile.
+llvm::Expected<Recipe> forTraining(Recipe R);
+/// \p R, made to use what such programs have \p Recorded.
+llvm::Expected<Recipe> withProfiles(Recipe R,
+                                    llvm::ArrayRef<std::string> Recorded);
 
 /// The strings in \p Text that may name a file for the assembler to include.
 std::vector<llvm::StringRef> quotedNames(llvm::StringRef Text);

@@ -7,7 +7,41 @@
 
 namespace jitbench {
 
+/// For one call, by the models of the caches and of the predictor.
+struct ModelledMisses {
+  struct Figures {
+    /// In the first level and in the last, and those of them that a prefetcher
+    /// could foresee.
+    double Cache[2] = {}, InOrder[2] = {};
+    double Branch = 0;
+  };
+  bool OfCaches = false, OfBranches = false;
+  Figures All;
+  /// By "file:line", or by function where there is no line.
+  std::map<std::string, Figures> ByPlace;
+};
+
+/// What limits a loop by LLVM's model of the processor.
+enum class LoopLimit { Throughput, Chain, Divider };
+
+enum class Cause {
+  Unknown,
+  Waiting,
+  Allocation,
+  Branches,
+  Caches,
+  Library,
+  Chain,
+  Divider,
+  Throughput
+};
+
 struct Explanation {
+  ModelledMisses Misses;
+  Cause Why = Cause::Unknown;
+  /// The line of that cause, and the instructions or the function behind it.
+  std::string Place, Culprit;
+
   /// Nothing in a loop of the program's own.
   std::optional<bool> Inlined;
   struct Code {
@@ -20,7 +54,9 @@ struct Explanation {
     /// By LLVM's model; without one, Bottleneck says why there is none.
     std::optional<double> CyclesPerPass;
     std::string Bottleneck;
-    /// The optimizer's own, the most telling first.
+    LoopLimit By = LoopLimit::Throughput;
+    std::string Culprit;
+    /// The optimizer's own, at hot lines.
     std::vector<std::string> Remarks;
   };
   std::optional<Code> Hot;

@@ -129,10 +129,10 @@ struct ProfileStack {
 };
 
 /// Who counted: the benchmark itself, the allocator, perf, or the translator.
-/// A rate follows from the time.
-enum class CounterOrigin { User, Heap, Perf, Steps, Rate };
+/// A rate follows from the time, and misses from a model.
+enum class CounterOrigin { User, Heap, Perf, Steps, Rate, Model };
 constexpr auto namesOf(CounterOrigin) {
-  return words("user", "heap", "perf", "steps", "rate");
+  return words("user", "heap", "perf", "steps", "rate", "model");
 }
 
 struct CounterId {
@@ -208,6 +208,16 @@ struct CallTimes {
 /// What one call gets through, by --bytes and --items; zero if unknown.
 struct WorkAmounts {
   double Bytes = 0, Items = 0;
+};
+
+/// A change that was built, and proved faster with the same answer.
+struct Suggestion {
+  /// What to paste, and what it takes for granted.
+  std::string Change, Assumes;
+  double Ratio = 1;
+  Interval Bounds;
+  /// Whether the answer was only close.
+  bool IsClose = false;
 };
 
 struct BenchmarkResult {
@@ -293,6 +303,8 @@ struct BenchmarkResult {
   std::optional<double> ProgramCalls, Share;
   /// Samples that were taken, and that Activity no longer has.
   uint64_t SamplesLeftOut = 0;
+  /// Nothing unless they were sought. The fastest is first.
+  std::optional<std::vector<Suggestion>> Suggestions;
 
   size_t sampleCount() const { return samples().size() + SamplesLeftOut; }
   bool warned(WarningKind Kind) const;

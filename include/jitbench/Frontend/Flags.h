@@ -9,6 +9,10 @@
 
 namespace jitbench {
 
+/// After -Xclang. The driver's own flag would link a runtime that writes a
+/// file.
+constexpr char RecordsProfile[] = "-fprofile-instrument=llvm";
+
 using Flags = std::vector<std::string>;
 
 /// How many arguments make up the flag at the front; none if Clang does not

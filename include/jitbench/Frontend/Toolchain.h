@@ -22,6 +22,8 @@ unsigned clangMajorOf(const std::string &Compiler);
 std::string describeLibrary(llvm::StringRef Definitions);
 std::string standardLibraryOf(const CompileJob &Job);
 
+/// The archive that a program needs to record a profile for the built-in Clang.
+llvm::Expected<std::string> profileRuntime();
 /// The opt that was built with it.
 llvm::Expected<std::string> optOf(const std::string &Compiler);
 

@@ -48,6 +48,13 @@ struct Executed {
 };
 Executed countInstructions(const Benchmark &S, Host &Where);
 
+ModelledMisses modelMisses(const Benchmark &S, Host &Where);
+/// "l1-misses", "ll-misses" and "branch-misses", where they could be modelled.
+CounterValues totalsOf(const ModelledMisses &Found);
+
+/// Whether it is neither the system's code nor jitbench's.
+bool isUsers(const SourceFrame &F);
+
 /// Samples the timed code in a process of its own. \p CallNs is about what a
 /// call takes, with the making of its inputs.
 Profiled profile(const Benchmark &S, double CallNs, Host &Where);
@@ -56,7 +63,15 @@ Profiled profile(const Benchmark &S, double CallNs, Host &Where);
 /// without --explain. They are kept for each source.
 using RemarkCache = std::map<const CompileJob *, std::vector<Remark>>;
 Explanation explain(const Benchmark &S, const Executed &Steps,
-                    const Builder &Tools, RemarkCache &Remarks);
+                    const Profiled &Sampled, const Builder &Tools,
+                    RemarkCache &Remarks);
+/// Sets the cause of \p Found, from all else in it. \p Result has its counts.
+void findCause(Explanation &Found, const Profiled &Sampled,
+               const BenchmarkResult &Result);
+
+/// Makes some calls in a program that records a profile for its compiler, and
+/// gives that. It is empty if they fail.
+std::string train(const Benchmark &S, Host &Where);
 
 /// Compiles each of \p Sources several times, as it stands. One that fails has
 /// no entry.

@@ -16,6 +16,9 @@ enum class Quantity {
   Bytes,
   Instructions,
   PeakBytes,
+  FirstLevelMisses,
+  LastLevelMisses,
+  BranchMisses,
   CodeBytes,
   CompileTime,
   ByteRate,
@@ -23,14 +26,16 @@ enum class Quantity {
 };
 constexpr auto namesOf(Quantity) {
   return words("time", "cycles", "allocations", "bytes", "instructions",
-               "peak-bytes", "code-bytes", "compile-time", "bytes_per_second",
+               "peak-bytes", "l1-misses", "ll-misses", "branch-misses",
+               "code-bytes", "compile-time", "bytes_per_second",
                "items_per_second");
 }
 
 /// The counter that a gate on \p What reads.
 inline CounterId counterFor(Quantity What) {
-  return {What == Quantity::Instructions ? CounterOrigin::Steps
-                                         : CounterOrigin::Heap,
+  return {What == Quantity::Instructions       ? CounterOrigin::Steps
+          : What >= Quantity::FirstLevelMisses ? CounterOrigin::Model
+                                               : CounterOrigin::Heap,
           std::string(nameOf(What))};
 }
 

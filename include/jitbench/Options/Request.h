@@ -19,6 +19,8 @@ struct Variant {
   std::string Passes;
   /// These take the place of inputs, or join them.
   std::vector<std::string> Sources;
+  /// It is built with a profile of its own benchmarks.
+  bool Pgo = false;
 };
 
 struct Output {
@@ -66,6 +68,7 @@ struct Selection {
 };
 
 struct BuildOptions {
+  bool Pgo = false;
   Flags CompilerFlags;
   /// Those, with the objects and libraries in their places among them.
   Flags LinkFlags;
@@ -136,7 +139,7 @@ struct ComparisonOptions {
 };
 
 struct InsightOptions {
-  bool Explain = false;
+  bool Explain = false, Suggest = false;
   bool Profile = false;
   bool Assembly = false;
   bool IR = false;

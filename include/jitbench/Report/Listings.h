@@ -13,6 +13,9 @@ namespace jitbench {
 Listing listExplanation(const Explanation &Found,
                         const BenchmarkResult &Result);
 
+/// So many changes were \p Tried.
+Listing listSuggestions(llvm::ArrayRef<Suggestion> Found, size_t Tried);
+
 /// A screenful, and for the HTML page the whole of the hot code.
 std::vector<Listing> listProfile(const Profiled &Found);
 /// What has gained and lost, in time per call. Each side has at least so many

@@ -4,6 +4,7 @@
 #define JITBENCH_RUN_OBSERVER_H
 
 #include "jitbench/ABI/Blocks.h"
+#include "jitbench/Analysis/Predictor.h"
 #include "jitbench/Run/Host.h"
 
 namespace jitbench {
@@ -15,6 +16,10 @@ struct BlockListing {
   std::vector<std::pair<size_t, std::string>> Code;
   /// Indices, in the order in which the blocks ran.
   std::vector<uint32_t> Trace;
+  std::vector<Access> Missed;
+
+  /// \p Places receives the index in the trace of each.
+  std::vector<Decision> decisions(std::vector<size_t> *Places = nullptr) const;
 };
 
 class Observer {

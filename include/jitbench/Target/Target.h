@@ -98,6 +98,9 @@ public:
   virtual llvm::SmallVector<llvm::StringRef>
   featuresFor(llvm::StringRef Opcode, llvm::ArrayRef<uint8_t> Bytes) const = 0;
 
+  /// The features that most often make code faster, the most widespread first.
+  virtual llvm::ArrayRef<llvm::StringLiteral> helpfulFeatures() const = 0;
+
   /// Where a symbol's name goes among printed operands, or npos.
   virtual size_t placeOfSymbol(llvm::StringRef Operands) const = 0;
 };

@@ -12,7 +12,11 @@ namespace jitbench::target {
 /// Returns into the copy, in which this thread and all that it starts then
 /// stay. All the translator's memory is executable, which tells it from the
 /// program's data.
-void startTranslating();
+void startTranslating(bool ModelsCaches = false);
+
+/// Gives the model of the caches this thread's accesses so far. From then on,
+/// their misses are counted only if \p Counts. It is called natively.
+void countMisses(bool Counts);
 
 /// Calls \p Function as it is, uncounted and at full speed. Gives whether the
 /// caller runs in the copy.
@@ -31,6 +35,8 @@ struct Translation {
   /// block that it enters, and leaves that block's index at Trace[*TraceRoom].
   uint64_t *TraceRoom;
   const uint32_t *Trace;
+  Access *Accesses;
+  uint32_t AccessCount;
 };
 extern Translation Translated;
 

@@ -17,6 +17,19 @@ void learnUses(Module &M, std::vector<FoundBenchmark> &Benchmarks) {
         B.LoopDepth = learnUses(*Call, B.Parameters);
 }
 
+/// The runtime that records profiles looks for a build ID in the ELF header. A
+/// program that ORC links has none, and zeros say so.
+static bool addEmptyHeader(Module &M) {
+  constexpr char Name[] = "__ehdr_start";
+  if (!M.getNamedValue("__llvm_profile_raw_version") || M.getNamedValue(Name))
+    return false;
+  auto *Header = ArrayType::get(Type::getInt64Ty(M.getContext()), 8);
+  M.insertGlobalVariable(
+      new GlobalVariable(Header, true, GlobalValue::WeakAnyLinkage,
+                         Constant::getNullValue(Header), Name));
+  return true;
+}
+
 namespace {
 /// A limit on passes stops one that is not \p Required.
 template <bool Required> struct Transform : PassInfoMixin<Transform<Required>> {
@@ -71,6 +84,10 @@ void registerPasses(PassBuilder &Passes, const CompileJob &Job,
   Passes.registerCGSCCOptimizerLateEPCallback(
       [](CGSCCPassManager &Manager, auto) {
         Manager.addPass(AllowInlining());
+      });
+  Passes.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Manager, auto, auto) {
+        Manager.addPass(Transform<true>{{}, addEmptyHeader});
       });
   // Whoever reads the IR should find it as Clang makes it.
   if (!Job.KeepIR && !Job.EmitIR)

@@ -109,7 +109,8 @@ Expected<std::vector<CalledFunction>> listCalledFunctions(Benchmark S,
     ByName[qualifiedName(Symbol)].Calls += Calls;
 
   std::map<uint64_t, std::vector<CalledFunction *>> ByAddress;
-  double AllNs = 0, Runs = 0, StartNs = steadyNowNs();
+  double AllNs = 0, StartNs = steadyNowNs();
+  size_t Runs = 0;
   for (size_t Taken = 0;
        Taken < EnoughSamples && steadyNowNs() - StartNs < MostNs &&
        !Where.Watcher.Interrupted();

@@ -36,25 +36,11 @@ struct Misses {
 };
 } // namespace
 
-/// \p Places receives the index in the trace of each.
-static std::vector<Decision>
-decisionsOf(const BlockListing &Ran, std::vector<size_t> *Places = nullptr) {
-  std::vector<Decision> Made;
-  for (size_t I = 0; I + 1 < Ran.Trace.size(); ++I) {
-    if (!Ran.Blocks[Ran.Trace[I]].Decides)
-      continue;
-    Made.push_back({Ran.Trace[I], Ran.Trace[I + 1]});
-    if (Places)
-      Places->push_back(I);
-  }
-  return Made;
-}
-
 static Misses missesOf(const Path &Calls) {
   constexpr size_t Recent = 32;
   const BlockListing &Ran = Calls.Ran;
   std::vector<size_t> Places;
-  std::vector<Decision> Made = decisionsOf(Ran, &Places);
+  std::vector<Decision> Made = Ran.decisions(&Places);
   // A trace may have ended before the calls did.
   Misses Found{.Instructions = static_cast<double>(Calls.Taken.Instructions),
                .Blocks = static_cast<double>(Ran.Code.size()),
@@ -108,7 +94,7 @@ static uint64_t findRound(const Path &Last, Surveyed &Process) {
   if (Calls < 4)
     return 0;
   Path Many = Process.follow(Calls);
-  std::vector<Decision> Made = decisionsOf(Many.Ran);
+  std::vector<Decision> Made = Many.Ran.decisions();
   erase_if(Made,
            [&](Decision D) { return !Many.Ran.Blocks[D.From].InProgram; });
   if (Made.size() < 2 * AroundLoop + Calls ||

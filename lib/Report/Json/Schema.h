@@ -216,6 +216,24 @@ template <typename IO> void members(IO &Io, WorkAmounts &W) {
   Io("items", W.Items);
 }
 
+template <typename IO> void members(IO &Io, Suggestion &S) {
+  Io("change", S.Change);
+  Io("assumes", S.Assumes);
+  Io("ratio", S.Ratio);
+  Io("interval", S.Bounds);
+  Io("results", Choice{S.IsClose, "close", "equal"});
+}
+
+inline std::map<std::string, double> modelledMisses(const BenchmarkResult &B) {
+  std::map<std::string, double> Misses;
+  for (const auto &[Id, Count] : B.Counts)
+    if (std::string Name = Id.Name; Id.Origin == CounterOrigin::Model) {
+      std::ranges::replace(Name, '-', '_');
+      Misses[Name] = Count;
+    }
+  return Misses;
+}
+
 struct TitledCounter {
   std::string Title;
   CounterId Id;
@@ -289,6 +307,8 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
   Io("label", B.Label);
   Io("time_unit", B.TimeUnit);
   Io("threads", B.Threads);
+  Io.derived("modelled", modelledMisses(B));
+  Io.optional("suggestions", B.Suggestions);
   counters(Io, B);
   Io("warnings", B.Warnings);
   Io("listings", B.Listings);

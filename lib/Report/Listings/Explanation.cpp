@@ -1,6 +1,7 @@
 #include "jitbench/Core/Units.h"
 #include "jitbench/Report/Listings.h"
 #include "jitbench/Report/Wording/Messages.h"
+#include "jitbench/Support/SortBy.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -37,6 +38,51 @@ static std::string describeCounts(const CounterValues &Counted) {
                                        : ", at most " + Peak + " at once"));
 }
 
+static std::string describeCause(const Explanation &Found) {
+  constexpr msg::Kind Sentences[] = {
+      msg::NoCause,       msg::CauseWaiting, msg::CauseAllocation,
+      msg::CauseBranches, msg::CauseCaches,  msg::CauseLibrary,
+      msg::CauseChain,    msg::CauseDivider, msg::CauseThroughput};
+  return Found.Place.empty() ? ""
+                             : "  " +
+                                   word({Sentences[static_cast<int>(Found.Why)],
+                                         Found.Place, Found.Culprit}) +
+                                   "\n";
+}
+
+static std::string describeMisses(const ModelledMisses &Found) {
+  constexpr size_t MaxPlaces = 4;
+  constexpr double LeastShare = 0.05, LeastCount = 0.01;
+  using Figures = ModelledMisses::Figures;
+  auto Describe = [&](const Figures &F) {
+    auto Count = [](double Value) {
+      return formatPerCall(Value < 100 ? Value : std::round(Value));
+    };
+    return (Found.OfCaches ? "L1 " + Count(F.Cache[0]) + ", last level " +
+                                 Count(F.Cache[1])
+                           : "caches unknown") +
+           ", branches " + (Found.OfBranches ? Count(F.Branch) : "unknown");
+  };
+  if (!Found.OfCaches && !Found.OfBranches)
+    return item("misses", "cannot be modelled");
+  auto ShareOf = [&](const Figures &F) {
+    auto Part = [&](double Own, double All) {
+      return Own < LeastCount ? 0 : Own / All;
+    };
+    return std::max({Part(F.Cache[0], Found.All.Cache[0]),
+                     Part(F.Cache[1], Found.All.Cache[1]),
+                     Part(F.Branch, Found.All.Branch)});
+  };
+  std::vector<std::pair<std::string, Figures>> Places(Found.ByPlace.begin(),
+                                                      Found.ByPlace.end());
+  sortBy(Places, [&](const auto &Each) { return -ShareOf(Each.second); });
+  std::string Text = item("misses", "modelled, a call: " + Describe(Found.All));
+  for (const auto &[Place, Own] : ArrayRef(Places).take_front(MaxPlaces))
+    if (ShareOf(Own) >= LeastShare)
+      Text += item("", Place + ": " + Describe(Own));
+  return Text;
+}
+
 static std::string describeModel(const Explanation::Code &Hot, double Cycles) {
   constexpr double Agreement = 1.3;
   std::string Measured = "; measured " + formatNumber(Cycles) + " a call";
@@ -48,7 +94,11 @@ static std::string describeModel(const Explanation::Code &Hot, double Cycles) {
                       (Hot.Passes ? "in " + formatCount(Hot.Passes) + " passes"
                                   : "with its loop");
   if (Predicted <= Agreement * Cycles && Cycles <= Agreement * Predicted)
-    return Model + ", bound by " + Hot.Bottleneck + Measured;
+    return Model + ", bound by " +
+           (Hot.By == LoopLimit::Divider ? "the divider"
+            : Hot.By == LoopLimit::Chain ? "a chain of data dependencies"
+                                         : Hot.Bottleneck) +
+           Measured;
   return Model + Measured + "\n" + std::string(16, ' ') +
          (Predicted > Cycles ? "the processor does better than the model, so "
                                "no bottleneck is named"
@@ -69,7 +119,8 @@ static std::string shorten(StringRef Listing) {
 }
 
 static std::string describeRemarks(ArrayRef<std::string> Lines) {
-  std::string Text = Lines.empty() ? item("remarks", "none at its lines") : "";
+  std::string Text =
+      Lines.empty() ? item("remarks", "none at its hot lines") : "";
   for (const std::string &Line : Lines.take_front(MaxRemarks))
     Text += item(Text.empty() ? "remarks" : "", Line);
   return Lines.size() > MaxRemarks
@@ -81,7 +132,8 @@ static std::string describeRemarks(ArrayRef<std::string> Lines) {
 
 Listing listExplanation(const Explanation &Found,
                         const BenchmarkResult &Result) {
-  std::string Text = describeCounts(Result.Counts);
+  std::string Text = describeCause(Found) + describeCounts(Result.Counts) +
+                     describeMisses(Found.Misses);
   if (Found.Inlined)
     Text += item("inlined", *Found.Inlined ? "yes, into the timing loop"
                                            : "no: the timing loop calls it");

@@ -144,10 +144,11 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
   auto Counters = counterTitles(
       to_vector_of<const BenchmarkResult *>(make_pointer_range(Members)),
       to_vector_of<StringRef>(Cells.Rows[0]));
-  // The explanation gives the kinds of instruction.
+  // The explanation gives the kinds of instruction, and the misses.
   std::erase_if(Counters, [](const auto &Each) {
-    return Each.second.Origin == CounterOrigin::Steps &&
-           Each.second.Name != "instructions";
+    return Each.second.Origin == CounterOrigin::Model ||
+           (Each.second.Origin == CounterOrigin::Steps &&
+            Each.second.Name != "instructions");
   });
   using OtherTime =
       std::pair<const char *, std::optional<double> BenchmarkResult::*>;

@@ -5,6 +5,7 @@
 #include "jitbench/JIT/ExecutorProcess.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -74,6 +75,14 @@ void Worker::storeEntries(const Benchmark &S, const Job &Work) {
     Own = Entered->locate(
         S, [&](const CodeRef &F) { return Parent->find(F.Object, F.Symbol); });
   Own.IsTemplate = Work.Runs == Job::Template;
+  for (unsigned Object = 0; Work.Observe == Observation::Training &&
+                            Object < From.Linked.Objects.size();
+       ++Object) {
+    if (From.Code->defines({Object, ProfileRuntime[0]}))
+      Own.WriteProfile = Parent->find(Object, ProfileRuntime[0]);
+    if (From.Code->defines({Object, ProfileRuntime[1]}))
+      Own.ProfileValues = Parent->find(Object, ProfileRuntime[1]);
+  }
   for (unsigned Object = 0;
        !Own.Enter && !Own.Main && Object < From.Linked.Objects.size(); ++Object)
     Own.Main = Parent->find(Object, "main");

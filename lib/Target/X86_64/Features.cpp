@@ -89,6 +89,13 @@ constexpr StringLiteral Namesakes[] = {
     "movbe",      "movdir64b", "movdiri", "movrs",  "popcnt",
     "ptwrite",    "rdpid",     "rdpru",   "rdseed", "serialize"};
 
+ArrayRef<StringLiteral> X86Target::helpfulFeatures() const {
+  static constexpr StringLiteral All[] = {"popcnt", "sse4.1", "avx",
+                                          "lzcnt",  "bmi",    "bmi2",
+                                          "fma",    "avx2",   "avx512bw"};
+  return All;
+}
+
 SmallVector<StringRef> X86Target::featuresFor(StringRef Opcode,
                                               ArrayRef<uint8_t> Bytes) const {
   constexpr uint8_t LongVEX = 0xc4, ShortVEX = 0xc5, EVEXPrefix = 0x62,

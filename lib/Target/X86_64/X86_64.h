@@ -28,6 +28,7 @@ class X86Target final : public Target {
   llvm::SmallVector<llvm::StringRef>
   featuresFor(llvm::StringRef Opcode,
               llvm::ArrayRef<uint8_t> Bytes) const override;
+  llvm::ArrayRef<llvm::StringLiteral> helpfulFeatures() const override;
   size_t placeOfSymbol(llvm::StringRef Operands) const override;
 };
 

@@ -10,9 +10,10 @@
 float data[64];
 
 // CHECK-LABEL: three: explanation
-// CHECK-NEXT: instructions 3 a call
+// CHECK: instructions 3 a call
 // CHECK-NEXT: allocations 0 a call
-// CHECK-NEXT: inlined yes
+// CHECK-NEXT: misses modelled
+// CHECK: inlined yes
 // CHECK: llvm-mca {{[0-9.]+}} cycles a call, with its loop
 // IR: ; explain.cpp:[[@LINE+2]] void three()
 // IR-NEXT: asm sideeffect "imul

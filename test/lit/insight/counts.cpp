@@ -19,7 +19,7 @@ static void count_down(long rounds) {
 void spin() { count_down(10'000'000); }
 
 // CHECK-LABEL: mix: explanation
-// CHECK-NEXT:  instructions 5 a call (branches 1, loads 2, stores 1)
+// CHECK:       instructions 5 a call (branches 1, loads 2, stores 1)
 int cell;
 void mix() {
   asm volatile("mov %0, %%eax\n add %0, %%eax\n mov %%eax, %0\n jmp 1f\n 1: nop" : "+m"(cell) : : "eax", "cc");

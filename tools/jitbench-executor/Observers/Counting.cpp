@@ -47,6 +47,7 @@ void countBlocks(bool Begin) {
   bool InCopy = natively([Begin] {
     addCounts(Begin ? -1 : 1);
     std::swap(TraceRoom, *Translated.TraceRoom);
+    countMisses(Begin);
   });
   // A jump out of a signal handler leads into the original code.
   Timed.LostTrack |= !InCopy;
@@ -102,7 +103,17 @@ void reportBlocks(int FD) {
                 Each.Size);
     Sizes.ByteCount += Each.Size;
   }
+  auto *Missed = reinterpret_cast<Access *>(Buffer + MaxBytes);
+  for (Access &Each : std::span(Translated.Accesses, Translated.AccessCount))
+    if (Each.Misses[0]) {
+      (*--Missed = Each).Address = originalOf(Each.Address);
+      Each = {.Address = Each.Address,
+              .LastMissed = Each.LastMissed,
+              .Is = Each.Is};
+      ++Sizes.AccessCount;
+    }
   writeAll(FD, &Sizes, sizeof(Sizes));
+  writeAll(FD, Missed, Sizes.AccessCount * sizeof(Access));
   writeAll(FD, Buffer, Bytes + Sizes.ByteCount - Buffer);
   writeAll(FD, Translated.Trace + TraceRoom,
            Sizes.TraceLength * sizeof(uint32_t));

@@ -131,7 +131,13 @@ constexpr Observer Observers[] = {
     {takeSamples, takeStacks, [] { prepareSampling(true); }},
     {.Collect = [](Loop, uint64_t *) { writeReport(reportCalls); }},
     {.Collect = [](Loop, uint64_t *) { writeReport(reportTimedCalls); },
-     .Prepare = timeProbes}};
+     .Prepare = timeProbes},
+    // Taking the counts must not empty the caches.
+    {countBlocks,
+     [](Loop Kind, uint64_t *Counts) {
+       natively([&] { takeBlocks(Kind, Counts); });
+     }},
+    {.Collect = [](Loop, uint64_t *) { writeReport(reportTraining); }}};
 
 static const Observer &observer() {
   return Observers[static_cast<size_t>(Box->Observe)];

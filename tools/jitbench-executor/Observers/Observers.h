@@ -63,6 +63,10 @@ void reportTimedCalls(int FD);
 /// The function of probes:: that has \p Name, or zero.
 uint64_t probeFunction(const char *Name);
 
+// Training.cpp
+
+void reportTraining(int FD);
+
 // Answers.cpp
 
 /// Before any of the program runs.

@@ -59,8 +59,10 @@ static void enter(Probe *Own) {
 }
 
 static void leave() {
-  if (!Open || !Open->Size ||
-      --Open->Depths[Open->Groups[--Open->Size % MaxDepth]] || !Times)
+  if (!Open || !Open->Size)
+    return;
+  uint32_t Left = --Open->Depths[Open->Groups[--Open->Size % MaxDepth]];
+  if (Left || !Times)
     return;
   drainPipeline();
   double Ns = nowNs() - Open->StartNs;

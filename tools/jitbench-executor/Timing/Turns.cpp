@@ -58,8 +58,9 @@ void beginTurns() {
   prepareSections();
   prepareObserver();
   awaitTurn(true);
-  if (Box->Observe == Observation::Blocks)
-    startTranslating();
+  if (Box->Observe == Observation::Blocks ||
+      Box->Observe == Observation::Misses)
+    startTranslating(Box->Observe == Observation::Misses);
 }
 
 /// For a snippet that starts its first thread after the first call.

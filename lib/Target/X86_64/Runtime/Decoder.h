@@ -13,7 +13,12 @@ struct Encoding {
   unsigned Map = 0, Opcode = 0, Rex = 0;
   /// Offsets; zero where there is none.
   unsigned ModRM = 0, Immediate = 0;
-  bool IsVector = false, RelativeToIP = false, UsesFS = false;
+  bool IsVector = false, RelativeToIP = false, UsesFS = false, Repeats = false;
+  /// The bits X and B of a REX prefix, wherever the instruction keeps them.
+  unsigned HighRegisters = 0;
+  /// Of a displacement of one byte. For EVEX it is right for whole vectors and
+  /// for floating-point scalars, and otherwise may be too large.
+  unsigned Scale = 1;
 };
 
 constexpr bool among(unsigned Value, unsigned Low, unsigned High) {
@@ -83,6 +88,22 @@ inline bool isDirectJump(const Encoding &E) {
            oneOf(E.Opcode, 0xe0, 0xe1, 0xe2, 0xe3, 0xe8, 0xe9, 0xeb)));
 }
 
+inline bool isPrefetch(const Encoding &E) {
+  return !E.IsVector && E.Map == 1 && oneOf(E.Opcode, 0x0d, 0x18);
+}
+
+inline bool isGatherOrScatter(const Encoding &E) {
+  return E.IsVector && E.Map == 2 &&
+         (among(E.Opcode, 0x90, 0x93) || among(E.Opcode, 0xa0, 0xa3));
+}
+
+/// Through its ModRM operand, which lea and the long nops only name.
+inline bool usesMemory(const uint8_t *Code, const Encoding &E) {
+  return E.ModRM && Code[E.ModRM] >> 6 != 3 &&
+         (E.IsVector || (E.Map ? E.Map != 1 || !among(E.Opcode, 0x19, 0x1f)
+                               : E.Opcode != 0x8d));
+}
+
 inline Encoding decodeAt(const uint8_t *Code) {
   Encoding E;
   unsigned At = 0;
@@ -94,12 +115,20 @@ inline Encoding decodeAt(const uint8_t *Code) {
     E.Rex = among(Code[At], 0x40, 0x4f) ? Code[At] : 0;
     Narrow |= Code[At] == 0x66;
     E.UsesFS |= Code[At] == 0x64;
+    E.Repeats |= Code[At] == 0xf3;
   }
+  E.HighRegisters = E.Rex & 3;
   unsigned First = Code[At];
   E.IsVector = oneOf(First, 0xc4, 0xc5, 0x62) ||
                (First == 0x8f && (Code[At + 1] & 31) >= 8);
   if (E.IsVector) {
     E.Map = First == 0xc5 ? 1 : Code[At + 1] & (First == 0x62 ? 7 : 31);
+    E.HighRegisters = First == 0xc5 ? 0 : ~Code[At + 1] >> 5 & 3;
+    if (First == 0x62)
+      E.Scale = Code[At + 3] & 0x10 || (E.Map == 1 && Code[At + 2] & 2 &&
+                                        !oneOf(Code[At + 4], 0x6f, 0x7f))
+                    ? 4 << (Code[At + 2] >> 7)
+                    : 16 << (Code[At + 3] >> 5 & 3);
     At += First == 0xc5 ? 2 : First == 0x62 ? 4 : 3;
   } else if (First == 0x0f) {
     E.Map = Code[At + 1] == 0x38 ? 2 : Code[At + 1] == 0x3a ? 3 : 1;

@@ -4,6 +4,7 @@
 
 #include "jitbench/Target/Translator.h"
 #include "Decoder.h"
+#include "jitbench/ABI/CacheModel.h"
 #include <asm/prctl.h>
 #include <cstddef>
 #include <initializer_list>
@@ -11,6 +12,8 @@
 #include <sys/syscall.h>
 
 namespace jitbench::target {
+
+constexpr uint32_t MaxPending = 1024, MaxAccesses = 8 * MaxBlocks;
 
 namespace {
 struct ThreadState {
@@ -25,6 +28,9 @@ struct ThreadState {
   uint64_t Negated[1 << 16], Copies[1 << 16];
   uint64_t Counts[MaxBlocks];
   uint32_t Trace[MaxTraceLength];
+  /// Accesses that the model has yet to see, from the last place down.
+  uint64_t PendingRoom, PendingAddresses[MaxPending + 1];
+  uint32_t PendingIndices[MaxPending + 1];
 };
 
 /// Copies have to lie within reach of their originals' data.
@@ -39,10 +45,12 @@ static_assert(offsetof(ThreadState, Negated) == 64 &&
 // NOLINTBEGIN: names that the assembly shares.
 extern "C" {
 void jitbenchDispatch(), jitbenchLookUp(), jitbenchAfterSystemCall(),
-    jitbenchEnter(), jitbenchNativeCall(), jitbenchAfterNativeCall();
+    jitbenchEnter(), jitbenchNativeCall(), jitbenchAfterNativeCall(),
+    jitbenchWhenFull();
 uint64_t jitbenchCallNatively(void *, void (*)(void *));
 [[gnu::used]] void jitbenchResolve();
 [[gnu::used]] void jitbenchAdoptThread();
+[[gnu::used]] void jitbenchModelPending();
 }
 // NOLINTEND
 
@@ -96,6 +104,10 @@ jitbenchAfterSystemCall:
   jitbenchPreserving jitbenchAdoptThread
   ret
 
+jitbenchWhenFull:
+  jitbenchPreserving jitbenchModelPending
+  ret
+
 # The translator copies this one call as it stands. It gives the address that
 # the callee has returned to, which tells the copy from the original.
 jitbenchCallNatively:
@@ -120,7 +132,8 @@ Translation Translated;
 static uint64_t (*Table)[2];
 static Arena Arenas[64];
 static uint8_t *Out;
-static bool Busy;
+static bool Busy, CountsMisses;
+static CacheModel *Caches;
 
 static long systemCall(long Number, long A, long B = 0, long C = 0,
                        long D = 0) {
@@ -168,6 +181,7 @@ struct Lock {
 static void addThread() {
   auto *Own = map<ThreadState>(sizeof(ThreadState));
   Own->Self = Own;
+  Own->PendingRoom = MaxPending;
   Own->ThreadPointer = reinterpret_cast<uint64_t>(__builtin_thread_pointer());
   systemCall(SYS_arch_prctl, ARCH_SET_GS, reinterpret_cast<long>(Own));
   Lock Held;
@@ -183,12 +197,52 @@ void jitbenchAdoptThread() {
     addThread();
 }
 
+static void touch(Access &By, uint64_t Line) {
+  unsigned Levels = Caches->touch(Line);
+  if (!Levels)
+    return;
+  for (unsigned I = 0; CountsMisses && By.Is != Access::Prefetch && I < Levels;
+       ++I) {
+    ++By.Misses[I];
+    By.InOrder[I] += Line - By.LastMissed + 4 <= 8;
+  }
+  By.LastMissed = Line;
+}
+
+/// Only the first thread has caches.
+void jitbenchModelPending() {
+  constexpr uint64_t Line = CacheModel::LineBytes, Longest = 1UL << 36;
+  static uint64_t Length;
+  ThreadState &Own = *ownState();
+  for (uint64_t I = MaxPending;
+       Own.Counts == Translated.Counts[0] && I > Own.PendingRoom; --I) {
+    Access &By = Translated.Accesses[Own.PendingIndices[I]];
+    uint64_t At = Own.PendingAddresses[I];
+    if (By.Is <= Access::Prefetch)
+      touch(By, At / Line);
+    else if (By.Is == Access::Length)
+      Length = At < Longest ? At : 0;
+    else if (By.Is == Access::Unknown)
+      By.Misses[0] += CountsMisses;
+    else
+      for (uint64_t Each = At / Line; Length && Each * Line < At + Length;
+           ++Each)
+        touch(By, Each);
+  }
+  Own.PendingRoom = MaxPending;
+}
+
+void countMisses(bool Counts) {
+  jitbenchModelPending();
+  CountsMisses = Counts;
+}
+
 static Arena &arenaNear(uint64_t Address) {
   Arena *Each = Arenas;
   for (; Each->Start;
        require(++Each != Arenas + sizeof(Arenas) / sizeof(Arena)))
     if (reinterpret_cast<uint64_t>(Each->Start) - Address + Reach < 2 * Reach &&
-        uint64_t(Each->Next - Each->Start) + 2 * MaxBlockBytes < ArenaBytes)
+        uint64_t(Each->Next - Each->Start) + 256 * MaxBlockBytes < ArenaBytes)
       return *Each;
   for (uint64_t Away = ArenaBytes; !Each->Start;
        require((Away += ArenaBytes) < Reach))
@@ -329,11 +383,96 @@ static void emitIndirect(const uint8_t *Code, const Encoding &E) {
   emitJump(reinterpret_cast<uint64_t>(jitbenchLookUp));
 }
 
+/// Keeps all registers but RCX.
+static void emitCallOf(void (*Function)()) {
+  emit({0x48, 0x8d, 0x64, 0x24, 0x80}); // lea -128(%rsp), %rsp
+  emit({0x48, 0xb9});                   // movabs $..., %rcx
+  emitNumber(reinterpret_cast<uint64_t>(Function), 8);
+  emit({0xff, 0xd1});                            // call *%rcx
+  emit({0x48, 0x8d, 0xa4, 0x24, 0x80, 0, 0, 0}); // lea 128(%rsp), %rsp
+}
+
+/// Notes the address that \p LoadRAX gives, for the instruction at \p Code.
+template <typename Emitter>
+static void emitAccess(const uint8_t *Code, Access::Kind Is, Emitter LoadRAX) {
+  constexpr unsigned RAX = 0, RCX = 1;
+  require(Translated.AccessCount < MaxAccesses);
+  emitMove(false, RAX, offsetof(ThreadState, SavedRAX));
+  emitMove(false, RCX, offsetof(ThreadState, SavedRCX));
+  LoadRAX();
+  emitMove(true, RCX, offsetof(ThreadState, PendingRoom));
+  emit({0x65, 0x48, 0x89, 0x04, 0xcd}); // mov %rax, %gs:...(,%rcx,8)
+  emitNumber(offsetof(ThreadState, PendingAddresses), 4);
+  emit({0x65, 0xc7, 0x04, 0x8d}); // movl $..., %gs:...(,%rcx,4)
+  emitNumber(offsetof(ThreadState, PendingIndices), 4);
+  emitNumber(Translated.AccessCount, 4);
+  emit({0x48, 0x8d, 0x49, 0xff}); // lea -1(%rcx), %rcx
+  emitMove(false, RCX, offsetof(ThreadState, PendingRoom));
+  emit({0xe3, 2, 0xeb, 0}); // jrcxz over a jmp
+  uint8_t *Start = Out;
+  emitCallOf(jitbenchWhenFull);
+  Start[-1] = Out - Start;
+  emitMove(true, RAX, offsetof(ThreadState, SavedRAX));
+  emitMove(true, RCX, offsetof(ThreadState, SavedRCX));
+  Access &New = Translated.Accesses[Translated.AccessCount++];
+  New.Address = reinterpret_cast<uint64_t>(Code);
+  New.Is = Is;
+}
+
+/// Loads RAX with the address of the instruction's operand.
+static void emitAddress(const uint8_t *Code, const Encoding &E) {
+  const uint8_t *Operand = Code + E.ModRM;
+  if (E.RelativeToIP) {
+    emit({0x48, 0xb8}); // movabs $..., %rax
+    emitNumber(reinterpret_cast<uint64_t>(Code) + E.Length +
+                   numberAt(Operand + 1, 4),
+               8);
+    return;
+  }
+  unsigned Mode = *Operand >> 6, Rest = E.ModRM + 1;
+  // A short displacement becomes a long one, since EVEX scales it.
+  emit({uint8_t(0x48 | E.HighRegisters), 0x8d,
+        uint8_t((Mode ? 0x80 : 0) | (*Operand & 7))});
+  if ((*Operand & 7) == 4)
+    emit({Code[Rest++]});
+  if (Rest < E.Immediate)
+    emitNumber(numberAt(Code + Rest, E.Immediate - Rest) *
+                   (Mode == 1 ? E.Scale : 1),
+               4);
+}
+
+static void emitAccesses(const uint8_t *Code, const Encoding &E) {
+  unsigned Op = E.Opcode;
+  auto Bytes = [&](Access::Kind Is, std::initializer_list<uint8_t> Load) {
+    emitAccess(Code, Is, [&] { emit(Load); });
+  };
+  if (!E.Map && oneOf(Op, 0xa4, 0xa5, 0xaa, 0xab)) {
+    Access::Kind Is = E.Repeats ? Access::Range : Access::Plain;
+    unsigned Shift = !(Op & 1) ? 0 : E.Rex & 8 ? 3 : 2;
+    if (E.Repeats) // lea (,%rcx,...), %rax
+      Bytes(Access::Length,
+            {0x48, 0x8d, 0x04, uint8_t(Shift << 6 | 0x0d), 0, 0, 0, 0});
+    if (Op < 0xaa)
+      Bytes(Is, {0x48, 0x89, 0xf0}); // mov %rsi, %rax
+    Bytes(Is, {0x48, 0x89, 0xf8});   // mov %rdi, %rax
+  } else if (!E.Map && among(Op, 0x50, 0x5f)) {
+    // lea ...(%rsp), %rax
+    Bytes(Access::Plain, {0x48, 0x8d, 0x44, 0x24, uint8_t(Op < 0x58 ? -8 : 0)});
+  } else if (isGatherOrScatter(E)) {
+    Bytes(Access::Unknown, {});
+  } else if (usesMemory(Code, E)) {
+    emitAccess(Code, isPrefetch(E) ? Access::Prefetch : Access::Plain,
+               [&] { emitAddress(Code, E); });
+  }
+}
+
 /// False if the block goes on after it.
 static bool translate(Block &Own, const uint8_t *Code) {
   Encoding E = decodeAt(Code);
   Own.Size += E.Length;
   ++Own.Instructions;
+  if (Caches)
+    emitAccesses(Code, E);
   auto Is = [&](unsigned Map, auto... Opcodes) {
     return !E.IsVector && E.Map == Map && oneOf(E.Opcode, Opcodes...);
   };
@@ -351,11 +490,7 @@ static bool translate(Block &Own, const uint8_t *Code) {
   emitCopy(Code, E, 0);
   if (Is(1, 0x05)) {
     Own.CallsSystem = true;
-    emit({0x48, 0x8d, 0x64, 0x24, 0x80, 0x48,
-          0xb9}); // lea -128(%rsp), %rsp; movabs $..., %rcx
-    emitNumber(reinterpret_cast<uint64_t>(jitbenchAfterSystemCall), 8);
-    emit({0xff, 0xd1, 0x48, 0x8d, 0xa4, 0x24, 0x80, 0, 0,
-          0}); // call *%rcx; lea 128(%rsp), %rsp
+    emitCallOf(jitbenchAfterSystemCall);
   }
   if (!Is(1, 0x05, 0x0b) && !Is(0, 0xcc, 0xf4) && Own.Size < MaxBlockBytes)
     return false;
@@ -395,7 +530,11 @@ void jitbenchResolve() {
   Own.Copies[uint16_t(Own.Wanted)] = Own.Next;
 }
 
-void startTranslating() {
+void startTranslating(bool ModelsCaches) {
+  if (ModelsCaches) {
+    Caches = map<CacheModel>(sizeof(CacheModel));
+    Translated.Accesses = map<Access>(MaxAccesses * sizeof(Access));
+  }
   Table = map<uint64_t[2]>(TableSize * sizeof(*Table));
   Translated.Blocks = map<Block>(MaxBlocks * sizeof(Block));
   addThread();
