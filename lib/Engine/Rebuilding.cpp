@@ -60,8 +60,8 @@ Expected<Recipe> trainedRecipe(const BuiltProgram &Model, RunState &Run) {
 }
 
 Error buildWithProfiles(RunState &Run) {
-  for (std::shared_ptr<BuiltProgram> &B : Run.Built) {
-    if (!B->From->How.Pgo)
+  for (std::shared_ptr<BuiltProgram> &B : Run.Compared) {
+    if (!B->From->How.Pgo || B->From->Profile)
       continue;
     BuildLog Log;
     Expected<Recipe> Trained = trainedRecipe(*B, Run);
@@ -71,7 +71,7 @@ Error buildWithProfiles(RunState &Run) {
                 : Trained.takeError();
     if (!Made)
       return Made.takeError();
-    std::ranges::replace(Run.Compared, B, Made->front());
+    std::ranges::replace(Run.Built, B, Made->front());
     B = Made->front();
   }
   return Error::success();
