@@ -27,20 +27,27 @@ def files_of(features, place, rounds):
         return rounds if name == place else 1
 
     library = f"""add_library(p src/work.cpp src/other.cpp)
-target_include_directories(p PUBLIC ${{PROJECT_SOURCE_DIR}}/include PRIVATE ${{PROJECT_BINARY_DIR}})
+target_include_directories(p PUBLIC ${{PROJECT_SOURCE_DIR}}/include
+  PRIVATE ${{PROJECT_BINARY_DIR}})
 target_compile_definitions(p PRIVATE FLAGS={at("flags")} OPTION=${{OPTION}})
 """
     if place == "generated":
         library += """add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/made.h
-  COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/made.txt ${PROJECT_BINARY_DIR}/made.h
+  COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/made.txt
+          ${PROJECT_BINARY_DIR}/made.h
   DEPENDS ${PROJECT_SOURCE_DIR}/made.txt)
 target_sources(p PRIVATE ${PROJECT_BINARY_DIR}/made.h)
 """
     if "precompiled" in features:
-        library += "target_precompile_headers(p PRIVATE ${PROJECT_SOURCE_DIR}/include/work.h)\n"
+        library += """target_precompile_headers(p PRIVATE
+  ${PROJECT_SOURCE_DIR}/include/work.h)
+"""
     if "werror" in features:
-        library += "target_compile_options(p PRIVATE -Wall -Wmissing-declarations -Werror)\n"
+        library += """target_compile_options(p PRIVATE
+  -Wall -Wmissing-declarations -Werror)
+"""
     folder = "lib/" if "subfolder" in features else ""
+    where = "__FILE__" if "file-macro" in features else '""'
     cache = {"CMAKE_CXX_FLAGS": f"-DPRESET={at('preset')}"}
     return {
         "CMakeLists.txt": f"""cmake_minimum_required(VERSION 3.21)
@@ -56,8 +63,9 @@ configure_file(config.h.in config.h)
         "made.txt": f"#define GENERATED {at('generated')}\n",
         "include/work.h": f"#pragma once\nconstexpr int Header = {at('header')};\n"
                           "void work();\nconst char *where();\n",
-        folder + "src/other.cpp": '#include "work.h"\nconst char *where() { return %s; }\n'
-                                  % ("__FILE__" if "file-macro" in features else '""'),
+        folder + "src/other.cpp": f"""#include "work.h"
+const char *where() {{ return {where}; }}
+""",
         folder + "src/work.cpp": f"""#include "work.h"
 #include "config.h"
 {'#include "made.h"' if place == "generated" else "#define GENERATED 1"}
@@ -68,7 +76,8 @@ configure_file(config.h.in config.h)
 #define TOOLCHAIN 1
 #endif
 void work() {{
-  int n = {at("source")} * Header * TEMPLATE * OPTION * PRESET * GENERATED * FLAGS * TOOLCHAIN;
+  int n = {at("source")} * Header * TEMPLATE * OPTION * PRESET
+    * GENERATED * FLAGS * TOOLCHAIN;
   for (volatile int i = 0; i < n; i = i + 1) {{}}
 }}
 """,
@@ -89,7 +98,8 @@ def enter(folder):
 
 def configure(features, place):
     run("rm", "-rf", "build")
-    words = ["cmake", "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+    words = ["cmake", "-DCMAKE_BUILD_TYPE=Release",
+             "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
              "-G", "Unix Makefiles" if "make" in features else "Ninja",
              "-DCMAKE_CXX_COMPILER=" + ("clang++" if "clang" in features else "g++")]
     words += ["--preset", "r"] if "preset" in features else ["-B", "build"]
@@ -97,7 +107,8 @@ def configure(features, place):
         words.append("-DCMAKE_UNITY_BUILD=ON")
     if "toolchain" in features:
         write({"build/toolchain.cmake": "add_compile_definitions(TOOLCHAIN=2)\n"})
-        words.append(f"-DCMAKE_TOOLCHAIN_FILE={os.environ['PWD']}/build/toolchain.cmake")
+        toolchain = os.environ["PWD"] + "/build/toolchain.cmake"
+        words.append(f"-DCMAKE_TOOLCHAIN_FILE={toolchain}")
     run(*words)
     if place == "generated":
         run("cmake", "--build", "build")
@@ -119,7 +130,8 @@ def check(top, features, place):
     write(files_of(features, place, 100))
     run("git", "init", "-q")
     run("git", "add", ".")
-    run("git", "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "first")
+    run("git", "-c", "user.name=test", "-c", "user.email=test@example.org",
+        "commit", "-m", "first")
     if "worktree" in features:
         run("git", "worktree", "add", "../topic")
         enter(top + "/topic")
