@@ -75,7 +75,8 @@ std::vector<Remark> readRemarks(StringRef Yaml, StringRef File) {
   auto Parser =
       cantFail(remarks::createRemarkParser(remarks::Format::YAML, Yaml));
   while (auto R = expectedToOptional(Parser->next()).value_or(nullptr)) {
-    std::string Message = R->getArgsAsMsg();
+    // LLVM's parser leaves YAML's doubled quotes as they are.
+    std::string Message = join(split(R->getArgsAsMsg(), "''"), "'");
     StringRef Text = Message;
     if (!R->Loc ||
         sys::path::filename(R->Loc->SourceFilePath) !=

@@ -46,19 +46,38 @@ void addProfileChanges(RunState &Run) {
           listProfileChange(P.Own->Result, P.Baseline->Result, Samples));
 }
 
+/// Timing makes few long calls, and following one takes many times as long.
+static Benchmark forExplaining(Benchmark S, Host &Where) {
+  constexpr uint64_t LongCall = 5'000'000, Budget = 100'000'000;
+  Survey &Calls = S.Calls;
+  if (Calls.Instructions < LongCall)
+    return forCounting(S, Where);
+  if (Calls.Period == 1 && !Calls.Renewed.Count)
+    Calls.Counted.Count =
+        std::min(Calls.Counted.Count, divideCeil(Budget, Calls.Instructions));
+  return S;
+}
+
 void addExplanations(RunState &Run) {
   RemarkCache Remarks;
   forEachMeasured(Run, [&](Case &C) {
-    Benchmark S = forCounting(*C.Of, *Run.Where);
-    C.Result.Counts.merge(countAllocations(S, *Run.Where));
+    Benchmark S = forExplaining(*C.Of, *Run.Where);
+    CounterValues Counts = countAllocations(S, *Run.Where);
+    // One call is no evidence for a mean, but it does show a cause.
+    bool HasMeans = S.Calls.Counted.Count;
+    if (!HasMeans && S.Calls.Instructions)
+      S.Calls.Counted = {0, 1};
     Executed Steps = countInstructions(S, *Run.Where);
-    C.Result.Counts.merge(Steps.Mix);
-    C.Result.Counts.merge(Steps.Counts);
     Profiled Sampled = profile(*C.Of, C.Known->CallWallNs, *Run.Where);
     Explanation Found = explain(S, Steps, Sampled, Run.Tools, Remarks);
     Found.Misses = modelMisses(S, *Run.Where);
-    C.Result.Counts.merge(totalsOf(Found.Misses));
-    findCause(Found, Sampled, C.Result);
+    findCause(Found, Steps, Sampled, C.Result);
+    if (HasMeans)
+      for (CounterValues Each :
+           {Counts, Steps.Mix, Steps.Counts, totalsOf(Found.Misses)})
+        C.Result.Counts.merge(Each);
+    else
+      Found.Misses = {};
     C.Result.Listings.push_back(listExplanation(Found, C.Result));
   });
 }

@@ -35,9 +35,10 @@ static double shareOfAllocation(const Profiled &Sampled) {
   return Share;
 }
 
-void findCause(Explanation &Found, const Profiled &Sampled,
-               const BenchmarkResult &Result) {
-  constexpr double Large = 0.3, Most = 0.6, Agreement = 1.3, FullSpeed = 2;
+void findCause(Explanation &Found, const Executed &Steps,
+               const Profiled &Sampled, const BenchmarkResult &Result) {
+  constexpr double Some = 0.25, Large = 0.3, Most = 0.6, Agreement = 1.3,
+                   FullSpeed = 2;
   const double Cycles = Result.Cycles;
   if (Sampled.Lines.empty() || Result.warned(WarningKind::NoWork))
     return;
@@ -58,11 +59,12 @@ void findCause(Explanation &Found, const Profiled &Sampled,
          Caches = lostToCaches(Found.Misses.All);
   bool LoopExplains =
       Agreement * Predicted >= Cycles && Predicted <= Agreement * Cycles;
-  auto Instructions =
-      Result.Counts.find({CounterOrigin::Steps, "instructions"});
-  bool IsBusy = Instructions != Result.Counts.end() &&
+  auto Instructions = Steps.Counts.find({CounterOrigin::Steps, "instructions"});
+  bool IsBusy = Instructions != Steps.Counts.end() &&
                 Instructions->second >= FullSpeed * Cycles;
 
+  auto Caller = find_if(Sampled.Lines,
+                        [](const ProfileLine &L) { return !L.Callee.empty(); });
   double InCalls = 0;
   for (const ProfileLine &L : Sampled.Lines)
     InCalls += L.Callee.empty() ? 0 : L.Share;
@@ -71,10 +73,7 @@ void findCause(Explanation &Found, const Profiled &Sampled,
     Found.Why = Cause::Waiting;
   } else if (shareOfAllocation(Sampled) >= Large) {
     Found.Why = Cause::Allocation;
-    if (auto Caller =
-            find_if(Sampled.Lines,
-                    [](const ProfileLine &L) { return !L.Callee.empty(); });
-        Caller != Sampled.Lines.end())
+    if (Caller != Sampled.Lines.end())
       Found.Place = fileAndLine(*Caller);
   } else if (!LoopExplains && !IsBusy &&
              std::max(Branches, Caches) > Large * Cycles) {
@@ -83,14 +82,18 @@ void findCause(Explanation &Found, const Profiled &Sampled,
     else
       Blame(Cause::Caches, lostToCaches);
   } else if (Hot && Hot->By != LoopLimit::Throughput &&
-             Predicted >= Most * Cycles && Most * Predicted <= Cycles) {
+             Predicted >= Most * Cycles &&
+             // The model's latencies may be too long, but an idle processor
+             // bears it out.
+             (Most * Predicted <= Cycles || !IsBusy)) {
     Found.Why = Hot->By == LoopLimit::Chain ? Cause::Chain : Cause::Divider;
     Found.Culprit = Hot->Culprit;
   } else if (LoopExplains || IsBusy) {
     Found.Why = Cause::Throughput;
-  } else if (InCalls >= Most && !Hottest.Callee.empty()) {
+  } else if (InCalls >= Some) {
     Found.Why = Cause::Library;
-    Found.Culprit = Hottest.Callee;
+    Found.Place = fileAndLine(*Caller);
+    Found.Culprit = Caller->Callee;
   }
 }
 

@@ -66,8 +66,8 @@ Explanation explain(const Benchmark &S, const Executed &Steps,
                     const Profiled &Sampled, const Builder &Tools,
                     RemarkCache &Remarks);
 /// Sets the cause of \p Found, from all else in it. \p Result has its counts.
-void findCause(Explanation &Found, const Profiled &Sampled,
-               const BenchmarkResult &Result);
+void findCause(Explanation &Found, const Executed &Steps,
+               const Profiled &Sampled, const BenchmarkResult &Result);
 
 /// Makes some calls in a program that records a profile for its compiler, and
 /// gives that. It is empty if they fail.

@@ -56,6 +56,8 @@ struct Survey {
   CallRange Counted;
   /// Whether those all execute the same.
   bool Level = false;
+  /// Those of an early call, which tell how long it takes to follow one.
+  uint64_t Instructions = 0;
   /// Whether a longer survey would find no more, or there is none.
   bool Complete = false;
   /// Unless zero, the program's memory was still changing after so many

@@ -243,6 +243,7 @@ Survey Surveyor::run() {
     giveUp();
     return Plan;
   }
+  Plan.Instructions = Seen.Last.Taken.AllInstructions;
   if (uint64_t Bytes = Seen.end().UnwrittenBytes; Bytes >= MuchUnwritten)
     Plan.Warnings.push_back(warning({msg::ReadsUnwritten, formatSize(Bytes)}));
 

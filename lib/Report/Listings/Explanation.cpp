@@ -56,7 +56,8 @@ static std::string describeMisses(const ModelledMisses &Found) {
   using Figures = ModelledMisses::Figures;
   auto Describe = [&](const Figures &F) {
     auto Count = [](double Value) {
-      return formatPerCall(Value < 100 ? Value : std::round(Value));
+      return formatPerCall(Value < 100 ? std::round(Value * 100) / 100
+                                       : std::round(Value));
     };
     return (Found.OfCaches ? "L1 " + Count(F.Cache[0]) + ", last level " +
                                  Count(F.Cache[1])
