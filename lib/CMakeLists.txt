@@ -160,6 +160,7 @@ endfunction()
 share_files(${PROJECT_SOURCE_DIR}/include/jitbench/Gbench include)
 share_files(${PROJECT_SOURCE_DIR}/include/jitbench/ABI gbench/jitbench/ABI)
 share_files(${CMAKE_CURRENT_SOURCE_DIR}/Gbench gbench)
+share_files(${PROJECT_SOURCE_DIR}/include/jitbench/Adapters adapters)
 foreach(header benchmark_api counter export macros managers registration reporter
     state statistics sysinfo types utils)
   file(CONFIGURE OUTPUT ${share}/include/benchmark/${header}.h

@@ -79,6 +79,8 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
     Job.AllowsParts = R.Sources.size() == 1 && !R.Within && !Asked.InOneProgram;
     Job.SurveyOnly = !Asked.Sweeps.empty();
     Job.KeepIR = R.KeepIR;
+    Job.TakesOver = File.Kind == Language::Cxx && Asked.Functions.empty() &&
+                    Asked.InProgram.empty() && Asked.Expressions.empty();
     for (const Sweep &S : Asked.Sweeps) {
       Job.SetNames.push_back(S.Name);
       append_range(Job.SetValues, S.Values);
@@ -93,6 +95,7 @@ jobsFor(const Recipe &R, const Selection &Asked, const Builder &Tools) {
               [](StringRef Name) { return Name != "main"; });
     }
   }
+  separateImplementations(Jobs, Tools);
   return Jobs;
 }
 
@@ -156,6 +159,7 @@ static Error compileWithFallback(const Programs &All, const Builder &Tools,
     if (!B->Jobs.front().MayMakeUp && B->Jobs.front().Functions.empty() &&
         all_of(B->Units, [](const Unit &U) {
           return U.Benchmarks.empty() &&
+                 none_of(U.Libraries, std::mem_fn(&UsedLibrary::HasLoops)) &&
                  !StringRef(U.Object).contains("RegisterBenchmarkInternal");
         })) {
       for (CompileJob &Job : B->Jobs)

@@ -11,13 +11,6 @@ using namespace llvm;
 
 namespace jitbench {
 
-bool BuiltProgram::usesGoogleBenchmark() const {
-  return any_of(Imports.keys(), [](StringRef Name) {
-    return Name.starts_with(
-        "_ZN9benchmark8internal25RegisterBenchmarkInternal");
-  });
-}
-
 /// Whether the program names a library function through which a call can change
 /// while the program's own memory does not.
 static bool readsOutside(const BuiltProgram &B) {
@@ -28,34 +21,6 @@ static bool readsOutside(const BuiltProgram &B) {
   return any_of(B.Imports.keys(), [](StringRef Name) {
     return !Name.contains("runtime_error") && Outside.match(Name);
   });
-}
-
-/// Google Benchmark's API passes strings and vectors, so the ready-made archive
-/// serves only the built-in compiler's libstdc++, with its default ABI. Gives
-/// nothing where it does.
-static Expected<std::string> compileRuntime(const BuiltProgram &B,
-                                            const Flags &Given,
-                                            const Builder &Tools) {
-  std::string Share = Tools.Prefix + "/share/jitbench";
-  CompileJob Job{.Path = "<google benchmark>", .Text = "#include \"All.h\"\n"};
-  for (StringRef Flag : Given)
-    if (Flag == "-stdlib=libc++" || Flag.starts_with("-D_LIBCPP_ABI") ||
-        Flag == "-D_GLIBCXX_DEBUG" || Flag == "-D_GLIBCXX_DEBUG=1" ||
-        Flag == "-D_GLIBCXX_USE_CXX11_ABI=0")
-      Job.Flags.push_back(Flag.str());
-  if (const CompileJob &First = B.Jobs.front();
-      !First.Compiler.empty() &&
-      standardLibraryOf(First) != B.Units.front().StandardLibrary)
-    Job.Compiler = First.Compiler;
-  if (Job.Flags.empty() && Job.Compiler.empty())
-    return "";
-  Job.IsLibrary = true;
-  append_range(Job.Flags, Flags{"-O2", "-std=c++20", "-I" + Share + "/include",
-                                "-I" + Share + "/gbench"});
-  Unit Compiled = compileAll(Job, Tools.Store, Tools.Interrupted).front();
-  if (Compiled.Failed)
-    return createStringError(Compiled.Diagnostics);
-  return Compiled.Object;
 }
 
 unsigned BuiltProgram::objectOf(unsigned Index,
@@ -71,21 +36,8 @@ Expected<const Flags &> Linker::lineFor(BuiltProgram &B, const Flags &More) {
   Flags Given = B.From->Linking;
   append_range(Given, concat<const std::string>(B.From->How.Own, More));
   Given = B.From->complete(Given);
-  if (any_of(B.Imports.keys(), [](StringRef Name) {
-        return Name.starts_with("_ZN9benchmark");
-      })) {
-    if (Error E = compileRuntime(B, Given, Tools).moveInto(B.Runtime))
-      return E;
-    // Nothing refers to the main that it has for files without one.
-    if (B.Runtime.empty())
-      Given.insert(Given.begin(),
-                   {"-Wl,--whole-archive",
-                    Tools.Prefix + "/libexec/jitbench/libjitbenchGbench.a",
-                    "-Wl,--no-whole-archive"});
-  }
-  erase_if(Given, [](StringRef Word) {
-    return Word == "-lbenchmark" || Word == "-lbenchmark_main";
-  });
+  if (Error E = addLibraries(B, Given))
+    return E;
 
   Flags Key = Given;
   Key.push_back(B.From->How.Compiler);
@@ -111,8 +63,8 @@ Expected<Program> Linker::resolve(BuiltProgram &B, const Flags &More) {
   Expected<const Flags &> Line = lineFor(B, More);
   if (!Line)
     return Line.takeError();
-  if (!B.Runtime.empty())
-    Objects.emplace_back(B.Runtime, "<google benchmark>");
+  for (const auto &[Name, Object] : B.Runtimes)
+    Objects.emplace_back(Object, Name);
   return resolveProgram(Objects, *Line);
 }
 

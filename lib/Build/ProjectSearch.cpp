@@ -365,7 +365,7 @@ Expected<std::string> Search::explain(const Wanted &W) {
 Expected<std::string> Search::run() {
   static const Regex OfLinker(
       "^(_GLOBAL_OFFSET_TABLE_|_TLS_MODULE_BASE_|__dso_handle|__tls_get_addr|"
-      "jitbenchHost|"
+      "jitbench(Host|Order)|"
       "__(start|stop)_.*|__(init|fini)_array_.*|__executable_start|__bss_start|"
       "_?(etext|edata|end))$");
   bool HasTarget = !B.From->Target.empty();

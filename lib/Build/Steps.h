@@ -19,6 +19,11 @@ llvm::Expected<Programs> expandSurveys(const Programs &Surveys,
 llvm::Expected<CompileJob> jobFor(const Recipe &R, const Source &File,
                                   const Flags &Common, const Builder &Tools);
 
+/// Keeps sources from holding the implementation of Catch2, doctest or
+/// nanobench, which the Linker then compiles by itself.
+void separateImplementations(llvm::MutableArrayRef<CompileJob> Jobs,
+                             const Builder &Tools);
+
 /// Chooses what programs' objects are linked with.
 class Linker {
 public:
@@ -35,10 +40,15 @@ public:
 
 private:
   llvm::Expected<const Flags &> lineFor(BuiltProgram &B, const Flags &More);
+  /// Fills in Runtimes, and adds to \p Line what needs no compiling.
+  llvm::Error addLibraries(BuiltProgram &B, Flags &Line);
   llvm::Error optimize(BuiltProgram &B);
 
   const Builder &Tools;
   std::map<Flags, Flags> LinkLines;
+  /// The last that were compiled.
+  std::vector<CompileJob> LibraryJobs;
+  std::vector<Unit> LibraryUnits;
 };
 
 /// Tries a source again with the standard headers that it lacks, and says if it

@@ -15,6 +15,13 @@ void completeEntries(RunState &Run) {
     if (!Asked.TimeUnit.empty())
       C.Result.TimeUnit = Asked.TimeUnit;
     C.Of->Entered->complete(*C.Of, *Run.Where, C.Result);
+    // Calls that do different amounts have no verdict, but a speed for a unit.
+    if (const Case *First = relativeOf(C, Run.Cases);
+        First && First->measured() && C.measured() && C.Result.TimeNs &&
+        First->Of->ownLoop()->Units != C.Of->ownLoop()->Units)
+      C.Result.Counters["relative %"] =
+          100 * First->Result.TimeNs / First->Of->ownLoop()->Units /
+          (C.Result.TimeNs / C.Of->ownLoop()->Units);
   }
   Run.Results.Contexts.front().Custom = Asked.Context;
   Run.Cases.back().Of->Entered->describeProgram(Run.Results);

@@ -135,7 +135,24 @@ Error pairWithBaselines(RunState &Run) {
   return plannerFor(Run).pairWithBaseline();
 }
 
-Error planComparisons(RunState &Run) { return plannerFor(Run).finish(); }
+Case *relativeOf(const Case &C, MutableArrayRef<Case> All) {
+  const OwnLoop *Own = C.Of->ownLoop();
+  auto *Found = find_if(All, [&](const Case &Other) {
+    return Own && Own->RelativeTo && Other.Of->From == C.Of->From &&
+           Other.Of->ownLoop()->Start == Own->RelativeTo;
+  });
+  return Found == All.end() ? nullptr : Found;
+}
+
+Error planComparisons(RunState &Run) {
+  // What the request compares goes before what the program would have.
+  if (!Run.Asked.Comparing.compares())
+    for (Case &C : Run.Cases)
+      if (Case *First = relativeOf(C, Run.Cases);
+          First && First->Of->ownLoop()->Units == C.Of->ownLoop()->Units)
+        Run.Planned.Pairs.push_back({.Own = &C, .Baseline = First});
+  return plannerFor(Run).finish();
+}
 
 /// Where what is timed may not be what the user meant.
 void noteSurprises(RunState &Run) {

@@ -87,18 +87,15 @@ static Error checkFound(const BuiltProgram &B, ArrayRef<Benchmark> Found,
                 [&](const Benchmark &S) { return S.Found.Name == Name; }))
       return failAs<NoBenchmark>("--function: there is no function '" + Name +
                                  "' that can be timed" + passedOver(B));
+  if (Found.empty() && B.hasAdaptedLoops())
+    return failAs<NoBenchmark>(B.Jobs.front().Path +
+                               " ran to its end, and came to no benchmark");
   if (Found.empty())
     return failAs<NoBenchmark>(
         "no benchmark in " + B.Jobs.front().Path + passedOver(B) +
         "\nnote: a benchmark is a function that can be called with no "
         "arguments and that nothing else uses, such as 'int square(int x = 42) "
-        "{ return x * x; }'" +
-        (frameworkOf(B.Jobs.front().Text).empty()
-             ? ""
-             : "\nnote: this file is written for " +
-                   frameworkOf(B.Jobs.front().Text) +
-                   "; give the body of each of its benchmarks a function of "
-                   "its own, or name one that they call with --function"));
+        "{ return x * x; }'");
   return Error::success();
 }
 

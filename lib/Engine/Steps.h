@@ -16,6 +16,8 @@ llvm::Error select(RunState &Run);
 void setIdenticalAside(RunState &Run);
 llvm::Error linkPrograms(RunState &Run);
 llvm::Error pairWithBaselines(RunState &Run);
+/// The one that its own program would have compared it with, if any.
+Case *relativeOf(const Case &C, llvm::MutableArrayRef<Case> All);
 llvm::Error planComparisons(RunState &Run);
 void noteSurprises(RunState &Run);
 

@@ -23,9 +23,10 @@ JITBENCH_FIELDS(FoundBenchmark, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P,
                 Q, R, S, T, U, V, W)
 JITBENCH_FIELDS(PassedOver, A, B, C, D, E)
 JITBENCH_FIELDS(Settable, A, B, C, D, E, F, G, H, I, J)
-JITBENCH_FIELDS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
+JITBENCH_FIELDS(UsedLibrary, A, B, C, D)
+JITBENCH_FIELDS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P)
 JITBENCH_FIELDS(CompileJob, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q,
-                R, S, T, U, V, W, X, Y, Z, AA, AB, AC, AD, AE, AF)
+                R, S, T, U, V, W, X, Y, Z, AA, AB, AC, AD, AE, AF, AG)
 
 namespace values {
 /// A compilation leaves it empty.

@@ -116,12 +116,15 @@ IterationCount LoopServer::grant(IterationCount Step) {
     LoopNs += nowNs() - GrantedNs;
   // Set-up that comes with every batch has to count against the time limit.
   else if (!Fixed)
-    SetUpNs += nowNs() - InvokedNs;
+    SetUpNs += LeadNs = nowNs() - InvokedNs;
   collect();
 
   IterationCount Room = States[0].max_iterations - States[0].Granted;
-  if (Room <= 0 || (!awaitBatch() && !Fixed))
+  // A loop that ends has made all its passes.
+  if (Room <= 0 || (!awaitBatch() && !Fixed && !Host.Wanted.BoundLoops))
     return 0;
+  if (Finishing && Host.Shared->Dropped)
+    std::_Exit(0);
   IterationCount Count = Finishing ? Room : std::min(Room, Wanted - Done);
   GrantedNs = nowNs();
   return (Count + Step - 1) / Step * Step;
@@ -225,12 +228,13 @@ void LoopServer::publish() const {
 }
 
 void LoopServer::serve() {
-  // Bounded loops are made long enough to last about as long as a measurement.
-  constexpr double AimNs = 1e9;
+  // The last bounded loop has to run to its end, and each has its set-up.
+  constexpr double LeastNs = 20e6, MostNs = 1e9, OverSetUp = 10;
   IterationCount Fixed = Served.Family->Chosen.Iterations;
   IterationCount Budget = Host.Wanted.BoundLoops ? 1 : Endless;
   while (!Abandoned && awaitBatch()) {
     invoke(Fixed ? Fixed : Budget);
+    double AimNs = std::clamp(OverSetUp * LeadNs, LeastNs, MostNs);
     Budget = static_cast<IterationCount>(std::clamp<double>(
         AimNs * static_cast<double>(Collected) / (LoopNs + 1), 1, Endless));
   }

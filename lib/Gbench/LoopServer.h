@@ -47,13 +47,10 @@ private:
   double SetUpNs = 0;
   /// Within this call of the function.
   benchmark::IterationCount Collected = 0;
-  double InvokedNs = 0, GrantedNs = 0, LoopNs = 0;
+  double InvokedNs = 0, LeadNs = 0, GrantedNs = 0, LoopNs = 0;
 };
 
-template <size_t Size>
-void copyText(char (&To)[Size], const std::string &From) {
-  To[From.copy(To, Size - 1)] = '\0';
-}
+using hosted::copyText;
 
 } // namespace jitbench
 

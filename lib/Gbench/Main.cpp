@@ -25,10 +25,11 @@ static void describe(const Instance &Listed, hosted::Description &Out) {
          .AggregatesOnly = C.AggregatesOnly,
          .HasStatistics = !C.Aggregates.empty(),
          .Entry = reinterpret_cast<uint64_t>(Listed.Family->entry())};
-  copyText(Out.Complexity, CurveNames[C.Complexity]);
+  copyText(Out.Complexity, std::string(CurveNames[C.Complexity]));
   copyText(Out.Name, Listed.Name);
-  copyText(Out.File, C.File);
-  copyText(Out.TimeUnit, GetTimeUnitString(Listed.Family->GetTimeUnit()));
+  copyText(Out.File, std::string(C.File));
+  copyText(Out.TimeUnit,
+           std::string(GetTimeUnitString(Listed.Family->GetTimeUnit())));
 }
 
 static hosted::Remarks Said;

@@ -38,7 +38,7 @@ static double shareOfAllocation(const Profiled &Sampled) {
 void findCause(Explanation &Found, const Executed &Steps,
                const Profiled &Sampled, const BenchmarkResult &Result) {
   constexpr double Some = 0.25, Large = 0.3, Most = 0.6, Agreement = 1.3,
-                   FullSpeed = 2;
+                   FullSpeed = 2, MemoryWait = 300;
   const double Cycles = Result.Cycles;
   if (Sampled.Lines.empty() || Result.warned(WarningKind::NoWork))
     return;
@@ -82,14 +82,16 @@ void findCause(Explanation &Found, const Executed &Steps,
     else
       Blame(Cause::Caches, lostToCaches);
   } else if (Hot && Hot->By != LoopLimit::Throughput &&
-             Predicted >= Most * Cycles &&
-             // The model's latencies may be too long, but an idle processor
-             // bears it out.
-             (Most * Predicted <= Cycles || !IsBusy)) {
+             Predicted >= Most * Cycles && Most * Predicted <= Cycles) {
     Found.Why = Hot->By == LoopLimit::Chain ? Cause::Chain : Cause::Divider;
     Found.Culprit = Hot->Culprit;
   } else if (LoopExplains || IsBusy) {
     Found.Why = Cause::Throughput;
+  } else if (MemoryWait *
+                 (Found.Misses.All.Cache[1] - Found.Misses.All.InOrder[1]) >
+             Most * Cycles) {
+    // Nothing else accounts for the time, so those misses do not overlap.
+    Blame(Cause::Caches, lostToCaches);
   } else if (InCalls >= Some) {
     Found.Why = Cause::Library;
     Found.Place = fileAndLine(*Caller);

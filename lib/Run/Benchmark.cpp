@@ -34,6 +34,8 @@ listBenchmarks(const BuiltProgram &B, const Selection &Asked, Host &Where) {
     return listInProgram(B, Asked);
   if (B.usesGoogleBenchmark())
     return listRegistered(B, Asked, Where);
+  if (B.hasAdaptedLoops())
+    return listAdapted(B, Asked, Where);
   return listHarnessed(B, Asked);
 }
 

@@ -16,6 +16,7 @@ target_link_options(jitbench-executor PRIVATE
   LINKER:--export-dynamic-symbol=_dl_find_object
   LINKER:--export-dynamic-symbol=dl_iterate_phdr
   LINKER:--export-dynamic-symbol=jitbenchHost
+  LINKER:--export-dynamic-symbol=jitbenchOrder
   LINKER:--export-dynamic-symbol=__jit_debug_*)
 set_target_properties(jitbench-executor PROPERTIES UNITY_BUILD OFF
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/jitbench)

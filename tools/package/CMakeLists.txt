@@ -22,6 +22,7 @@ install(FILES ${headers}/timeit.h DESTINATION include/jitbench)
 install(DIRECTORY ${headers}/ABI ${headers}/Core ${headers}/Stats ${headers}/Measure
   DESTINATION include/jitbench)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/jitbench/include
+  ${PROJECT_BINARY_DIR}/share/jitbench/adapters
   ${PROJECT_BINARY_DIR}/share/jitbench/gbench DESTINATION share/jitbench)
 install(FILES ../lit/jitbench_lit.py DESTINATION share/jitbench/lit)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/jitbench.1 DESTINATION share/man/man1)

@@ -1,5 +1,5 @@
-// What the executor offers to a program that brings its own loops, as Google
-// Benchmark files do.
+// What the executor offers to a program that brings its own loops, as those of
+// Google Benchmark, Catch2 and nanobench do.
 
 #ifndef JITBENCH_ABI_HOSTED_H
 #define JITBENCH_ABI_HOSTED_H
@@ -20,6 +20,8 @@ struct Order {
   bool BoundLoops = false;
   /// Time nothing, but apply its own statistics to a Series in each batch.
   bool Aggregates = false;
+  /// The only one to run, where benchmarks are in test cases.
+  uint64_t TestCase = 0;
 };
 
 struct Description {
@@ -38,6 +40,35 @@ struct Description {
   char Complexity[8];
   /// The function that holds its loop.
   uint64_t Entry;
+};
+
+/// What a test case has come to, while its loops are listed.
+struct Step {
+  enum { TestCase, Loop, PassEnd, Exit } Is = Exit;
+  /// At the end of a pass, this is the first failure in it.
+  char Name[1024] = "";
+  char File[1024] = "";
+  unsigned Line = 0;
+  bool Hidden = false;
+
+  /// A failure has ended the pass early.
+  bool Stopped = false;
+  /// Equal for passes through the same sections.
+  uint64_t Route = 0;
+
+  /// Addresses in the function that starts a loop, and in the one that has it.
+  uint64_t Site = 0, Entry = 0;
+  /// Its sections and its title, each with a slash after it.
+  char Within[1024] = "";
+  bool InTestCase = false;
+  char Library[16] = "";
+  /// The calls between two set-ups; zero if that is open.
+  uint64_t Iterations = 0;
+  /// A call does so many of Unit.
+  char Unit[64] = "";
+  double Units = 1, Size = 0;
+  /// The index of the loop that it is to be compared with, if that is earlier.
+  uint64_t RelativeTo = UINT64_MAX;
 };
 
 struct Counter {
@@ -86,6 +117,9 @@ struct Exchange {
   Series Aggregated;
 
   Description Described;
+  Step Listed;
+  /// Nobody will read how it ends, so it need not run on after its last batch.
+  bool Dropped;
   Outcome Ended;
 };
 
@@ -101,8 +135,15 @@ struct Host {
   double (*EndSection)();
 };
 
+template <typename Text, unsigned Size>
+void copyText(char (&To)[Size], const Text &From) {
+  To[From.copy(To, Size - 1)] = '\0';
+}
+
 } // namespace jitbench::hosted
 
+/// The process may fork here, so that all that came before is done only once.
 extern "C" void jitbenchHost(jitbench::hosted::Host *Offer);
+extern "C" void jitbenchOrder(jitbench::hosted::Order *Wanted);
 
 #endif

@@ -20,8 +20,8 @@ struct BuiltProgram {
   /// Unless they are optimized at link time, they are its first objects.
   std::vector<CompileJob> Jobs;
   std::vector<Unit> Units;
-  /// Google Benchmark's API, where it has to be compiled for this program.
-  std::string Runtime;
+  /// The benchmarking libraries that were compiled for it: names and objects.
+  std::vector<std::pair<std::string, std::string>> Runtimes;
   Program Linked;
   std::optional<MachineCode> Code;
   /// Every symbol that a source takes from elsewhere.
@@ -51,6 +51,8 @@ struct BuiltProgram {
     return B.Part ? *OtherParts[B.Part - 1] : *this;
   }
   bool usesGoogleBenchmark() const;
+  /// Whether loops of Catch2 or nanobench have been taken over.
+  bool hasAdaptedLoops() const;
   /// The linked object that holds \p Symbol of source \p Index.
   unsigned objectOf(unsigned Index, const std::string &Symbol) const;
 };

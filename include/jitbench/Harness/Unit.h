@@ -71,6 +71,8 @@ struct CompileJob {
   std::vector<std::string> Sampled;
   /// The name of the functions that get probes, if any.
   std::string Probed;
+  /// The loops of Catch2 and nanobench are the benchmarks, if it has any.
+  bool TakesOver = false;
 
   bool operator==(const CompileJob &) const = default;
 };
@@ -168,6 +170,19 @@ struct Settable {
   std::vector<std::string> BareWords;
 };
 
+/// A library for tests or benchmarks that a source includes.
+struct UsedLibrary {
+  enum Kind : int { Catch2, Doctest, Nanobench } Which = Catch2;
+  std::string Header;
+  /// The user's macros that configure it, as they follow "#define".
+  std::vector<std::string> Settings;
+  /// Whether the source seems to time something with it.
+  bool HasLoops = false;
+};
+constexpr auto namesOf(UsedLibrary::Kind) {
+  return words("Catch2", "doctest", "nanobench");
+}
+
 struct Unit {
   bool Failed = false;
   /// What the compiler printed.
@@ -195,6 +210,8 @@ struct Unit {
   std::vector<std::string> OtherParts;
   /// The benchmarks that it has where no function is named.
   std::vector<std::string> Usual;
+  /// With CompileJob::TakesOver.
+  std::vector<UsedLibrary> Libraries;
 };
 
 } // namespace jitbench

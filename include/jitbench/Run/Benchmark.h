@@ -21,6 +21,15 @@ struct OwnLoop {
   unsigned Threads = 1, Repetitions = 0;
   uint64_t Iterations = 0;
   bool ManualTime = false;
+  /// Each sample is the only run of its function in a process.
+  bool RunsOnce = false;
+  /// Benchmarks that have the same one can be forked from one process, which
+  /// has done their set-up.
+  std::optional<uint64_t> Start = 0;
+  /// The Start of the one that its program compares it with, for each unit of
+  /// which a call does so many.
+  std::optional<uint64_t> RelativeTo;
+  double Units = 1;
 };
 
 /// Each way of entering a benchmark is a file in Run/Entries.
@@ -134,13 +143,11 @@ std::vector<Benchmark> listHarnessed(const BuiltProgram &B,
                                      const Selection &Asked);
 llvm::Expected<std::vector<Benchmark>>
 listRegistered(const BuiltProgram &B, const Selection &Asked, Host &Where);
+llvm::Expected<std::vector<Benchmark>>
+listAdapted(const BuiltProgram &B, const Selection &Asked, Host &Where);
 
 llvm::Expected<std::vector<Benchmark>> listInProgram(const BuiltProgram &B,
                                                      const Selection &Asked);
-
-/// The benchmarking library that \p Source is written for, if jitbench does not
-/// run that library's benchmarks.
-std::string frameworkOf(llvm::StringRef Source);
 
 } // namespace jitbench
 

@@ -103,6 +103,12 @@ bool addVariable(const clang::VarDecl &V, const std::string &Locator,
 Pieces registersFor(clang::QualType Type, const clang::FunctionDecl &User,
                     unsigned Most);
 
+std::vector<UsedLibrary> findLibraries(clang::Preprocessor &PP,
+                                       const TokenLog &Tokens);
+/// What, at the end of a source, leaves the running of its BENCHMARKs to
+/// jitbench's adapter. Empty where it has no Catch2 that allows for that.
+std::string takeOverCatch2(clang::ASTContext &AST);
+
 } // namespace jitbench
 
 #endif

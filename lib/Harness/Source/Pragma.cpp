@@ -248,6 +248,16 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
        Tokens.mentions("RegisterBenchmark")))
     return;
 
+  std::string TakeOver;
+  if (Job.TakesOver) {
+    Result.Libraries = findLibraries(PP, Tokens);
+    TakeOver = takeOverCatch2(AST);
+  }
+  if (llvm::any_of(Result.Libraries, std::mem_fn(&UsedLibrary::HasLoops))) {
+    Harness.Text = TakeOver;
+    return Compiles ? parseNext(Harness.Text, Last.getLocation()) : void();
+  }
+
   // A static benchmark that this run leaves out is not "unused".
   Discovery Found = discover(AST, {}, Job.MayMakeUp);
   for (const Candidate &C : Found.Benchmarks) {
@@ -264,7 +274,8 @@ void HarnessPragma::HandlePragma(Preprocessor &PP, PragmaIntroducer,
   std::vector<Signature> Signatures = describeBenchmarks(Found, Shapes);
   std::vector<Variable> Variables = describeVariables(Found, Shapes);
   keepOnePart(Signatures);
-  Harness.Text = writeHarness(Signatures, Variables, Shapes.Classes, Job.Kind);
+  Harness.Text =
+      writeHarness(Signatures, Variables, Shapes.Classes, Job.Kind) + TakeOver;
   // One that cannot be made up can still be set.
   for (const Candidate &C : Found.Benchmarks)
     for (const ParmVarDecl *P : C.Function->parameters())

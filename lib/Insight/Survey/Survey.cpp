@@ -294,6 +294,11 @@ Survey Surveyor::run() {
 Survey surveyCalls(const Benchmark &S, SurveyLength Length, Host &Where) {
   if (!S.InProgram.empty())
     return surveyProgram(S, Where);
+  if (const OwnLoop *Own = S.ownLoop(); Own && Own->RunsOnce)
+    return {.Made = true,
+            .Renewed = {0, Own->Iterations},
+            .Counted = {0, Own->Iterations},
+            .Complete = true};
   // Such a loop has chosen the calls in a sample, or reports its own times.
   bool OwnSamples = S.ownLoop() && Length == SurveyLength::Usual &&
                     (S.ownLoop()->Iterations || S.ownLoop()->ManualTime);

@@ -1,8 +1,7 @@
 // Benchmarks that a program registers through Google Benchmark's API.
 
+#include "Hosted.h"
 #include "jitbench/Report/Wording/Messages.h"
-#include "jitbench/Run/Host.h"
-#include "jitbench/Support/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
 
@@ -35,29 +34,15 @@ static std::vector<std::string> textsIn(const char (&List)[Size]) {
 }
 
 namespace {
-struct GoogleEntry : Entry {
+struct GoogleEntry : HostedEntry {
   GoogleEntry(hosted::Order Order, const hosted::Description &D = {},
               const hosted::Remarks &Said = {})
-      : Order(Order), Described(D),
-        Own{"Google Benchmark", D.Threads, D.Repetitions, D.Iterations,
-            D.ManualTime},
-        Context(textsIn(Said.Context)), Unused(textsIn(Said.Unused)) {}
+      : HostedEntry(Order,
+                    {"Google Benchmark", D.Threads, D.Repetitions, D.Iterations,
+                     D.ManualTime, /*RunsOnce=*/D.Iterations != 0}),
+        Described(D), Context(textsIn(Said.Context)),
+        Unused(textsIn(Said.Unused)) {}
 
-  const OwnLoop *ownLoop() const override { return &Own; }
-  CodeRef timedCode(const Benchmark &S) const override {
-    return {S.Object, S.Found.Symbol};
-  }
-  uint64_t fingerprint(const Benchmark &S) const override {
-    std::vector<CodeRef> Roots;
-    for (unsigned Object = 0; Object < S.From->Linked.Objects.size(); ++Object)
-      Roots.push_back({Object, "main"});
-    return S.fingerprintFrom(Roots) + Order.Index;
-  }
-  protocol::Entries
-  locate(const Benchmark &,
-         function_ref<uint64_t(const CodeRef &)>) const override {
-    return {.Hosted = Order};
-  }
   void describe(const Benchmark &S, BenchmarkResult &Result) const override {
     Result.CodeBytes = S.functionBytes();
     Result.TimeUnit = textIn(Described.TimeUnit);
@@ -77,9 +62,7 @@ struct GoogleEntry : Entry {
       Results.note({msg::NeverCalled, join(Unused, " or ")});
   }
 
-  hosted::Order Order;
   hosted::Description Described;
-  OwnLoop Own;
   std::vector<std::string> Context, Unused;
 };
 } // namespace
@@ -163,22 +146,6 @@ void GoogleEntry::complete(const Benchmark &S, Host &Where,
       computeStatistics(*Where.start(Aggregating, {}), Result.Repetitions);
 }
 
-static Error checkRegime(const RegimeOptions &Asked) {
-  const std::tuple<bool, StringRef, StringRef> Refused[] = {
-      {Asked.Cold, "--cold", "time an ordinary function"},
-      {Asked.Percentiles, "--percentiles", "time an ordinary function"},
-      {!Asked.Threads.empty(), "--threads", "use Threads()"},
-      {!Asked.Bytes.empty(), "--bytes", "use SetBytesProcessed"},
-      {!Asked.Items.empty(), "--items", "use SetItemsProcessed"}};
-  for (auto [Given, Option, Remedy] : Refused)
-    if (Given)
-      return createStringError(Option +
-                               " does not apply to a Google Benchmark file, "
-                               "whose loops are its own; " +
-                               Remedy);
-  return Error::success();
-}
-
 static void takeDescription(Benchmark &S, Process &Lister,
                             hosted::Order Order) {
   const hosted::Description &D = Lister.exchange().Described;
@@ -188,34 +155,14 @@ static void takeDescription(Benchmark &S, Process &Lister,
   S.Id.Arguments = Name.substr(S.Id.Function.size());
   S.Found.Where = D.Line ? Location{textIn(D.File), D.Line}
                          : Location{S.source().Path.str()};
-  if (std::optional<PlacedFunction> Body = Lister.functionAt(D.Entry);
-      Body && (S.From->LinkTime || Body->Code.Object < S.From->Units.size())) {
-    S.Object = Body->Code.Object;
-    S.Source = S.From->LinkTime ? 0 : S.Object;
-    S.Found.Symbol = Body->Code.Symbol;
-  }
+  placeLoop(S, Lister, D.Entry);
 }
 
 /// Runs the program as far as RunSpecifiedBenchmarks, and asks it.
 Expected<std::vector<Benchmark>>
 listRegistered(const BuiltProgram &B, const Selection &Asked, Host &Where) {
-  if (Asked.Brief)
-    return createStringError("a brief build cannot be run");
-  if (Error E = checkRegime(Asked.Regime))
+  if (Error E = prepareListing(B, Asked, Where))
     return E;
-  // The program has to run to name its benchmarks.
-  if (const ProcessOptions &How = Where.Asked.Running;
-      How.OnlyLists && (!Where.canGuard() ||
-                        (B.Linked.HasUserLibraries && How.FileNamesLibraries)))
-    return createStringError(Where.canGuard()
-                                 ? "--list would have to run the shared "
-                                   "libraries that the file names; "
-                                   "give those on the command line"
-                                 : "--list would have to run this program, and "
-                                   "this system has no seccomp "
-                                   "to keep that harmless");
-  if (Error E = Where.link(B).takeError())
-    return failAs<NotBuilt>(toString(std::move(E)));
   bool BoundLoops = mayReadLoopLength(B);
   Benchmark Blank{.From = &B,
                   .Entered = std::make_shared<GoogleEntry>(hosted::Order())};

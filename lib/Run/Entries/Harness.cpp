@@ -11,22 +11,13 @@ using namespace llvm;
 
 namespace jitbench {
 
-std::string frameworkOf(StringRef Source) {
-  return Source.contains("nanobench") ? "nanobench"
-         : Source.contains("catch2/") || Source.contains("catch.hpp") ||
-                 Source.contains("catch_amalgamated")
-             ? "Catch2"
-             : "";
-}
-
 /// For a main that does its own timing.
 static std::optional<Warning> checkWholeProgram(const Benchmark &S) {
   static const Regex Clock("_clock3now|^(clock|clock_gettime|gettimeofday|"
                            "timespec_get|getrusage|omp_get_wtime)$");
   if (!S.isMain() || !S.jobOf(S.Object).Functions.empty())
     return std::nullopt;
-  std::string Framework = frameworkOf(S.source().Text);
-  if (Framework.empty() && !S.source().Text.contains("rdtsc") &&
+  if (!S.source().Text.contains("rdtsc") &&
       none_of(S.imports(), [](StringRef Name) { return Clock.match(Name); }))
     return std::nullopt;
 
@@ -34,13 +25,11 @@ static std::optional<Warning> checkWholeProgram(const Benchmark &S) {
   Message Functions;
   size_t Named = 0;
   for (const PassedOver &F : S.From->Units[S.Source].Others)
-    if ((F.UsedByMain || !Framework.empty()) && F.CanBeNamed &&
-        !StringRef(F.Name).contains("_C_A_T_C_H") &&
-        !StringRef(F.Name).starts_with("CATCH2") && Named++ < MaxNamed)
+    if (F.UsedByMain && F.CanBeNamed && Named++ < MaxNamed)
       extend(Functions, msg::OrFunction, F.Name);
-  return warning({Framework.empty() ? msg::ReadsClock : msg::RunsFramework,
-                  Message(Functions ? msg::NameWork : msg::MoveWork, Functions),
-                  Framework});
+  return warning(
+      {msg::ReadsClock,
+       Message(Functions ? msg::NameWork : msg::MoveWork, Functions)});
 }
 
 namespace {

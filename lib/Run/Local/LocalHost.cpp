@@ -60,8 +60,8 @@ private:
     ProcessLayout Where;
     Substitution Substituted;
     std::shared_ptr<Executor> Parent;
-    /// For a program with loops of its own; null if it cannot have one.
-    std::optional<std::unique_ptr<Worker>> Template;
+    /// By OwnLoop::Start; null where there can be none.
+    std::map<uint64_t, std::unique_ptr<Worker>> Templates;
   };
 
   Linked *findLink(const BuiltProgram &B, const ProcessLayout &Where,
@@ -80,15 +80,15 @@ private:
   const std::function<int()> Cpu = [this] { return Claim ? Claim->cpu() : -1; };
   /// The one that was used last is at the back.
   std::list<Linked> Recent;
-  /// The longest that a template has spent in its main.
-  double TemplateNs = 0;
+  /// The longest that a template has spent in its main, by OwnLoop::Start.
+  std::map<uint64_t, double> TemplateNs;
   bool EstimatedCycles = false;
 };
 } // namespace
 
 LocalHost::~LocalHost() {
   for (Linked &L : Recent) {
-    L.Template.reset();
+    L.Templates.clear();
     if (L.Parent.use_count() == 1)
       L.Parent->beginExit();
   }
@@ -166,7 +166,7 @@ void LocalHost::linkOnAllCpus(const BuiltProgram &B,
 void LocalHost::prepareFirst(const BuiltProgram &B) {
   // A library's constructors would run, and print, in executors never used.
   if (!Asked.Sampling.Experiment.replicates() || B.Linked.HasUserLibraries ||
-      B.usesGoogleBenchmark())
+      B.usesGoogleBenchmark() || B.hasAdaptedLoops())
     return;
   std::array<ProcessLayout, Offsets> FirstSet;
   for (auto [Number, Where] : enumerate(FirstSet))
@@ -183,24 +183,29 @@ void LocalHost::prepare(const Benchmark &S,
 }
 
 Worker *LocalHost::templateFor(const Benchmark &S, Linked &In) {
-  if (!S.ownLoop() || Asked.Running.OnlyLists)
+  if (!S.ownLoop() || !S.ownLoop()->Start || Asked.Running.OnlyLists)
     return nullptr;
-  if (!In.Template) {
-    double BeforeNs = steadyNowNs();
-    auto &Made = In.Template.emplace(
-        std::make_unique<Worker>(In.Parent, S, Job{Job::Template, In.Where},
-                                 *this, Cpu, EstimatedCycles));
-    // No fork would keep its threads.
-    if (!Made->run({{Batch{Loop::Single, 0}}}) || Made->reported().HasThreads)
-      Made.reset();
-    TemplateNs = std::max(TemplateNs, steadyNowNs() - BeforeNs);
-  }
-  return In.Template->get();
+  uint64_t Start = *S.ownLoop()->Start;
+  if (In.Templates.contains(Start))
+    return In.Templates[Start].get();
+  // Each holds its benchmark's data, and two are enough for a comparison.
+  if (In.Templates.size() == 2)
+    In.Templates.clear();
+  double BeforeNs = steadyNowNs();
+  auto Made = std::make_unique<Worker>(
+      In.Parent, S, Job{Job::Template, In.Where}, *this, Cpu, EstimatedCycles);
+  // No fork would keep its threads.
+  if (!Made->run({{Batch{Loop::Single, 0}}}) || Made->reported().HasThreads)
+    Made.reset();
+  TemplateNs[Start] = std::max(TemplateNs[Start], steadyNowNs() - BeforeNs);
+  return (In.Templates[Start] = std::move(Made)).get();
 }
 
 size_t LocalHost::linksFor(const Benchmark &S) const {
   constexpr double SlowMainNs = 30e6, VerySlowMainNs = 250e6;
-  double MainNs = S.ownLoop() ? TemplateNs : 0;
+  auto Known = S.ownLoop() ? TemplateNs.find(S.ownLoop()->Start.value_or(0))
+                           : TemplateNs.end();
+  double MainNs = Known == TemplateNs.end() ? 0 : Known->second;
   return MainNs > VerySlowMainNs ? 1 : MainNs > SlowMainNs ? Offsets : MaxLinks;
 }
 

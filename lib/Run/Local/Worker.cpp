@@ -53,11 +53,13 @@ bool Worker::exitsByItself() const {
 }
 
 void Worker::beginExit() {
+  Box->Hosted.Dropped = true;
   if (exitsByItself() && Failure.empty())
     giveTurn({});
 }
 
 Worker::~Worker() {
+  Box->Hosted.Dropped = true;
   if (exitsByItself()) {
     TimeoutNs = ExitGraceNs;
     finish();

@@ -182,6 +182,11 @@ void runWorker(Mailbox &Own) {
 
 } // namespace jitbench::executor
 
+void jitbenchOrder(jitbench::hosted::Order *Wanted) {
+  *Wanted = jitbench::executor::Box->Harness.Hosted.value_or(
+      jitbench::hosted::Order());
+}
+
 void jitbenchHost(jitbench::hosted::Host *Offer) {
   using namespace jitbench::executor;
   if (Box->Harness.IsTemplate)
