@@ -7,7 +7,6 @@
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Link/Symbols.h"
 #include "jitbench/Support/Files.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -144,11 +143,12 @@ static std::string catch3Text(const BuiltProgram &B, StringRef Header,
            (anyDefines(B, "_ZN5Catch7SessionC") ? "hpp" : "cpp") + "\"\n";
   StringRef Root = Header.rsplit("catch2/").first;
   // A build folder may hold its catch_user_config.hpp.
-  for (const Flags &Given = B.Jobs.front().Flags; size_t I : seq(Given.size()))
-    if (StringRef Flag = Given[I];
-        Flag.starts_with("-I") || Flag.starts_with("-isystem") ||
-        (I && (Given[I - 1] == "-I" || Given[I - 1] == "-isystem")))
-      Job.Flags.push_back(Given[I]);
+  for (bool Follows = false; StringRef Flag : B.Jobs.front().Flags)
+    if (Follows || Flag.consume_front("-I") || Flag.consume_front("-isystem")) {
+      Follows = Flag.empty();
+      if (!Follows && sys::fs::is_directory(Flag + "/catch2"))
+        Job.Flags.push_back("-I" + realPath(Flag));
+    }
   // Its folder may also have the C++ library that it was built with.
   if (std::string Folder = realPath((Root + "../lib").str());
       sys::fs::exists(Folder + "/libCatch2.so") ||

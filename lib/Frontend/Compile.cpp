@@ -5,6 +5,7 @@
 #include "Records.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Harness/Harness.h"
+#include "jitbench/Support/Files.h"
 #include "jitbench/Support/ForkPool.h"
 #include "jitbench/Support/Limits.h"
 #include "jitbench/Support/Subprocess.h"
@@ -40,18 +41,16 @@ std::vector<std::string> hostFeatures() {
   return Names;
 }
 
-std::string describeSurroundings() {
+static std::string describeCompiler() {
   std::vector<std::string> Parts = hostFeatures();
   Parts.push_back(sys::getHostCPUName().str());
 
   // Clang is linked into this very file.
   sys::fs::file_status Self;
-  SmallString<128> Folder;
-  if (!sys::fs::status("/proc/self/exe", Self) &&
-      !sys::fs::current_path(Folder))
+  if (!sys::fs::status("/proc/self/exe", Self))
     append_range(
         Parts,
-        Flags{Folder.str().str(), std::to_string(Self.getSize()),
+        Flags{std::to_string(Self.getSize()),
 
               std::to_string(
                   Self.getLastModificationTime().time_since_epoch().count())});
@@ -61,9 +60,16 @@ std::string describeSurroundings() {
   return pack(Parts);
 }
 
+std::string describeSurroundings() {
+  return describeCompiler() + pack(realPath("."));
+}
+
 static std::string keyFor(const CompileJob &Job) {
-  static const std::string Surroundings = describeSurroundings();
-  return Surroundings + pack(Job);
+  static const std::string Anywhere = describeCompiler(),
+                           Here = describeSurroundings();
+  // A library that is no file of the user's names only absolute paths.
+  return (Job.IsLibrary && Job.Path.starts_with("<") ? Anywhere : Here) +
+         pack(Job);
 }
 
 static std::optional<Cache::Entry> loadFresh(const Cache &Store,

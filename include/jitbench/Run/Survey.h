@@ -58,6 +58,8 @@ struct Survey {
   bool Level = false;
   /// Those of an early call, which tell how long it takes to follow one.
   uint64_t Instructions = 0;
+  /// Those that a loop of the program's own times when it makes only one pass.
+  uint64_t InBatchOfOne = 0;
   /// Whether a longer survey would find no more, or there is none.
   bool Complete = false;
   /// Unless zero, the program's memory was still changing after so many

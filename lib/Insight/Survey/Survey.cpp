@@ -205,6 +205,9 @@ void Surveyor::planRestoring(uint64_t Calls) {
 void Surveyor::planSteadyCalls() {
   constexpr double FarMore = 10, LeastSetUp = 1000;
   planRareCosts(S, Seen, Plan);
+  if (S.ownLoop())
+    Plan.InBatchOfOne = std::min(Seen.Last.Taken.Instructions,
+                                 Seen.BeforeLast.Taken.Instructions);
   const Steps &First = Seen.First.Taken, &Last = Seen.Last.Taken;
   const Writes &Kept = Seen.end().Resting;
   Plan.SetsUp =

@@ -2,6 +2,7 @@
 // cases that hold them.
 
 #include "Hosted.h"
+#include "jitbench/Core/Units.h"
 #include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -92,13 +93,19 @@ void AdaptedEntry::conclude(Process &Timed, BenchmarkResult &Result) const {
     Result.Warnings.clear();
 }
 
-void AdaptedEntry::checkCode(const Benchmark &, BenchmarkResult &Result) const {
+void AdaptedEntry::checkCode(const Benchmark &S,
+                             BenchmarkResult &Result) const {
   // No processor makes so many passes of a loop in a cycle.
   constexpr double NoPass = 0.01;
   if (Result.Cycles < NoPass && !Facts.Iterations)
     Result.Warnings = {
         warning({msg::LoopIsGone, Own.Library == "Catch2" ? msg::ReturnResult
                                                           : msg::KeepResult})};
+  // Neither library keeps a call with unchanging inputs within its loop.
+  constexpr double Around = 2000, MostPerCycle = 20;
+  if (S.Calls.InBatchOfOne > Around + MostPerCycle * Result.Cycles)
+    Result.Warnings = {
+        warning({msg::WorkIsHoisted, formatCount(S.Calls.InBatchOfOne)})};
 }
 
 void AdaptedEntry::complete(const Benchmark &, Host &,
