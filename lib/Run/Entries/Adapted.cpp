@@ -228,7 +228,7 @@ bool TestCaseLister::run() {
   return TestCase.has_value();
 }
 
-/// A name that repeats gains its size, or else where it is.
+/// A name that repeats gains its size and where it is, or else a number.
 static void tellApart(MutableArrayRef<ListedLoop> All) {
   StringMap<std::set<std::string>> Places;
   std::map<std::string, std::set<double>> Sizes;
@@ -243,6 +243,13 @@ static void tellApart(MutableArrayRef<ListedLoop> All) {
     if (Places[Id.Function].size() > 1)
       Id.Function.insert(0, Each.Within);
   }
+  StringMap<std::vector<BenchmarkId *>> Namesakes;
+  for (ListedLoop &Each : All)
+    Namesakes[Each.Of.Id.name()].push_back(&Each.Of.Id);
+  for (const auto &Each : Namesakes)
+    for (auto [Index, Id] : enumerate(Each.second))
+      if (Each.second.size() > 1)
+        Id->Arguments += "/" + std::to_string(Index + 1);
 }
 
 Expected<std::vector<Benchmark>>

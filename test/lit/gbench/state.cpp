@@ -61,6 +61,8 @@ static void set_up_once(State &state) {
 BENCHMARK(set_up_once);
 
 static void fixed(State &state) {
+  static int runs;
+  require(++runs == 1);
   int done = 0;
   for (auto _ : state) benchmark::DoNotOptimize(++done);
   require(done == 7);
