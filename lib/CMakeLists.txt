@@ -39,7 +39,8 @@ function(jitbench_library name)
   target_link_libraries(jitbench${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
 endfunction()
 
-string(TOUPPER ${CMAKE_SYSTEM_PROCESSOR} processor)
+string(REPLACE x86_64 X86_64 processor ${CMAKE_SYSTEM_PROCESSOR})
+string(REPLACE aarch64 AArch64 processor ${processor})
 set(JITBENCH_RUNTIME ${CMAKE_CURRENT_SOURCE_DIR}/Target/${processor}/Runtime/Runtime.cpp
   CACHE INTERNAL "What the executor and the timeit library need of the processor")
 if(NOT EXISTS ${JITBENCH_RUNTIME})
@@ -67,11 +68,15 @@ jitbench_library(Support USES jitbenchCore UsesLLVM)
 set_source_files_properties(Support/Files.cpp PROPERTIES
   COMPILE_DEFINITIONS "JITBENCH_LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\"")
 jitbench_library(Object USES UsesLLVM LLVMBinaryFormat LLVMObject LLVMTargetParser)
-jitbench_library(Target FOLDER Target/${processor} USES jitbenchObject LLVMDemangle
-  LLVMJITLink LLVMMC)
-set(back_end AsmParser CodeGen Desc Info)
-list(TRANSFORM back_end PREPEND LLVM${LLVM_NATIVE_ARCH})
-jitbench_library(Link USES jitbenchSupport jitbenchTarget ${back_end})
+# Code for every family can be made and read, to be timed on another machine.
+set(back_end)
+foreach(family AArch64 X86)
+  foreach(part AsmParser CodeGen Desc Disassembler Info)
+    list(APPEND back_end LLVM${family}${part})
+  endforeach()
+endforeach()
+jitbench_library(Target USES jitbenchObject LLVMDemangle LLVMJITLink LLVMMC ${back_end})
+jitbench_library(Link USES jitbenchSupport jitbenchTarget)
 jitbench_library(JIT USES jitbenchLink LLVMDebugInfoDWARF LLVMOrcJIT LLVMOrcShared)
 
 set(clang_parts AST Basic CodeGen Driver Frontend Lex Options Sema Serialization Tooling
@@ -84,14 +89,13 @@ list(TRANSFORM llvm_parts PREPEND LLVM)
 jitbench_library(Inputs USES jitbenchCore UsesLLVM LLVMAnalysis LLVMCore LLVMPasses
   LLVMTransformUtils)
 jitbench_library(Harness USES jitbenchInputs jitbenchSupport jitbenchTarget ${clang_parts}
-  ${llvm_parts} ${back_end})
+  ${llvm_parts})
 jitbench_library(Frontend USES jitbenchHarness)
 target_compile_definitions(jitbenchFrontend PRIVATE
   JITBENCH_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
 
 jitbench_library(Analysis USES jitbenchCore jitbenchTarget LLVMDebugInfoDWARF LLVMMCA
-  LLVMMCDisassembler LLVMRemarks LLVM${LLVM_NATIVE_ARCH}Desc
-  LLVM${LLVM_NATIVE_ARCH}Disassembler LLVM${LLVM_NATIVE_ARCH}Info)
+  LLVMMCDisassembler LLVMRemarks)
 jitbench_library(Report USES jitbenchHarness jitbenchStats jitbenchSupport jitbenchWording)
 
 jitbench_library(Options USES jitbenchFrontend LLVMOption)
@@ -99,7 +103,8 @@ set(option_table ${CMAKE_CURRENT_BINARY_DIR}/generated/Options.inc)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
 list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE llvm_includes)
 add_custom_command(OUTPUT ${option_table} DEPENDS Options/Options.td
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen -gen-opt-parser-defs ${llvm_includes}
+  COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen
+    -gen-opt-parser-defs ${llvm_includes}
     ${CMAKE_CURRENT_SOURCE_DIR}/Options/Options.td -o ${option_table})
 target_sources(jitbenchOptions PRIVATE ${option_table})
 target_include_directories(jitbenchOptions SYSTEM PRIVATE
@@ -108,6 +113,20 @@ target_include_directories(jitbenchOptions SYSTEM PRIVATE
 jitbench_library(Build USES jitbenchAnalysis jitbenchLink jitbenchOptions jitbenchWording
   LLVMProfileData)
 jitbench_library(Run USES jitbenchBuild jitbenchMeasure HIDES jitbenchJIT)
+# Two builds work together only if they agree on all that passes between them.
+file(GLOB wire CONFIGURE_DEPENDS Run/Remote/Wire.h ${PROJECT_SOURCE_DIR}/include/jitbench/ABI/*.h)
+foreach(header Core/Settings Inputs/Shape Measure/Runner Run/Process)
+  list(APPEND wire ${PROJECT_SOURCE_DIR}/include/jitbench/${header}.h)
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${wire})
+set(digest)
+foreach(header IN LISTS wire)
+  file(SHA256 ${header} own)
+  string(SHA256 digest "${digest}${own}")
+endforeach()
+string(SUBSTRING ${digest} 0 8 digest)
+set_source_files_properties(Run/Remote/Wire.cpp PROPERTIES
+  COMPILE_DEFINITIONS "JITBENCH_WIRE_VERSION=\"${PROJECT_VERSION}+${digest}\"")
 jitbench_library(Answers USES jitbenchRun)
 jitbench_library(Insight USES jitbenchRun)
 jitbench_library(Bisect USES jitbenchRun)

@@ -7,6 +7,7 @@
 #include "jitbench/ABI/Batch.h"
 #include "jitbench/Core/Result.h"
 #include "jitbench/Core/Settings.h"
+#include "jitbench/Target/Constraints.h"
 #include <functional>
 #include <iosfwd>
 #include <type_traits>
@@ -65,7 +66,7 @@ template <typename F>
     asm volatile("" : : : "memory");
   } else if constexpr (std::is_same_v<Result, float> ||
                        std::is_same_v<Result, double>) {
-    asm volatile("" : : "x"(Callable()) : "memory");
+    asm volatile("" : : JITBENCH_FLOAT_REGISTER(Callable()) : "memory");
   } else if constexpr (std::is_scalar_v<Result> &&
                        sizeof(Result) <= sizeof(void *)) {
     asm volatile("" : : "r"(Callable()) : "memory");

@@ -8,7 +8,6 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -33,11 +32,14 @@ static std::string spell(const Disassembly &Code, const Instruction &I,
   std::string Operands = Given.str();
   bool Direct = I.Traits && (I.Traits->isCall() || I.Traits->isBranch()) &&
                 !Given.starts_with("*");
+  // A jump may test a register, which comes before its target.
+  std::string Tested =
+      Given.contains(", ") ? Given.rsplit(", ").first.str() + ", " : "";
   if (Direct && (I.Callee || I.Named))
-    Operands = nameOf(Code, I);
+    Operands = Tested + nameOf(Code, I);
   else if (I.JumpsTo && Labels.count(*I.JumpsTo))
-    Operands = ".L" + std::to_string(Labels.at(*I.JumpsTo));
-  else if (size_t At = hostTarget().placeOfSymbol(Operands);
+    Operands = Tested + ".L" + std::to_string(Labels.at(*I.JumpsTo));
+  else if (size_t At = targetFamily().placeOfSymbol(Operands);
            I.Named && At != std::string::npos)
     Operands.insert(At, nameOf(Code, I) + (I.ViaGOT ? "@GOT" : ""));
   else if (I.Named)
@@ -153,13 +155,13 @@ std::string MachineCode::describeIllegal(ArrayRef<uint8_t> Bytes) const {
   if (I.Traits->isTrap())
     return Text + " is a trap, as for __builtin_trap or for code that should "
                   "be unreachable";
-  StringMap<bool> Present = sys::getHostCPUFeatures();
-  for (StringRef Feature : hostTarget().featuresFor(I.Opcode, Bytes))
-    if (!Present.lookup(Feature))
+  std::string Native = targetFamily().processorFlag().str() + "native";
+  for (StringRef Feature : targetFamily().featuresFor(I.Opcode, Bytes))
+    if (!targetProcessor().has(Feature))
       return Text + " needs " + Feature.str() +
-             ", which this processor lacks; compile with -mno-" +
-             Feature.str() + " or -march=native";
-  return "this processor refuses " + Text + "; compile with -march=native";
+             ", which this processor lacks; compile with " +
+             targetFamily().flagFor(Feature, false) + " or " + Native;
+  return "this processor refuses " + Text + "; compile with " + Native;
 }
 
 } // namespace jitbench

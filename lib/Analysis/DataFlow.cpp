@@ -7,17 +7,12 @@ using namespace llvm;
 
 namespace jitbench {
 
-static unsigned widest(MCRegister Register, const MCRegisterInfo &All) {
-  for (MCRegister Wider : All.superregs(Register))
-    if (All.superregs(Wider).empty())
-      return Wider.id();
-  return Register.id();
-}
-
-static Operation operationOf(const Instruction &I, uint64_t End,
-                             const MCRegisterInfo &All) {
+static void addOperations(const Instruction &I, uint64_t End,
+                          const MCRegisterInfo &All,
+                          std::vector<Operation> &Found) {
   const MCInstrDesc &Traits = *I.Traits;
-  InstructionRole Role = hostTarget().roleOf(I.Decoded, I.Opcode, Traits, All);
+  InstructionRole Role =
+      targetFamily().roleOf(I.Decoded, I.Opcode, Traits, All);
   bool Keeps = Role.Kind == InstructionRole::Bookkeeping;
   Operation Op{.Kind = Traits.isCall()              ? Operation::Calls
                        : Traits.isReturn()          ? Operation::Returns
@@ -31,19 +26,24 @@ static Operation operationOf(const Instruction &I, uint64_t End,
                .Mixing = Role.Mixing,
                .Toggles = Role.Toggles};
   auto Add = [&](MCRegister Register, SmallVectorImpl<unsigned> &To) {
-    InstructionRole::Register Which = hostTarget().roleOf(Register, All);
+    InstructionRole::Register Which = targetFamily().roleOf(Register, All);
     if (&To == &Op.Address) {
       Op.OnStack |= Which == InstructionRole::StackPointer;
       Op.Displacement += Which == InstructionRole::ProgramCounter ? End : 0;
     }
     if (Register && Which != InstructionRole::StackPointer &&
-        Which != InstructionRole::ProgramCounter)
-      To.push_back(widest(Register, All));
+        Which != InstructionRole::ProgramCounter &&
+        Which != InstructionRole::Zero)
+      To.push_back(targetFamily().numberOf(Register, All));
   };
   for (auto [Index, Operand, Info] :
        enumerate(I.Decoded.getOperands().take_front(Traits.getNumOperands()),
                  Traits.operands().take_front(I.Decoded.getNumOperands()))) {
-    bool InAddress = Info.OperandType == MCOI::OPERAND_MEMORY && !Keeps;
+    if (Role.Advances && !Index)
+      continue;
+    bool InAddress = (Info.OperandType == MCOI::OPERAND_MEMORY ||
+                      Index >= Role.FirstOfAddress) &&
+                     !Keeps;
     Op.Loads |= InAddress && Traits.mayLoad();
     Op.Stores |= InAddress && Traits.mayStore() && !Traits.isCall();
     if (Operand.isReg())
@@ -59,7 +59,11 @@ static Operation operationOf(const Instruction &I, uint64_t End,
     Add(Register, Op.Read);
   for (MCRegister Register : Traits.implicit_defs())
     Add(Register, Op.Written);
-  return Op;
+  Found.push_back(Op);
+  if (Role.Advances && !Op.Address.empty())
+    Found.push_back({.Kind = Operation::Computes,
+                     .Read = {Op.Address.front()},
+                     .Written = {Op.Address.front()}});
 }
 
 std::vector<Operation> MachineCode::operationsOf(ArrayRef<uint8_t> Bytes,
@@ -69,7 +73,7 @@ std::vector<Operation> MachineCode::operationsOf(ArrayRef<uint8_t> Bytes,
     Instruction I = Code->decode(Bytes);
     if (!I.Traits)
       break;
-    Found.push_back(operationOf(I, Address += I.Size, Code->registers()));
+    addOperations(I, Address += I.Size, Code->registers(), Found);
     Bytes = Bytes.drop_front(I.Size);
   }
   return Found;
@@ -133,13 +137,12 @@ bool DataFlow::run(ArrayRef<Operation> Block,
     Result = apply(Op, LastAddress);
     Depth += (Op.Kind == Operation::Calls) - (Op.Kind == Operation::Returns);
     // A push may only make room, so pops go by the register and the frame.
-    if (Op.Kind == Operation::Pushes && !Op.Read.empty()) {
-      Saved[{Depth, Op.Read.front()}] = inRegister(Op.Read.front());
-    } else if (Op.Kind == Operation::Pops && !Op.Written.empty()) {
-      Result = Saved.lookup({Depth, Op.Written.front()});
-    }
+    if (Op.Kind == Operation::Pushes)
+      for (unsigned Register : Op.Read)
+        Saved[{Depth, Register}] = inRegister(Register);
     for (unsigned Register : Op.Written)
-      inRegister(Register) = Result;
+      inRegister(Register) =
+          Op.Kind == Operation::Pops ? Saved.lookup({Depth, Register}) : Result;
   }
   return Result.Mixing == InstructionRole::FullyMixed;
 }

@@ -11,30 +11,26 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/MCTargetOptions.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/TargetSelect.h"
-#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
 namespace jitbench {
 
-static const llvm::Target &nativeTarget(const Triple &Platform) {
-  LLVM_NATIVE_TARGETINFO();
-  LLVM_NATIVE_TARGETMC();
-  InitializeNativeTargetDisassembler();
+static const llvm::Target &findBackEnd(const Triple &Platform) {
+  initializeTargets();
   std::string Problem;
   return *TargetRegistry::lookupTarget(Platform, Problem);
 }
 
 struct Disassembly::Tools {
-  Triple Platform{sys::getProcessTriple()};
-  const llvm::Target &Family = nativeTarget(Platform);
+  Triple Platform{targetProcessor().Triple};
+  const llvm::Target &Family = findBackEnd(Platform);
   MCTargetOptions Options;
   std::unique_ptr<MCRegisterInfo> Registers{Family.createMCRegInfo(Platform)};
   std::unique_ptr<MCAsmInfo> Syntax{
       Family.createMCAsmInfo(*Registers, Platform, Options)};
-  std::unique_ptr<MCSubtargetInfo> Processor{
-      Family.createMCSubtargetInfo(Platform, "", "")};
+  std::unique_ptr<MCSubtargetInfo> Processor{Family.createMCSubtargetInfo(
+      Platform, "", targetFamily().conventions().Decodes)};
   std::unique_ptr<MCInstrInfo> Opcodes{Family.createMCInstrInfo()};
   MCContext Context{Platform, Syntax.get(), Registers.get(), Processor.get()};
   std::unique_ptr<MCDisassembler> Decoder{
@@ -101,14 +97,17 @@ void Disassembly::resolve(Instruction &I, Definition Within,
   }
   I.Named = &Objects[Within.Object].target(*R);
   I.Target = Defined.resolve(Within.Object, *I.Named);
-  I.ViaGOT = hostTarget().reachOf(R->getType()) == Target::Reach::ViaGOT;
-  // The addend counts from the field, and the processor from the next
+  I.ViaGOT = targetFamily().reachOf(R->getType()) == Target::Reach::ViaGOT;
+  // The addend counts from the field, and the processor may from the next
   // instruction.
+  uint64_t Rest = targetFamily().conventions().CountsFromEnd
+                      ? I.Offset + I.Size - R->r_offset
+                      : 0;
   if (Transfers && I.Target &&
       I.Target->Symbol->Entry->getType() != ELF::STT_GNU_IFUNC)
-    I.Callee = functionAt(I.Target->Object, I.Target->Symbol->SectionIndex,
-                          I.Target->Symbol->Entry->st_value + R->r_addend +
-                              (I.Offset + I.Size - R->r_offset));
+    I.Callee =
+        functionAt(I.Target->Object, I.Target->Symbol->SectionIndex,
+                   I.Target->Symbol->Entry->st_value + R->r_addend + Rest);
 }
 
 std::vector<Instruction> Disassembly::decode(Definition Function) const {
@@ -170,7 +169,7 @@ const MCInstrAnalysis &Disassembly::flow() const { return *MC->Flow; }
 
 std::unique_ptr<MCSubtargetInfo> Disassembly::describeHost() const {
   return std::unique_ptr<MCSubtargetInfo>(MC->Family.createMCSubtargetInfo(
-      MC->Platform, sys::getHostCPUName(), ""));
+      MC->Platform, targetProcessor().Name, ""));
 }
 
 DWARFContext *Disassembly::debugInfo(unsigned Object) {
@@ -213,9 +212,20 @@ InstructionMix Disassembly::mixOf(ArrayRef<uint8_t> Bytes) const {
        Bytes = Bytes.drop_front(Size)) {
     const MCInstrDesc &Traits = opcodes().get(Decoded.getOpcode());
     Mix.Branches += Traits.isBranch() || Traits.isCall() || Traits.isReturn();
-    Mix.Loads += Traits.mayLoad() || Traits.isReturn();
-    Mix.Stores += Traits.mayStore() || Traits.isCall();
-    Mix.DataStores += Traits.mayStore() && !Traits.NumImplicitUses;
+    bool Pushes = targetFamily().conventions().CallsPush,
+         KeepsFrame = Traits.NumImplicitUses, Accesses = true;
+    if (!Pushes) {
+      InstructionRole Role = targetFamily().roleOf(
+          Decoded, opcodes().getName(Decoded.getOpcode()), Traits, registers());
+      KeepsFrame = Role.Kind == InstructionRole::Bookkeeping;
+      // To LLVM, hints and barriers may load and store too.
+      Accesses = Role.FirstOfAddress != UINT_MAX;
+    }
+    Mix.Loads +=
+        (Accesses && Traits.mayLoad()) || (Pushes && Traits.isReturn());
+    Mix.Stores +=
+        (Accesses && Traits.mayStore()) || (Pushes && Traits.isCall());
+    Mix.DataStores += Accesses && Traits.mayStore() && !KeepsFrame;
     Decoded.clear();
   }
   return Mix;

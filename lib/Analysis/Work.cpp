@@ -87,7 +87,7 @@ bool WorkCounter::isWork(const Instruction &I) {
     return Known->second;
   }
   InstructionRole Role =
-      hostTarget().roleOf(I.Decoded, I.Opcode, *I.Traits, Code.registers());
+      targetFamily().roleOf(I.Decoded, I.Opcode, *I.Traits, Code.registers());
   bool Bookkeeping =
       Role.Kind == InstructionRole::Bookkeeping || isStack(Role.Written);
   bool Constant = isConstantMove(I, Role);
@@ -110,9 +110,13 @@ unsigned WorkCounter::countInLoop(ArrayRef<Instruction> Loop) {
   MovesAreFree = true;
   return count_if(Loop, [&](const Instruction &I) {
     // To LLVM, a subtraction is a comparison too.
-    bool Steers = I.Traits && !I.Traits->mayLoad() &&
-                  ((I.Traits->isCompare() && !I.Traits->getNumDefs()) ||
-                   (I.Traits->isBranch() && I.JumpsTo));
+    bool Steers =
+        I.Traits && !I.Traits->mayLoad() &&
+        ((I.Traits->isCompare() &&
+          (!I.Traits->getNumDefs() ||
+           targetFamily().roleOf(I.Decoded.getOperand(0).getReg(),
+                                 Code.registers()) == InstructionRole::Zero)) ||
+         (I.Traits->isBranch() && I.JumpsTo));
     return !Steers && isWork(I);
   });
 }
@@ -199,8 +203,8 @@ bool MachineCode::ignoresValues(const CodeRef &Function) const {
   if (count_if(Body, IsBranch) != 1 || !Jump->JumpsTo)
     return false;
   return all_of(make_range(Body.begin(), Jump), [&](const Instruction &I) {
-    InstructionRole Role =
-        hostTarget().roleOf(I.Decoded, I.Opcode, *I.Traits, Code->registers());
+    InstructionRole Role = targetFamily().roleOf(I.Decoded, I.Opcode, *I.Traits,
+                                                 Code->registers());
     return I.Offset < *Jump->JumpsTo ||
            (!Role.TimeVaries &&
             ((!I.Traits->mayLoad() && !I.Traits->mayStore()) || I.Named ||

@@ -7,6 +7,7 @@
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Link/Symbols.h"
 #include "jitbench/Support/Files.h"
+#include "jitbench/Target/Processor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -98,7 +99,7 @@ static CompileJob libraryJob(const BuiltProgram &B, const Flags &Given) {
 static void addGoogleBenchmark(const BuiltProgram &B, const Builder &Tools,
                                Flags &Line, std::vector<CompileJob> &Jobs) {
   CompileJob Job = libraryJob(B, Line);
-  if (Job.Flags.empty() && Job.Compiler.empty()) {
+  if (Job.Flags.empty() && Job.Compiler.empty() && !isCrossCompiling()) {
     // Nothing refers to the main that it has for files without one.
     Line.insert(Line.begin(),
                 {"-Wl,--whole-archive",

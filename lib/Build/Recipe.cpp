@@ -130,6 +130,7 @@ static Error chooseCompilers(MutableArrayRef<Recipe> Recipes,
     }
     if (Own == Builtin)
       Own.clear();
+    Own = compilerForTarget(Own);
     if (!Own.empty() && !canRun(Own))
       return createStringError(Twine(Option) + ": cannot find the compiler '" +
                                Own + "'");

@@ -3,7 +3,7 @@
 #include "Commands.h"
 #include "jitbench/Core/Units.h"
 #include "jitbench/Stats/Summary.h"
-#include "jitbench/Support/Files.h"
+
 #include "jitbench/Target/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -18,7 +18,7 @@ static std::string writeChains() {
   std::string Text;
   for (unsigned Cycles : ChainCycles)
     Text += "void chain" + std::to_string(Cycles) + "() { " +
-            hostTarget().dependentChain(Cycles) + " }\n";
+            targetFamily().dependentChain(Cycles) + " }\n";
   return Text;
 }
 
@@ -26,17 +26,17 @@ static double spreadOf(const std::vector<double> &Values, double Tail) {
   return (quantile(Values, 1 - Tail) - quantile(Values, Tail)) / median(Values);
 }
 
-static std::vector<std::string> describeSystem(const Context &Run,
-                                               raw_ostream &Out) {
+static std::vector<std::string>
+describeSystem(const Context &Run, const Host &Where, raw_ostream &Out) {
   std::string Cpus = "/sys/devices/system/cpu/";
   std::string Governor =
-      readSystemValue(Cpus + "cpu0/cpufreq/scaling_governor");
-  std::string Source = readSystemValue(
+      Where.systemValue(Cpus + "cpu0/cpufreq/scaling_governor");
+  std::string Source = Where.systemValue(
       "/sys/devices/system/clocksource/clocksource0/current_clocksource");
-  bool Boost = readSystemValue(Cpus + "cpufreq/boost") == "1" ||
-               readSystemValue(Cpus + "intel_pstate/no_turbo") == "0";
-  bool SMT = readSystemValue(Cpus + "smt/active") == "1";
-  bool Virtual = StringRef(readSystemValue("/proc/cpuinfo", "flags"))
+  bool Boost = Where.systemValue(Cpus + "cpufreq/boost") == "1" ||
+               Where.systemValue(Cpus + "intel_pstate/no_turbo") == "0";
+  bool SMT = Where.systemValue(Cpus + "smt/active") == "1";
+  bool Virtual = StringRef(Where.systemValue("/proc/cpuinfo", "flags"))
                      .contains(" hypervisor");
   Out << "processor        " << Run.CPU << "\nvirtualization   "
       << (Virtual ? "yes" : "none seen") << "\ngovernor         "
@@ -66,7 +66,8 @@ static std::vector<std::string> describeSystem(const Context &Run,
     Advice.emplace_back(
         "Set kernel.perf_event_paranoid to 2 or less, to count cycles.");
   if (Run.TimerCostNs > SlowTimerNs)
-    Advice.emplace_back("The timer is slow: choose the tsc clock source, or "
+    Advice.emplace_back("The timer is slow: choose the tsc or arch_sys_counter "
+                        "clock source, or "
                         "raise --batch-time.");
   return Advice;
 }
@@ -85,7 +86,7 @@ Expected<int> checkMachineCommand(Invocation &Call) {
              [](const BenchmarkResult &B) { return B.Error.has_value(); }))
     return createStringError("the known-cost chains could not all be measured");
   std::vector<std::string> Advice =
-      describeSystem(Results->Contexts.front(), Out);
+      describeSystem(Results->Contexts.front(), *Call.host(Chains.Asked), Out);
 
   const BenchmarkResult &Longest = Results->Benchmarks.back();
   std::vector<double> Rates;
@@ -94,9 +95,17 @@ Expected<int> checkMachineCommand(Invocation &Call) {
   double Noise = spreadOf(Longest.samples(&Measurement::Cycles), 0.25),
          Drift = spreadOf(Rates, 0.05);
   Out << "noise            " << formatPercent(Noise)
-      << " across the middle half of the samples\nclock            "
-      << formatNumber(median(Rates)) << " GHz, drifting by "
-      << formatPercent(Drift) << "\n\nknown cycles   measured\n";
+      << " across the middle half of the samples\n";
+  if (Longest.CyclesUnknown) {
+    Out << "\nThe estimate of the clock rate has failed its check here, so "
+           "jitbench shows no cycles.\n";
+    for (const std::string &Line : Advice)
+      Out << Line << '\n';
+    return Measured;
+  }
+  Out << "clock            " << formatNumber(median(Rates))
+      << " GHz, drifting by " << formatPercent(Drift)
+      << "\n\nknown cycles   measured\n";
 
   constexpr double Tolerance = 0.03, ToleranceCycles = 0.15;
   double WorstShare = 0, WorstCycles = 0;

@@ -9,6 +9,7 @@
 #include "jitbench/Measure/Paired.h"
 #include "jitbench/Options/Request.h"
 #include "jitbench/Report/Wording/Messages.h"
+#include "jitbench/Run/Remote.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/raw_ostream.h"
@@ -43,6 +44,8 @@ private:
 struct Invocation {
   const Surroundings &Around;
   ArgumentList CommandLine;
+  /// Null unless --host is given.
+  Connection *Remote = nullptr;
   Console Display;
   /// Every file that the run has read, or looked for in vain.
   std::vector<std::string> FilesRead;

@@ -2,7 +2,6 @@
 #include "Commands.h"
 #include "jitbench/Core/Units.h"
 
-#include "jitbench/Frontend/Compile.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 
@@ -40,8 +39,13 @@ static Expected<int> dispatch(const Request &Typed, Invocation &Call) {
     outs() << Call.Around.Prefix << "/share/jitbench/lit\n";
     return Measured;
   case Command::PrintFeatures:
-    for (const std::string &Feature : hostFeatures())
-      outs() << Feature << '\n';
+    outs() << StringRef(targetProcessor().Triple).split('-').first << '\n';
+    for (StringRef Feature : targetProcessor().Features)
+      if (Feature.consume_front("+"))
+        outs() << Feature << '\n';
+    return Measured;
+  case Command::Serve:
+    serve(Call.Around.Prefix);
     return Measured;
   case Command::CheckMachine:
     return checkMachineCommand(Call);
@@ -81,6 +85,17 @@ static int refuse(Error Problem, ArrayRef<std::string> Words) {
   return Failure;
 }
 
+/// Null for this machine. Code is from now on compiled for the other.
+static Expected<std::unique_ptr<Connection>>
+connect(const Request &Typed, const Surroundings &Around) {
+  if (Typed.Host.empty() || Typed.Action >= Command::Serve)
+    return nullptr;
+  auto Remote = Connection::open(Typed.Host, Around.Interrupted);
+  if (Remote)
+    setTargetProcessor((*Remote)->processor());
+  return Remote;
+}
+
 Expected<int> run(ArrayRef<std::string> Arguments, const Surroundings &Around) {
   errs().enable_colors(wantsColor(STDERR_FILENO));
   ArgumentList CommandLine{Arguments.vec()};
@@ -89,11 +104,23 @@ Expected<int> run(ArrayRef<std::string> Arguments, const Surroundings &Around) {
   Expected<Request> Typed = parseArguments(CommandLine);
   if (!Typed)
     return refuse(Typed.takeError(), CommandLine.Words);
-  Invocation Call{Around, CommandLine};
+  std::unique_ptr<Connection> Remote;
+  if (Error E = connect(*Typed, Around).moveInto(Remote))
+    return Around.Interrupted() ? Expected<int>(std::move(E))
+                                : refuse(std::move(E), CommandLine.Words);
+  // Losing the other machine ends a run as Ctrl-C does, with what is finished.
+  auto IsLost = [&] { return Remote && !Remote->failure().empty(); };
+  Surroundings Own{Around.Prefix,
+                   [&] { return Around.Interrupted() || IsLost(); }};
+  Invocation Call{Own, CommandLine, Remote.get()};
   for (StringRef Word : Arguments)
     if (Word.consume_front("@"))
       Call.FilesRead.push_back(Word.str());
   Expected<int> Status = dispatch(*Typed, Call);
+  if (IsLost() && !Around.Interrupted()) {
+    consumeError(Status.takeError());
+    Status = createStringError("--host: " + Remote->failure());
+  }
   if (Status || Around.Interrupted())
     return Status;
   Call.Display.clear();

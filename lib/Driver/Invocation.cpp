@@ -35,10 +35,11 @@ Builder Invocation::builder(const BuildOptions &Asked) {
 }
 
 std::unique_ptr<Host> Invocation::host(const Request &Asked) {
-  return makeLocalHost(Around.Prefix, Asked,
-                       {[this](StringRef Phase) { Display.enter(Phase); },
-                        [this](double Fraction) { Display.progress(Fraction); },
-                        Around.Interrupted});
+  Progress Watcher{[this](StringRef Phase) { Display.enter(Phase); },
+                   [this](double Fraction) { Display.progress(Fraction); },
+                   Around.Interrupted};
+  return Remote ? Remote->host(Asked, Watcher)
+                : makeLocalHost(Around.Prefix, Asked, Watcher);
 }
 
 static void warnOfHeaders(const BuiltProgram &B, StringSet<> &Seen) {

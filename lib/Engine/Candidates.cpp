@@ -5,7 +5,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -78,10 +77,14 @@ static void addEdits(const Benchmark &S, std::vector<TriedChange> &All) {
   }
 }
 
+std::string nativeFlag() {
+  return targetFamily().processorFlag().str() + "native";
+}
+
 std::vector<TriedChange> candidatesFor(const Benchmark &S) {
   std::vector<TriedChange> All{
       withFlags(S, {"-O3"}),
-      withFlags(S, {Native},
+      withFlags(S, {nativeFlag()},
                 "the program runs only on processors like this one"),
       withFlags(S, {"-fno-math-errno"},
                 "nothing reads errno after a mathematical function"),
@@ -96,10 +99,9 @@ std::vector<TriedChange> candidatesFor(const Benchmark &S) {
 
 std::vector<TriedChange> featureCandidates(const Benchmark &S) {
   std::vector<TriedChange> All;
-  for (StringMap<bool> Own = sys::getHostCPUFeatures();
-       StringRef Name : hostTarget().helpfulFeatures())
-    if (Own.lookup(Name))
-      All.push_back(withFlags(S, {"-m" + Name.str()},
+  for (StringRef Name : targetFamily().helpfulFeatures())
+    if (targetProcessor().has(Name))
+      All.push_back(withFlags(S, {targetFamily().flagFor(Name, true)},
                               "the processor has " + Name.upper()));
   return All;
 }

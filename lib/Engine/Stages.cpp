@@ -22,6 +22,8 @@ static void claimCpu(RunState &Run) {
 }
 static void releaseCpu(RunState &Run) {
   Run.Where->describeTiming(Run.Results.Contexts.front());
+  for (Case &C : Run.Cases)
+    C.Result.CyclesUnknown = !Run.Results.Contexts.front().CyclesKnown;
   Run.Cpu.reset();
 }
 static void rate(RunState &Run) {

@@ -86,7 +86,7 @@ struct TriedChange {
 std::vector<TriedChange> candidatesFor(const Benchmark &S);
 /// Each adds one of the features that -march=native would.
 std::vector<TriedChange> featureCandidates(const Benchmark &S);
-constexpr char Native[] = "-march=native";
+std::string nativeFlag();
 
 // Suggesting.cpp
 void addSuggestions(RunState &Run);

@@ -159,8 +159,9 @@ void addSuggestions(RunState &Run) {
     std::vector<Suggestion> Found;
     for (const TriedChange &Each : All)
       if (std::optional<Suggestion> One = Tries.offer(Each))
-        Found.push_back(
-            One->Change == Native ? narrowToFeature(*One, Tries, *C.Of) : *One);
+        Found.push_back(One->Change == nativeFlag()
+                            ? narrowToFeature(*One, Tries, *C.Of)
+                            : *One);
     sortBy(Found, [](const Suggestion &S) { return S.Ratio; });
     if (Run.Where->Watcher.Interrupted())
       return;

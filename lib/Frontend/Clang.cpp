@@ -8,6 +8,7 @@
 #include "jitbench/Harness/Harness.h"
 #include "jitbench/Support/ForkPool.h"
 #include "jitbench/Support/Subprocess.h"
+#include "jitbench/Target/Processor.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -18,7 +19,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/Timer.h"
 
 using namespace clang;
@@ -120,9 +120,7 @@ private:
 static bool invoke(const CompileJob &Job,
                    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
                    Body Run) {
-  llvm::InitializeNativeTarget();
-  llvm::InitializeNativeTargetAsmPrinter();
-  llvm::InitializeNativeTargetAsmParser();
+  initializeTargets();
   llvm::errs().enable_colors(Job.Color);
   Tool Action(Job, Run);
   auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),

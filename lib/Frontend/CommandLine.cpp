@@ -4,6 +4,7 @@
 #include "jitbench/Frontend/Compile.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Support/Files.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -40,13 +41,48 @@ static bool affectsParsing(const ParsedFlag &F) {
                OPT_fprofile_instr_use, OPT_fprofile_instr_use_EQ);
 }
 
+Flags targetFlags(const std::string &Compiler) {
+  if (isCrossCompiling() && (Compiler.empty() || clangMajorOf(Compiler)))
+    return {"--target=" + targetProcessor().Triple};
+  return {};
+}
+
+std::string compilerForTarget(const std::string &Compiler) {
+  StringRef Name = sys::path::filename(Compiler),
+            Triple = targetProcessor().Triple;
+  // A GCC has one target, which its name starts with.
+  return !isCrossCompiling() || Name.empty() ||
+                 Name.starts_with(Triple.split('-').first) ||
+                 clangMajorOf(Compiler)
+             ? Compiler
+             : (Triple + "-" + Name).str();
+}
+
+/// "native" means the processor that will run the code.
+static void appendOtherProcessor(const ParsedFlag &F, bool ForClang,
+                                 Flags &Command) {
+  const Processor &Other = targetProcessor();
+  Command.push_back(
+      (F.is(OPT_mtune_EQ) ? "-mtune=" : targetFamily().processorFlag().str()) +
+      Other.Name);
+  for (const std::string &Feature : Other.Features)
+    if (ForClang && !F.is(OPT_mtune_EQ))
+      append_range(Command,
+                   Flags{"-Xclang", "-target-feature", "-Xclang", Feature});
+}
+
 /// For -include, a driver would take a precompiled header that lies beside the
 /// file, whichever compiler made it.
-static void append(const ParsedFlag &F, Flags &Command) {
-  if (F.is(OPT_include))
+static void append(const ParsedFlag &F, const std::string &Compiler,
+                   Flags &Command) {
+  auto IsClang = [&] { return Compiler.empty() || clangMajorOf(Compiler); };
+  if (F.is(OPT_march_EQ, OPT_mcpu_EQ, OPT_mtune_EQ) && F.Value == "native" &&
+      targetProcessor() != ownProcessor())
+    appendOtherProcessor(F, IsClang(), Command);
+  else if (F.is(OPT_include))
     append_range(Command, Flags{"-Xpreprocessor", "-include", "-Xpreprocessor",
                                 F.Value});
-  else
+  else if (!F.is(OPT_target) || IsClang())
     F.appendTo(Command);
 }
 
@@ -57,13 +93,14 @@ static Flags commonStart(const std::string &Compiler) {
 
 Flags builtinCommand(const CompileJob &Job) {
   Flags Command = commonStart(clangPath());
+  append_range(Command, targetFlags(""));
   // Line tables serve backtraces and listings. Version 5 would hash every
   // header.
   append_range(Command, Flags{"-gdwarf-4", "-gline-tables-only",
                               "-Qunused-arguments", "-Wno-override-module"});
   for (const ParsedFlag &F : parseFlags(Job.Flags)) {
     if (appliesTo(F, Job) && (Job.Compiler.empty() || affectsParsing(F)))
-      append(F, Command);
+      append(F, "", Command);
     // There are no copy relocations to bring a library's variables near.
     if (F.is(OPT_fno_pic, OPT_fno_PIC, OPT_fno_pie, OPT_fno_PIE))
       Command.emplace_back("-fno-direct-access-external-data");
@@ -83,12 +120,13 @@ Flags builtinCommand(const CompileJob &Job) {
 Flags externalCommand(const CompileJob &Job, StringRef Input,
                       StringRef Output) {
   Flags Command = commonStart(Job.Compiler);
+  append_range(Command, targetFlags(Job.Compiler));
   StringRef Folder = sys::path::parent_path(Job.Path);
   append_range(Command, Flags{"-gdwarf-4", "-g1", "-iquote",
                               Folder.empty() ? "." : Folder.str()});
   for (const ParsedFlag &F : parseFlags(Job.Flags))
     if (appliesTo(F, Job))
-      append(F, Command);
+      append(F, Job.Compiler, Command);
   // Another compiler cannot be told this for one function.
   if (!Job.Sampled.empty())
     Command.emplace_back("-fno-optimize-sibling-calls");

@@ -2,19 +2,19 @@
 #include "Cache/Manifest.h"
 #include "CommandLine.h"
 #include "Compilers.h"
-#include "Records.h"
+#include "jitbench/Frontend/Records.h"
 #include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Harness/Harness.h"
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/ForkPool.h"
 #include "jitbench/Support/Limits.h"
 #include "jitbench/Support/Subprocess.h"
+#include "jitbench/Target/Processor.h"
 #include "clang/Basic/Version.inc"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
-#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -32,18 +32,10 @@ bool isBuiltinCompiler(const std::string &Compiler) {
   return Path && sys::fs::equivalent(*Path, clangPath());
 }
 
-std::vector<std::string> hostFeatures() {
-  std::vector<std::string> Names;
-  for (const auto &[Feature, Present] : sys::getHostCPUFeatures())
-    if (Present)
-      Names.push_back(Feature.str());
-  sort(Names);
-  return Names;
-}
-
 static std::string describeCompiler() {
-  std::vector<std::string> Parts = hostFeatures();
-  Parts.push_back(sys::getHostCPUName().str());
+  const auto &[Triple, Name, Features] = targetProcessor();
+  std::vector<std::string> Parts{Triple, Name, ownProcessor().Name};
+  append_range(Parts, Features);
 
   // Clang is linked into this very file.
   sys::fs::file_status Self;

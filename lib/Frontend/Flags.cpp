@@ -1,9 +1,9 @@
 #include "ParsedFlags.h"
+#include "jitbench/Target/Processor.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -143,7 +143,7 @@ bool asksForLTO(ArrayRef<std::string> Given) {
 }
 
 Error checkFlags(ArrayRef<std::string> Given) {
-  Triple Host(sys::getProcessTriple());
+  Triple Host(targetProcessor().Triple);
 
   for (const ParsedFlag &F : parseFlags(Given)) {
     auto Refuse = [&](const Twine &Why) {
@@ -161,7 +161,10 @@ Error checkFlags(ArrayRef<std::string> Given) {
     if (F.is(OPT_m32, OPT_mx32, OPT_m16) ||
         (F.is(OPT_target) && Triple(F.Value).getArch() != Host.getArch()))
       return Refuse("asks for code that cannot run in a process for " +
-                    Host.getArchName());
+                    Host.getArchName() +
+                    (F.is(OPT_target)
+                         ? "; name a machine that runs it with --host"
+                         : ""));
     if (F.is(OPT_static, OPT_static_pie, OPT_shared))
       return Refuse("asks for a kind of file, and jitbench links into memory; "
                     "leave it out");

@@ -3,6 +3,7 @@
 #include "CommandLine.h"
 #include "ParsedFlags.h"
 #include "jitbench/Frontend/Toolchain.h"
+#include "jitbench/Target/Processor.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
@@ -60,9 +61,13 @@ static Expected<Flags> askProgram(Flags Command) {
 Expected<Flags> linkLine(StringRef Compiler, ArrayRef<std::string> Given) {
   Flags Command{Compiler.empty() ? clangPath() : Compiler.str(),
                 Placeholder.str()};
+  append_range(Command, targetFlags(Compiler.str()));
   for (const ParsedFlag &F : parseFlags(Given))
     if (!F.is(OPT_c, OPT_x, OPT_o, OPT_flto_EQ, OPT_M_Group, OPT_fuse_ld_EQ,
-              OPT_mllvm, OPT_fpass_plugin_EQ))
+              OPT_mllvm, OPT_fpass_plugin_EQ) &&
+        !(isCrossCompiling() &&
+          F.is(OPT_target, OPT_march_EQ, OPT_mcpu_EQ, OPT_mtune_EQ)) &&
+        (!F.is(OPT_target) || Compiler.empty() || clangMajorOf(Compiler.str())))
       F.appendTo(Command);
   // The compiler may have been named without its "++".
   if (!Compiler.empty() && !Compiler.contains("++"))

@@ -6,11 +6,11 @@
 #include "jitbench/Support/ForkPool.h"
 #include "jitbench/Support/Limits.h"
 #include "jitbench/Support/Serialize.h"
+#include "jitbench/Target/Processor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/LTO/LTO.h"
-#include "llvm/Support/TargetSelect.h"
 #include <unistd.h>
 
 using namespace llvm;
@@ -52,9 +52,7 @@ static Expected<lto::Config> configure(const Flags &Given) {
 }
 
 static Expected<std::vector<std::string>> run(const LinkTimeJob &Job) {
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
-  InitializeNativeTargetAsmParser();
+  initializeTargets();
   Expected<lto::Config> Config = configure(Job.CompilerFlags);
   if (!Config)
     return Config.takeError();

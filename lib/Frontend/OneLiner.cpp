@@ -1,4 +1,6 @@
 #include "jitbench/Frontend/OneLiner.h"
+#include "jitbench/Support/Files.h"
+#include "jitbench/Target/Target.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,7 +18,7 @@ using Words = ArrayRef<StringRef>;
 constexpr char Keeper[] = R"(
 struct __Keep {};
 template <class T> __attribute__((always_inline)) inline void __keep(const T &V, char (*)[1]) { __asm__ __volatile__("" : : "r"(V) : "memory"); }
-template <class T> __attribute__((always_inline)) inline void __keep(const T &V, char (*)[2]) { __asm__ __volatile__("" : : "x"(V) : "memory"); }
+template <class T> __attribute__((always_inline)) inline void __keep(const T &V, char (*)[2]) { __asm__ __volatile__("" : : "FLOAT"(V) : "memory"); }
 template <class T> __attribute__((always_inline)) inline void __keep(const T &V, char (*)[3]) { __asm__ __volatile__("" : : "r"(__builtin_addressof(V)) : "memory"); }
 template <class T> __attribute__((always_inline)) inline void operator,(const T &V, __Keep) {
   __keep(V, static_cast<char (*)[!std::is_scalar<T>::value || sizeof(T) > 8 ? 3 : std::is_floating_point<T>::value ? 2 : 1]>(nullptr));
@@ -224,11 +226,10 @@ std::vector<std::string> standardHeadersFor(const std::string &Code, bool InC) {
       Found.push_back("<" + Header.drop_back().str() + ".h>");
   if (InC && is_contained(Tokens, "bool"))
     Found.emplace_back("<stdbool.h>");
-  if (any_of(Tokens, [](StringRef Word) {
-        return Word.starts_with("_mm") || Word.starts_with("__m128") ||
-               Word.starts_with("__m256") || Word.starts_with("__m512");
-      }))
-    Found.emplace_back("<immintrin.h>");
+  for (StringRef Word : Tokens)
+    if (StringRef Header = targetFamily().headerFor(Word);
+        !Header.empty() && !is_contained(Found, Header))
+      Found.push_back(Header.str());
   return Found;
 }
 
@@ -238,7 +239,11 @@ std::string writeOneLiners(ArrayRef<std::string> Setup,
   for (const std::string &Header : standardHeadersFor(
            join(Setup, "\n") + "\n" + join(Expressions, "\n"), InC))
     Text += "#include " + Header + "\n";
-  Text += InC ? "" : Keeper;
+  Text += InC ? ""
+              : replaced(Keeper, "FLOAT",
+                         std::string(1, targetFamily().constraintFor(
+                                            Target::ValueKind::Float,
+                                            sizeof(double), {})));
   for (auto [Number, Code] : enumerate(Setup))
     Text += writeSetup(Code, Number, InC);
   for (auto [Number, Code] : enumerate(Expressions))

@@ -1,6 +1,6 @@
 #include "Parts.h"
 #include "CommandLine.h"
-#include "Records.h"
+#include "jitbench/Frontend/Records.h"
 
 using namespace llvm;
 

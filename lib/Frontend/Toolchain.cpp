@@ -69,6 +69,7 @@ std::string describeLibrary(StringRef Definitions) {
 std::string standardLibraryOf(const CompileJob &Job) {
   Flags Command{Job.Compiler, "-E",        "-dM",      "-x",
                 "c++",        "/dev/null", "-include", "cstddef"};
+  append_range(Command, targetFlags(Job.Compiler));
   copy_if(Job.Flags, std::back_inserter(Command), [](StringRef Flag) {
     return Flag.contains("stdlib=") || Flag.starts_with("--gcc-") ||
            Flag.starts_with("--sysroot=");

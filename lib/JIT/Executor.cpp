@@ -128,7 +128,7 @@ Error Loader::relaxThreadLocals() {
       // What is left of a repeated COMDAT group never runs.
       return Own && !addressOf(*Own) ? 0 : Address - ThreadPointer;
     };
-    if (Error E = hostTarget().relaxThreadLocals(Objects[I], OffsetOf))
+    if (Error E = targetFamily().relaxThreadLocals(Objects[I], OffsetOf))
       return E;
   }
   return Error::success();

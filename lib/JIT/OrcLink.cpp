@@ -1,4 +1,5 @@
 #include "OrcLink.h"
+#include "jitbench/Target/Target.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/ObjectFileInterface.h"
@@ -85,6 +86,10 @@ void ExecutableSemantics::modifyPassConfig(MaterializationResponsibility &,
   auto Found = std::make_shared<std::vector<IndirectSymbols>>();
   Config.PrePrunePasses.emplace_back([this, Found](LinkGraph &G) {
     *Found = transform(G);
+    return Error::success();
+  });
+  Config.PreFixupPasses.emplace_back([](LinkGraph &G) {
+    targetFamily().bypassStubs(G);
     return Error::success();
   });
   Config.PostAllocationPasses.emplace_back([this, Found](LinkGraph &) {

@@ -41,7 +41,7 @@ void reachLibrariesByStubs(LinkGraph &G,
   for (Block *B : SmallVector<Block *>(G.blocks()))
     for (Edge &E : B->edges()) {
       Symbol &Target = E.getTarget();
-      if (!Target.isExternal() || !hostTarget().isNarrow(E) ||
+      if (!Target.isExternal() || !targetFamily().isNarrow(E) ||
           !IsOutOfReach(*Target.getName()))
         continue;
       Symbol *&Stub = Stubs[&Target];

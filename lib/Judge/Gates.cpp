@@ -131,6 +131,8 @@ static Figure figureOf(const BenchmarkResult &R, Quantity What,
   if (Message Reason = whyIncomparable(R, R);
       Reason && (What <= Quantity::Cycles || IsRate))
     return {{}, Reason};
+  if (What == Quantity::Cycles && R.CyclesUnknown)
+    return {{}, msg::LacksCycles};
   if (Rank)
     return percentileOf(R, What, Rank);
   if (IsRate)

@@ -12,7 +12,7 @@ namespace jitbench {
 
 using Section = ElfObject::Section;
 
-constexpr uint64_t PageSize = 4096;
+static const uint64_t PageSize = getpagesize();
 constexpr uint64_t MaxImageSize = uint64_t(1) << 44;
 
 namespace {
@@ -66,7 +66,7 @@ static Part partOf(const Section &S) {
   if (Type == SHT_FINI_ARRAY)
     return FiniArray;
   if (Type == SHT_NOBITS)
-    return hostTarget().isLarge(S) ? LargeZeros : Zeros;
+    return targetFamily().isLarge(S) ? LargeZeros : Zeros;
   if (S.has(SHF_EXECINSTR))
     return Code;
   return S.has(SHF_WRITE) ? Data : Constants;
@@ -243,7 +243,7 @@ Expected<protocol::Placement> choosePlacement(ArrayRef<ElfObject> Objects,
       if (!S.has(SHF_ALLOC))
         continue;
       for (const Elf64_Rela &R : S.Relocations) {
-        Target::Reach Reach = hostTarget().reachOf(R.getType());
+        Target::Reach Reach = targetFamily().reachOf(R.getType());
         bool Narrow = Reach == Target::Reach::Low;
         Absolute |= Narrow;
         const ElfObject::Symbol &Named = Object.target(R);

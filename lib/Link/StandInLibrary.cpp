@@ -56,7 +56,6 @@ std::string makeStandInLibrary(const Layout &L, ArrayRef<ElfObject> Objects,
   std::vector<uint32_t> Hash{1, Count, Count - 1, 0};
   append_range(Hash, seq(Count - 1));
 
-  constexpr uint64_t PageSize = 4096;
   constexpr uint32_t ReadWrite = PF_R | PF_W;
   uint64_t HashAt = sizeof(Library) + bytesOf(Symbols).size(),
            NamesAt = HashAt + bytesOf(Hash).size(),
@@ -71,13 +70,13 @@ std::string makeStandInLibrary(const Layout &L, ArrayRef<ElfObject> Objects,
       .Header = {.e_ident = {0x7f, 'E', 'L', 'F', ELFCLASS64, ELFDATA2LSB,
                              EV_CURRENT},
                  .e_type = ET_DYN,
-                 .e_machine = hostMachine(),
+                 .e_machine = expectedMachine(),
                  .e_version = EV_CURRENT,
                  .e_phoff = offsetof(Library, Load),
                  .e_ehsize = sizeof(Elf64_Ehdr),
                  .e_phentsize = sizeof(Elf64_Phdr),
                  .e_phnum = 4},
-      .Load = Segment(PT_LOAD, 0, Size, Size, PageSize),
+      .Load = Segment(PT_LOAD, 0, Size, Size, getpagesize()),
       .DynamicSegment = Segment(PT_DYNAMIC, offsetof(Library, Dynamic),
                                 sizeof(File.Dynamic), sizeof(File.Dynamic), 8),
       .ThreadLocal = Segment(PT_TLS, Values, L.ThreadLocalValues.Size,

@@ -1,9 +1,9 @@
 #include "jitbench/Link/Symbols.h"
 #include "jitbench/Object/ElfObject.h"
+#include "jitbench/Target/Processor.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/IRObjectFile.h"
 #include "llvm/Object/IRSymtab.h"
-#include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
 
@@ -16,8 +16,7 @@ bool isBitcode(MemoryBufferRef File) {
 static Expected<std::vector<GlobalSymbol>>
 symbolsOfBitcode(MemoryBufferRef File) {
   // Another release's table is made anew, which may mean parsing assembly.
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmParser();
+  initializeTargets();
   Expected<object::IRSymtabFile> Table = object::readIRSymtab(File);
   if (!Table)
     return createFileError(File.getBufferIdentifier(), Table.takeError());

@@ -238,7 +238,8 @@ void PairedSampler::conclude(size_t Index) {
   SideResult &Own = Results[Index];
   if (Index && replicates() > 1)
     Own.Relative = ratioOf(Index);
-  if ((Own.ByPositionNs = byPosition(Index)))
+  if ((Own.ByPositionNs = byPosition(Index)) &&
+      positionMatters(*Own.ByPositionNs))
     Own.Warnings.push_back(warning(
         {msg::ByPosition,
          Message(msg::RangeByPosition, formatDuration(Own.ByPositionNs->Low),

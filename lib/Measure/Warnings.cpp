@@ -105,10 +105,11 @@ void addModes(BenchmarkResult &Result,
   std::erase_if(Result.Warnings, [](const Warning &W) {
     return W.Kind == WarningKind::Bimodal || W.Kind == WarningKind::Noisy;
   });
-  Result.Warnings.push_back(
-      offsetDecides(ByOffset, (Found->Low + Found->High) / 2)
-          ? warning({msg::ByPosition, Message(msg::ModesByPosition, Modes)})
-          : warning({msg::Bimodal, Modes}));
+  if (!offsetDecides(ByOffset, (Found->Low + Found->High) / 2))
+    Result.Warnings.push_back(warning({msg::Bimodal, Modes}));
+  else if (positionMatters({Found->Low, Found->High}))
+    Result.Warnings.push_back(
+        warning({msg::ByPosition, Message(msg::ModesByPosition, Modes)}));
 }
 
 void addWarnings(BenchmarkResult &Result, const Settings &S, const Plan &Used,

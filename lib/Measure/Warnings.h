@@ -36,6 +36,12 @@ std::optional<Warning> findDrift(const SampleLog &Log,
 void addModes(BenchmarkResult &Result,
               std::span<const std::vector<double>> ByOffset = {});
 
+/// A time is a mean over the positions of its code, so a user needs to hear of
+/// them only where a real program, which has one, may be far from it.
+inline bool positionMatters(Interval Range) {
+  return Range.High > 1.5 * Range.Low;
+}
+
 } // namespace jitbench
 
 #endif

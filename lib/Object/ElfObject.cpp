@@ -72,9 +72,10 @@ static Error readGroup(const ElfFile &File, const ElfFile::Elf_Shdr &Table,
   return Error::success();
 }
 
-uint16_t hostMachine() {
-  return convertTripleArchTypeToEMachine(
+uint16_t &expectedMachine() {
+  static uint16_t Machine = convertTripleArchTypeToEMachine(
       Triple(sys::getProcessTriple()).getArch());
+  return Machine;
 }
 
 Error ElfObject::index() {
@@ -83,7 +84,7 @@ Error ElfObject::index() {
     return File.takeError();
   const ElfFile::Elf_Ehdr &Header = File->getHeader();
   if (!Header.checkMagic() || Header.getFileClass() != ELFCLASS64 ||
-      Header.e_type != ET_REL || Header.e_machine != hostMachine() ||
+      Header.e_type != ET_REL || Header.e_machine != expectedMachine() ||
       Header.e_shoff % alignof(Elf64_Shdr))
     return createStringError("not an ELF object file for this processor");
   auto Headers = File->sections();

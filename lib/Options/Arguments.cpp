@@ -172,6 +172,7 @@ constexpr std::pair<ID, Command> Commands[] = {
     {OPT_clear_cache, Command::ClearCache},
     {OPT_print_lit_dir, Command::PrintLitDir},
     {OPT_print_features, Command::PrintFeatures},
+    {OPT_serve, Command::Serve},
     {OPT_help, Command::Help},
     {OPT_help_format, Command::Help},
     {OPT_version, Command::Version}};
@@ -204,6 +205,7 @@ Error Parser::apply(const GivenOption &Option) {
     Flag |= Id == Option.Id;
   const std::pair<ID, std::string &> Texts[] = {
       {OPT_passes, O.Building.Passes},
+      {OPT_host, O.Host},
       {OPT_cmake_target, O.Building.Target},
       {OPT_baseline, O.Comparing.Baseline},
       {OPT_bytes, O.Choosing.Regime.Bytes},
@@ -218,7 +220,7 @@ Error Parser::apply(const GivenOption &Option) {
   if (Text.empty() &&
       is_contained({OPT_baseline, OPT_against, OPT_function, OPT_o, OPT_p,
                     OPT_e, OPT_compiler, OPT_in_program, OPT_cmake_target,
-                    OPT_bytes, OPT_items},
+                    OPT_bytes, OPT_items, OPT_host},
                    Option.Id))
     return createStringError("needs a value");
 

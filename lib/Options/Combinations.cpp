@@ -131,6 +131,9 @@ Error checkCombinations(const Request &O, ArrayRef<GivenOption> Given,
     return createStringError(
         "--bisect needs two --variant options, the baseline and the slower "
         "one, or --against=git:REV");
+  if (!O.Host.empty() && (O.Running.Debugger || O.Running.PerfMap))
+    return createStringError("--debugger and --perf-map leave --host no way to "
+                             "clear up; run jitbench on that machine");
   if (O.Action == Command::Watch && is_contained(O.Inputs, "-"))
     return createStringError("--watch cannot watch standard input");
   for (const GivenOption &Option : Given)

@@ -33,6 +33,8 @@ void limitFileOptions(std::vector<GivenOption> &Given,
     const char *Reason = IsTyped(Option) ? nullptr
                          : Option.Id == OPT_exit_status
                              ? "only the command line chooses the statuses"
+                         : Option.Id == OPT_host || Option.Id == OPT_serve
+                             ? "only the command line chooses the machine"
                          : Gated && couldWeakenGate(Option)
                              ? "it could weaken the command line's gate"
                              : nullptr;

@@ -77,15 +77,29 @@ static void wrap(StringRef Text, size_t Indent, raw_ostream &Out) {
 
 static void printText(raw_ostream &Out) {
   constexpr size_t Indent = 28;
+  constexpr StringLiteral Common[] = {
+      "--baseline",   "--against", "--fail-if-slower", "--expect",
+      "--variant",    "--set",     "--filter",         "-p",
+      "--in-program", "--profile", "--explain",        "-o"};
+  auto Print = [&](const Entry &E) {
+    std::string Usage = "  " + E.Start + E.Value.str();
+    wrap(E.Help, Indent,
+         Usage.size() + 2 > Indent ? (Out << Usage << '\n').indent(Indent)
+                                   : Out << left_justify(Usage, Indent));
+  };
   wrap(Description, 0, Out << "Usage: " << Synopsis << "\n\n");
-  for (const auto &[Title, Entries] : listOptions()) {
+  Sections All = listOptions();
+  Out << "\nCommon options:\n";
+  for (StringRef Name : Common)
+    for (const auto &[Title, Entries] : All)
+      for (const Entry &E : Entries)
+        if (E.name() == Name)
+          Print(E);
+  for (const auto &[Title, Entries] : All) {
     Out << '\n' << titleOf(Title) << ":\n";
-    for (const Entry &E : Entries) {
-      std::string Usage = "  " + E.Start + E.Value.str();
-      wrap(E.Help, Indent,
-           Usage.size() + 2 > Indent ? (Out << Usage << '\n').indent(Indent)
-                                     : Out << left_justify(Usage, Indent));
-    }
+    for (const Entry &E : Entries)
+      if (!is_contained(Common, E.name()))
+        Print(E);
   }
   Out << "\nExamples:\n" << Examples << "\nExit status:\n" << Statuses;
 }

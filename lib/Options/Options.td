@@ -29,6 +29,8 @@ defm setup : Valued<"setup", "CODE", Choosing, "Declare and prepare what -e uses
 def p : Letter<"p", "BUILD_DIR", Choosing, "Take the compiler, flags and sources from a project's compile_commands.json.">;
 def p_joined : Joined<["-"], "p=">, Alias<p>;
 defm compiler : Valued<"compiler", "PATH|builtin", Choosing, "Compile with this. Default: the project's compiler with -p, and otherwise the built-in Clang.">;
+defm host : Valued<"host", "NAME", Choosing, "Compile here, and time on that machine through ssh. It needs jitbench, and no sources.">;
+def serve : Flag<["--"], "serve">;
 def pgo : Switch<"pgo", Choosing, "Train on the benchmarks, and build with that profile. It can stand in a variant.">;
 def list_only : Switch<"list", Choosing, "Print the benchmarks' names. With --explain, say why each other function is none.">;
 defm filter : Valued<"filter", "REGEX", Choosing, "Keep the names that match, and their baseline.">;

@@ -74,6 +74,10 @@ bool isSystemFile(StringRef Path) {
   if (!Path.consume_front(sys::path::parent_path(Tools)) &&
       !Path.consume_front("/usr/local"))
     Path.consume_front("/usr");
+  // A cross compiler's libraries lie under the name of its target.
+  if (StringRef First = Path.substr(1).split('/').first;
+      First.ends_with("-linux-gnu"))
+    Path = Path.substr(First.size() + 1);
   return any_of(std::array{"/include/", "/lib/", "/lib64/", "/bin/", "/etc/"},
                 [&](StringRef Folder) { return Path.starts_with(Folder); });
 }

@@ -102,7 +102,7 @@ static bool objectHolds(StringRef Input) {
     if (S.Header->sh_addr &&
         S.Header->sh_addr + S.Header->sh_size > Placed->Whole.Size)
       return false;
-  Error Problem = hostTarget().relaxThreadLocals(
+  Error Problem = targetFamily().relaxThreadLocals(
       Objects->front(),
       [](const ElfObject::Symbol &) { return std::optional<int64_t>(-64); });
   return !Problem || explains(std::move(Problem));

@@ -12,7 +12,7 @@ static std::string relaxWithAddend(int64_t Addend) {
     for (ELF::Elf64_Rela &R : S.Relocations)
       R.r_addend = Addend;
   return toString(
-      hostTarget().relaxThreadLocals(Object, [](const ElfObject::Symbol &) {
+      targetFamily().relaxThreadLocals(Object, [](const ElfObject::Symbol &) {
         return std::optional<int64_t>(-64);
       }));
 }

@@ -35,6 +35,13 @@ foreach(library IN LISTS CLANG_EXPORTED_TARGETS)
   endif()
 endforeach()
 
+# In a cross build, LLVM names some of its dependencies by their places on the target.
+if(CMAKE_SYSROOT AND TARGET LLVMSupport)
+  get_target_property(uses LLVMSupport INTERFACE_LINK_LIBRARIES)
+  list(TRANSFORM uses REPLACE "^/usr/" ${CMAKE_SYSROOT}/usr/)
+  set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${uses}")
+endif()
+
 add_library(UsesLLVM INTERFACE)
 # An include folder may also hold libc++abi's cxxabi.h, which would hide the one
 # that belongs to libstdc++.

@@ -3,12 +3,13 @@
 Parameters, given to lit as -D NAME=VALUE:
   jitbench_compiler  the compiler under test, with any flags
   jitbench_baseline  another one, to compare it with
+  jitbench_host      a machine to time on, through ssh
   jitbench_args      further options for every snippet
   jitbench_results   a folder to gather the results files in
 """
 
 import json
-import platform
+import os
 import shlex
 import subprocess
 from pathlib import Path
@@ -93,9 +94,15 @@ def configure(config: Any, lit_config: Any, *arguments: str) -> None:
         config.name = "speed"
     config.suffixes = [".cpp", ".cc", ".cxx", ".c", ".ll"]
     config.excludes = ["Inputs", "Output"]
-    features = subprocess.check_output([JITBENCH, "--print-features"], text=True)
-    config.available_features.update(features.split(), [platform.machine()])
-    further = variants(lit_config.params)
+    host = lit_config.params.get("jitbench_host")
+    further = [f"--host={host}"] if host else []
+    if host:
+        # lit clears the environment, by which ssh finds its agent and its settings.
+        for name in {"HOME", "SSH_AUTH_SOCK"} & os.environ.keys():
+            config.environment[name] = os.environ[name]
+    features = subprocess.check_output([str(JITBENCH), "--print-features", *further])
+    config.available_features.update(features.decode().split())
+    further += variants(lit_config.params)
     further += shlex.split(lit_config.params.get("jitbench_args", ""))
     config.test_format = SnippetTest(
         [*arguments, *further], lit_config.params.get("jitbench_results", "")

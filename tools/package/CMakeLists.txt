@@ -19,6 +19,7 @@ install(TARGETS jitbench-executor jitbenchGbench DESTINATION libexec/jitbench)
 
 set(headers ${PROJECT_SOURCE_DIR}/include/jitbench)
 install(FILES ${headers}/timeit.h DESTINATION include/jitbench)
+install(FILES ${headers}/Target/Constraints.h DESTINATION include/jitbench/Target)
 install(DIRECTORY ${headers}/ABI ${headers}/Core ${headers}/Stats ${headers}/Measure
   DESTINATION include/jitbench)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/jitbench/include

@@ -237,6 +237,12 @@ struct Frame {
   char Symbol[200];
 };
 
+struct CycleFacts {
+  /// Whether the clock rate has had to be estimated, and whether the way of
+  /// doing so has passed its check.
+  bool Estimated = false, Checked = false;
+};
+
 enum class Turn : uint32_t { Driver, Worker, Ended };
 
 struct alignas(4096) Mailbox {
@@ -285,8 +291,7 @@ struct alignas(4096) Mailbox {
   bool Started;
   bool HasCopies;
   bool HasThreads;
-  /// Whether it has had to estimate the clock rate.
-  bool EstimatedCycles;
+  CycleFacts Cycles;
   values::Findings Tried;
   probes::ProgramRun Whole;
   hosted::Exchange Hosted;

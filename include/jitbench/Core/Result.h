@@ -236,6 +236,8 @@ struct BenchmarkResult {
   Interval IntervalNs;
   double Cycles = 0;
   Interval IntervalCycles;
+  /// Those are then only in some unit that follows the clock rate.
+  bool CyclesUnknown = false;
   double RawNs = 0;
   /// The processor time of the calling thread, or of the process if asked for.
   double CpuNs = 0;

@@ -52,6 +52,8 @@ struct Context {
   std::string StandardLibrary;
   /// On a hybrid processor, the kind that was timed on.
   std::string CoreKind;
+  /// False where an estimate of them has failed its check.
+  bool CyclesKnown = true;
 };
 
 enum class Verdict { Faster, Slower, Same, Identical, Inconclusive };

@@ -32,9 +32,6 @@ bool isBuiltinCompiler(const std::string &Compiler);
 /// Whether \p Given ask for something that only that program can do.
 bool needClangProgram(const std::vector<std::string> &Given);
 
-/// Those that this processor has, by LLVM's names, in order.
-std::vector<std::string> hostFeatures();
-
 /// What a compilation depends on besides its job and the files that it reads.
 std::string describeSurroundings();
 

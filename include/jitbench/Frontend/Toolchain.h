@@ -31,6 +31,11 @@ llvm::Expected<std::string> optOf(const std::string &Compiler);
 /// with its programs, their libraries, its plugins, or the environment.
 std::string identityOf(const CompileJob &Job);
 
+/// What makes \p Compiler build for targetProcessor(): another program where it
+/// is GCC, and flags where it is Clang. Empty stands for the built-in one.
+std::string compilerForTarget(const std::string &Compiler);
+Flags targetFlags(const std::string &Compiler);
+
 } // namespace jitbench
 
 #endif

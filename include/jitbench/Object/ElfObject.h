@@ -61,8 +61,8 @@ private:
   std::unique_ptr<llvm::WritableMemoryBuffer> Buffer;
 };
 
-/// The e_machine of files that can run here.
-uint16_t hostMachine();
+/// The e_machine of files that can run: this machine's, until it is changed.
+uint16_t &expectedMachine();
 
 llvm::Expected<std::vector<ElfObject>>
 copyObjects(llvm::ArrayRef<llvm::MemoryBufferRef> Files);

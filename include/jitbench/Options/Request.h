@@ -40,6 +40,8 @@ enum class Command {
   ClearCache,
   PrintLitDir,
   PrintFeatures,
+  /// The far side of --host.
+  Serve,
   Help,
   Version
 };
@@ -189,6 +191,8 @@ struct OutputOptions {
 struct Request {
   Command Action = Command::Measure;
   std::vector<std::string> Inputs;
+  /// As ssh knows it; empty for this machine.
+  std::string Host;
   Selection Choosing;
   BuildOptions Building;
   ProcessOptions Running;

@@ -34,6 +34,11 @@ public:
   virtual void describe(Context &Run) const = 0;
   /// The same for what is known only while a CPU is claimed, and after timing.
   virtual void describeTiming(Context &Run) const {}
+  /// As readSystemValue() gives it there.
+  virtual std::string systemValue(const std::string &Path,
+                                  const std::string &Key = "") const {
+    return "";
+  }
   virtual CpuCount usable() const = 0;
   /// Whether its kernel can enforce a protocol::Guard.
   virtual bool canGuard() const { return true; }

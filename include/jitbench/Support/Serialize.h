@@ -1,5 +1,5 @@
-// Records as bytes, for other processes of this very build to read. A record is
-// a type for which fields() ties its members together.
+// Records as bytes, for other processes of this very version to read. A record
+// is a type for which fields() ties its members together, or else plain bytes.
 
 #ifndef JITBENCH_SUPPORT_SERIALIZE_H
 #define JITBENCH_SUPPORT_SERIALIZE_H
@@ -9,7 +9,20 @@
 namespace jitbench {
 /// The one SPS tag, under which a value's own type decides its layout.
 struct SPSValue;
+struct SPSBytes;
 } // namespace jitbench
+
+template <typename T>
+class llvm::orc::shared::SPSSerializationTraits<jitbench::SPSBytes, T> {
+public:
+  static size_t size(const T &) { return sizeof(T); }
+  static bool serialize(SPSOutputBuffer &Out, const T &Value) {
+    return Out.write(reinterpret_cast<const char *>(&Value), sizeof(T));
+  }
+  static bool deserialize(SPSInputBuffer &In, T &Value) {
+    return In.read(reinterpret_cast<char *>(&Value), sizeof(T));
+  }
+};
 
 template <typename T>
 class llvm::orc::shared::SPSSerializationTraits<jitbench::SPSValue, T> {
@@ -18,6 +31,9 @@ class llvm::orc::shared::SPSSerializationTraits<jitbench::SPSValue, T> {
 
   /// Calls \p Do with an SPSArgList, and the arguments for it.
   template <typename Action> static auto visit(T &Value, Action Do) {
+    [[maybe_unused]] auto Each = [&](auto &...Members) {
+      return Do(SPSArgList<Tag<decltype(Members)>...>(), Members...);
+    };
     if constexpr (std::is_integral_v<T>)
       return Do(SPSArgList<T>(), Value);
     else if constexpr (std::is_same_v<T, double>)
@@ -26,14 +42,16 @@ class llvm::orc::shared::SPSSerializationTraits<jitbench::SPSValue, T> {
       return Do(SPSArgList<int32_t>(), reinterpret_cast<int32_t &>(Value));
     else if constexpr (std::is_same_v<T, std::string>)
       return Do(SPSArgList<SPSString>(), Value);
-    else if constexpr (requires { Value.size(); })
+    else if constexpr (requires { Value.emplace_back(); })
       return Do(SPSArgList<SPSSequence<jitbench::SPSValue>>(), Value);
+    else if constexpr (requires { fields(Value); })
+      return std::apply(Each, fields(Value));
+    else if constexpr (std::is_trivially_copyable_v<T>)
+      return Do(SPSArgList<jitbench::SPSBytes>(), Value);
+    else if constexpr (requires { Value.has_value(); })
+      return Do(SPSArgList<SPSOptional<jitbench::SPSValue>>(), Value);
     else
-      return std::apply(
-          [&](auto &...Members) {
-            return Do(SPSArgList<Tag<decltype(Members)>...>(), Members...);
-          },
-          fields(Value));
+      return std::apply(Each, Value);
   }
 
 public:

@@ -18,6 +18,9 @@ struct CodeReference {
   bool TakesAddress = false;
 };
 
+/// How far from the rest of its program a function can safely be put.
+uint64_t branchReach();
+
 CodeReference referenceAt(uint64_t Address);
 
 /// For a field that has moved by \p Distance, and has to name what it did.

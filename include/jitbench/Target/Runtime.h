@@ -10,6 +10,8 @@ namespace jitbench::target {
 
 /// Runs a chain of dependent instructions, and gives the cycles that it took.
 uint64_t spendCycles(uint64_t Iterations);
+/// Whether that count is borne out on this processor.
+bool checkCycles(double (*NowNs)());
 /// The throughput probe: as wide as the core is, so that it slows down as soon
 /// as a sibling thread takes a share of it. It lasts a few microseconds.
 void fillPipeline();

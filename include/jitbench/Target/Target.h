@@ -5,6 +5,7 @@
 #define JITBENCH_TARGET_TARGET_H
 
 #include "jitbench/Object/ElfObject.h"
+#include "jitbench/Target/Processor.h"
 #include "llvm/MC/MCInst.h"
 
 namespace llvm {
@@ -12,6 +13,7 @@ class MCInstrDesc;
 class MCRegisterInfo;
 namespace jitlink {
 class Edge;
+class LinkGraph;
 } // namespace jitlink
 } // namespace llvm
 
@@ -29,11 +31,15 @@ struct InstructionRole {
     /// Like a move, but into another form.
     Converts
   } Kind = Computes;
-  enum Register { Other, StackPointer, FramePointer, ProgramCounter };
+  enum Register { Other, StackPointer, FramePointer, ProgramCounter, Zero };
   /// What it writes, and what its memory operand counts from.
   Register Written = Other, Base = Other;
   /// What it moves, unless it loads.
   llvm::MCOperand Source;
+  /// From which operand on they make up an address, where LLVM does not say.
+  unsigned FirstOfAddress = UINT_MAX;
+  /// Its first result is the register of its address, moved on.
+  bool Advances = false;
   /// Whether its time depends on the values of its operands.
   bool TimeVaries = false;
   /// How far it takes a value towards one that follows no pattern: a product a
@@ -60,6 +66,12 @@ public:
   /// which makes no difference to an empty one.
   virtual llvm::StringRef idleClobbers() const = 0;
 
+  /// Starts the flag that names a processor, or "native".
+  virtual llvm::StringRef processorFlag() const = 0;
+  virtual std::string flagFor(llvm::StringRef Feature, bool On) const = 0;
+  /// The header of intrinsics that a word of source is from, if any.
+  virtual llvm::StringRef headerFor(llvm::StringRef Word) const = 0;
+
   // Linking
 
   enum class Reach {
@@ -83,7 +95,21 @@ public:
   /// Whether JITLink would put an address into 32 bits, and make no stub.
   virtual bool isNarrow(const llvm::jitlink::Edge &E) const = 0;
 
+  /// Once addresses are known, lets calls go straight to what they can reach.
+  virtual void bypassStubs(llvm::jitlink::LinkGraph &G) const {}
+
   // Reading machine code
+
+  struct Conventions {
+    /// The features with which LLVM decodes every instruction.
+    llvm::StringRef Decodes;
+    /// A call stores its return address, and a jump counts from its own end.
+    bool CallsPush = false, CountsFromEnd = false;
+  };
+  virtual Conventions conventions() const = 0;
+  /// The same for all registers that overlap.
+  virtual unsigned numberOf(llvm::MCRegister Register,
+                            const llvm::MCRegisterInfo &Registers) const = 0;
 
   /// \p Opcode is LLVM's name for it.
   virtual InstructionRole
@@ -105,7 +131,8 @@ public:
   virtual size_t placeOfSymbol(llvm::StringRef Operands) const = 0;
 };
 
-const Target &hostTarget();
+/// That of targetProcessor().
+const Target &targetFamily();
 
 } // namespace jitbench
 

@@ -22,6 +22,10 @@ void countMisses(bool Counts);
 /// caller runs in the copy.
 bool callNatively(void (*Function)(void *), void *Argument);
 
+/// Where it keeps a word for this thread among the program's memory, if it
+/// does.
+const void *threadLocalWord();
+
 constexpr uint32_t MaxBlocks = 1 << 19, MaxThreads = 1 << 13;
 
 struct Translation {

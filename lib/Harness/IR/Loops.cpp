@@ -71,10 +71,11 @@ char Writer::constraintFor(Type *T) const {
   if (!T->isPointerTy() && !IsFloat &&
       !(Scalar->isIntegerTy() && is_contained({8U, 16U, 32U, 64U}, Bits)))
     return 0;
-  return hostTarget().constraintFor(T->isVectorTy() ? Kind::Vector
-                                    : IsFloat       ? Kind::Float
-                                                    : Kind::Integer,
-                                    T->getPrimitiveSizeInBits() / 8, Features);
+  return targetFamily().constraintFor(T->isVectorTy() ? Kind::Vector
+                                      : IsFloat       ? Kind::Float
+                                                      : Kind::Integer,
+                                      T->getPrimitiveSizeInBits() / 8,
+                                      Features);
 }
 
 Value *Writer::hide(Value *V) {

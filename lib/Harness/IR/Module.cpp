@@ -1,6 +1,7 @@
 #include "Module.h"
 
 #include "Module.h"
+#include "jitbench/Target/Processor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -11,7 +12,6 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/TargetParser/Host.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -22,7 +22,7 @@ namespace jitbench {
 IRModule::IRModule(const CompileJob &Job, StringRef CPU,
                    ArrayRef<std::string> Features, OptRunner &RunOpt)
     : Job(Job), RunOpt(RunOpt), Text(Job.Text) {
-  Triple Host(sys::getDefaultTargetTriple());
+  Triple Host(targetProcessor().Triple);
   std::string Problem;
   Machine.reset(TargetRegistry::lookupTarget(Host, Problem)
                     ->createTargetMachine(Host, CPU, join(Features, ","), {},

@@ -15,7 +15,7 @@ static void dropFrom(CallBase &Call) {
   if (!Asm || !Asm->getAsmString().empty() || !Asm->hasSideEffects())
     return;
   auto [Before, After] =
-      Asm->getConstraintString().split(hostTarget().idleClobbers());
+      Asm->getConstraintString().split(targetFamily().idleClobbers());
   Call.setCalledOperand(
       InlineAsm::get(Asm->getFunctionType(), "", (Before + After).str(), true,
                      Asm->isAlignStack(), Asm->getDialect(), Asm->canThrow()));

@@ -27,7 +27,7 @@ private:
     return AST.getTypeSizeInChars(Type).getQuantity();
   }
   bool add(ValueKind Which, const char *Type, uint64_t Offset) {
-    Found.push_back({hostTarget().constraintFor(Which, WordBytes, {}), Type,
+    Found.push_back({targetFamily().constraintFor(Which, WordBytes, {}), Type,
                      static_cast<unsigned>(Offset)});
     return Found.size() <= Most;
   }
@@ -112,7 +112,7 @@ Pieces registersFor(QualType Type, const FunctionDecl &User, unsigned Most) {
   if (std::optional<ValueKind> Whole = kindOf(Type, Size)) {
     llvm::StringMap<bool> Features;
     AST.getFunctionFeatureMap(Features, &User);
-    char Constraint = hostTarget().constraintFor(*Whole, Size, Features);
+    char Constraint = targetFamily().constraintFor(*Whole, Size, Features);
     return Constraint ? Pieces{{Constraint}} : Pieces();
   }
 

@@ -43,6 +43,26 @@ static bool isNameable(QualType Type) {
   return true;
 }
 
+/// Only by the names that <arm_neon.h> gives them are they known to GCC too.
+static std::string withNeonNames(std::string Text) {
+  constexpr std::pair<const char *, const char *> Elements[] = {
+      {"signed char", "int8"}, {"unsigned char", "uint8"},
+      {"short", "int16"},      {"unsigned short", "uint16"},
+      {"int", "int32"},        {"unsigned int", "uint32"},
+      {"long", "int64"},       {"unsigned long", "uint64"},
+      {"__fp16", "float16"},   {"float", "float32"},
+      {"double", "float64"}};
+  for (auto [Element, Name] : Elements)
+    if (StringRef(Text).contains("neon_vector_type"))
+      for (llvm::Regex Vector(
+               std::string(
+                   R"(__attribute__\(\(neon_vector_type\(([0-9]+)\)\)\) )") +
+               Element);
+           Vector.match(Text);)
+        Text = Vector.sub(Name + std::string("x\\1_t"), Text);
+  return Text;
+}
+
 std::string ShapeBuilder::spell(QualType Type) const {
   if (!isNameable(Type))
     return "";
@@ -50,14 +70,14 @@ std::string ShapeBuilder::spell(QualType Type) const {
   Policy.SuppressUnwrittenScope = true;
   Type = Type.getCanonicalType();
   if (!AST.getLangOpts().CPlusPlus)
-    return Type.getAsString(Policy);
+    return withNeonNames(Type.getAsString(Policy));
   // In C++, GCC takes Clang's way of writing a vector for its element.
   static const llvm::Regex Vector("__attribute__\\(\\(__vector_size__\\(([0-9]+"
                                   ") \\* sizeof\\(([^)]+)\\)\\)\\)\\) \\2");
   std::string Text = TypeName::getFullyQualifiedName(Type, AST, Policy, true);
   while (Vector.match(Text))
     Text = Vector.sub("::__jitbench_Vector<\\2, \\1>::Type", Text);
-  return Text;
+  return withNeonNames(Text);
 }
 
 uint64_t ShapeBuilder::sizeOf(QualType Type) const {

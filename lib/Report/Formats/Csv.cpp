@@ -59,8 +59,10 @@ static void writeRow(const BenchmarkResult &B, const Comparison *C,
                           static_cast<double>(B.sampleCount()),
                           static_cast<double>(B.Iterations)})
       Row.push_back(figureCell(Figure));
-  constexpr size_t BaselineColumn = 12, WarningsColumn = 17;
+  constexpr size_t CyclesColumn = 7, BaselineColumn = 12, WarningsColumn = 17;
   Row.resize(BaselineColumn);
+  if (B.CyclesUnknown)
+    Row[CyclesColumn].clear();
   if (C)
     Row.insert(Row.end(),
                {textCell(displayName(C->BaselineName, C->BaselineVariant)),

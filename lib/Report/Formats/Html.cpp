@@ -90,7 +90,7 @@ static void writeComparisons(const RunResults &Results, raw_ostream &Out) {
   double Reach = LeastReach;
   for (const Comparison &C : Results.Comparisons)
     Reach = std::max({Reach, C.Bounds.High, 1 / C.Bounds.Low});
-  Out << "<h2>Comparisons</h2>\n";
+
   for (const Comparison &C : Results.Comparisons) {
     if (!C.Timed)
       continue;
@@ -101,6 +101,21 @@ static void writeComparisons(const RunResults &Results, raw_ostream &Out) {
   }
   for (const Overall &Mean : overallRatios(Results.Comparisons))
     writeParagraph("overall", describe(Mean), Out);
+}
+
+static void writeVerdict(const RunResults &Results, raw_ostream &Out) {
+  if (Results.Comparisons.empty() && Results.Gates.empty())
+    return;
+  std::string Verdict = verdictOf(Results);
+  Out << "<h2>" << escaped(StringRef(Verdict).rtrim(": ")) << "</h2>\n";
+  if (isSuite(Results))
+    Out << "<pre>" << escaped(summarize(Results)) << "</pre>\n";
+  for (const Comparison &C : Results.Comparisons)
+    if (!describeAnswer(C).empty())
+      writeParagraph("failed", describeAnswer(C), Out);
+  for (const GateResult &Gate : Results.Gates)
+    writeParagraph(nameOf(Gate.Outcome), describe(Gate), Out);
+  writeComparisons(Results, Out);
 }
 
 static void writeCharts(ArrayRef<Chart> Charts, bool OfBars, raw_ostream &Out) {
@@ -218,11 +233,11 @@ void writeHtml(const RunResults &Results, const View &Options,
       escaped("jitbench: " + join(Results.Contexts.front().Inputs, " "));
   Out << Head << "<title>" << Title << "</title></head><body>\n<h1>" << Title
       << "</h1>\n";
+  writeVerdict(Results, Out);
   std::vector<std::string> Revisions = revisionsOf(Results.Contexts);
   if (Revisions.size() > 1)
     writeHistory(Results, Revisions, Out);
-  if (isSuite(Results))
-    Out << "<pre>" << escaped(summarize(Results)) << "</pre>\n";
+
   std::vector<Chart> Charts;
   if (Revisions.size() < 2 && Results.Benchmarks.size() > 1)
     Charts = chartsOf(Results);
@@ -241,18 +256,12 @@ void writeHtml(const RunResults &Results, const View &Options,
         writeParagraph("context", Remark, Out);
     }
   }
-  for (const Comparison &C : Results.Comparisons)
-    if (!describeAnswer(C).empty())
-      writeParagraph("failed", describeAnswer(C), Out);
-  for (const GateResult &Gate : Results.Gates)
-    writeParagraph(nameOf(Gate.Outcome), describe(Gate), Out);
+
   for (const Note &Each : Results.Notes)
     writeParagraph("context", "Note: " + describe(Each), Out);
   for (const Scaling &Sweep : Results.Scalings)
     writeParagraph("context", describe(Sweep), Out);
   writeCharts(Charts, /*OfBars=*/true, Out);
-  if (!Results.Comparisons.empty())
-    writeComparisons(Results, Out);
 
   // Of a history, the samples of the latest revision suffice.
   for (const BenchmarkResult &B : Results.Benchmarks)

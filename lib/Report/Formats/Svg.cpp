@@ -7,6 +7,7 @@
 #include "jitbench/Support/SortBy.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
+#include <set>
 
 using namespace llvm;
 
@@ -67,12 +68,49 @@ static Chart curvesOf(const Panel &P, const std::string &Title) {
   return C;
 }
 
+/// Puts each function that is compared with another into that one's panel.
+static std::vector<Panel> sharedPanelsOf(const RunResults &Results,
+                                         const Context &Run) {
+  std::vector<Panel> All = panelsOf(Results, Run);
+  StringMap<size_t> PanelOf;
+  for (auto [Index, P] : enumerate(All))
+    for (const Panel::Series &Each : P.All)
+      for (const BenchmarkResult *B : make_filter_range(Each.Results, hasTime))
+        PanelOf[B->Name] = Index;
+  std::map<size_t, std::set<size_t>> Rivals;
+  std::set<size_t> Moved;
+  for (const Comparison &C : Results.Comparisons) {
+    if (C.RunId != Run.RunId || !PanelOf.contains(C.Name) ||
+        !PanelOf.contains(C.BaselineName))
+      continue;
+    size_t Own = PanelOf[C.Name], Base = PanelOf[C.BaselineName];
+    if (Own != Base && All[Own].IsNumeric &&
+        All[Own].Parameter == All[Base].Parameter &&
+        All[Own].Values == All[Base].Values && !Moved.contains(Base) &&
+        !Rivals.contains(Own) && Moved.insert(Own).second)
+      Rivals[Base].insert(Own);
+  }
+  auto NameSeries = [](Panel &P) {
+    for (Panel::Series &Each : P.All)
+      Each.Name = P.Function + (Each.Name.empty() ? "" : ", " + Each.Name);
+  };
+  for (const auto &[Base, Others] : Rivals) {
+    NameSeries(All[Base]);
+    for (size_t Own : Others) {
+      NameSeries(All[Own]);
+      All[Base].Function += ", " + All[Own].Function;
+      append_range(All[Base].All, std::exchange(All[Own].All, {}));
+    }
+  }
+  return All;
+}
+
 std::vector<Chart> chartsOf(const RunResults &Results) {
   constexpr size_t MaxBars = 25;
   std::vector<Chart> Charts;
   std::vector<Curve> Bars;
   for (const Context &Run : Results.Contexts)
-    for (const Panel &P : panelsOf(Results, Run)) {
+    for (const Panel &P : sharedPanelsOf(Results, Run)) {
       std::vector<Curve> Own;
       for (const Panel::Series &Each : P.All)
         for (const BenchmarkResult *B :

@@ -279,6 +279,7 @@ template <typename IO> void members(IO &Io, BenchmarkResult &B) {
     Io("interval_ns", B.IntervalNs);
     Io("cycles", B.Cycles);
     Io("interval_cycles", B.IntervalCycles);
+    Io.optional("cycles_unknown", B.CyclesUnknown);
     Io("raw_ns", B.RawNs);
     Io("cpu_ns", B.CpuNs);
     Io("overhead", B.Overhead);

@@ -144,7 +144,9 @@ Listing listExplanation(const Explanation &Found,
                          : Hot->Function.empty() ? "within its inlined code"
                                                  : "in " + Hot->Function) +
         shorten(Hot->Assembly) +
-        item("llvm-mca", describeModel(*Hot, Result.Cycles)) +
+        item("llvm-mca", Result.CyclesUnknown
+                             ? word(msg::LacksCycles)
+                             : describeModel(*Hot, Result.Cycles)) +
         describeRemarks(Hot->Remarks);
   return {"explanation", Text};
 }

@@ -191,7 +191,7 @@ Grid summaryGrid(const RunResults &Results, const Context &Run, bool BuildCosts,
         Name,
         formatDuration(B.TimeNs),
         NearZero ? formatDuration(MarginNs) : formatPercent(B.RelativeMargin),
-        formatNumber(B.Cycles),
+        B.CyclesUnknown ? "-" : formatNumber(B.Cycles),
         formatRange(Times),
         formatCount(B.sampleCount()) + " × " + formatCount(B.Iterations)};
     if (Relative.any())

@@ -9,9 +9,10 @@
 #include "jitbench/Support/Files.h"
 #include "jitbench/Support/ForkPool.h"
 #include "jitbench/Support/Limits.h"
-#include "llvm/TargetParser/Host.h"
+#include "jitbench/Target/Processor.h"
 #include <future>
 #include <list>
+#include <set>
 #include <sys/utsname.h>
 
 using namespace llvm;
@@ -31,6 +32,10 @@ public:
     return makeLocalHost(Prefix, Asked, Watcher);
   }
   void describe(Context &Run) const override;
+  std::string systemValue(const std::string &Path,
+                          const std::string &Key) const override {
+    return readSystemValue(Path, Key);
+  }
   CpuCount usable() const override {
     UsableCpus Found = usableCpus(0);
     size_t Quota = std::min(std::ceil(readGroupLimits().Processors), 1e6);
@@ -50,7 +55,8 @@ public:
   Monitor claimCpu() override;
   void releaseCpu() override { Claim.reset(); }
   void describeTiming(Context &Run) const override {
-    Run.CyclesCounted &= !EstimatedCycles;
+    Run.CyclesCounted &= !Cycles.Estimated;
+    Run.CyclesKnown = !Cycles.Estimated || Cycles.Checked;
     Run.CoreKind = kindOfCore(Cpu(), readSmallFile);
   }
 
@@ -82,7 +88,7 @@ private:
   std::list<Linked> Recent;
   /// The longest that a template has spent in its main, by OwnLoop::Start.
   std::map<uint64_t, double> TemplateNs;
-  bool EstimatedCycles = false;
+  protocol::CycleFacts Cycles;
 };
 } // namespace
 
@@ -193,7 +199,7 @@ Worker *LocalHost::templateFor(const Benchmark &S, Linked &In) {
     In.Templates.clear();
   double BeforeNs = steadyNowNs();
   auto Made = std::make_unique<Worker>(
-      In.Parent, S, Job{Job::Template, In.Where}, *this, Cpu, EstimatedCycles);
+      In.Parent, S, Job{Job::Template, In.Where}, *this, Cpu, Cycles);
   // No fork would keep its threads.
   if (!Made->run({{Batch{Loop::Single, 0}}}) || Made->reported().HasThreads)
     Made.reset();
@@ -214,8 +220,8 @@ std::unique_ptr<Process> LocalHost::start(const Benchmark &S, const Job &Work) {
   if (!In)
     return std::make_unique<Process>("could not be started: " +
                                      toString(In.takeError()));
-  return std::make_unique<Worker>(In->Parent, S, Work, *this, Cpu,
-                                  EstimatedCycles, templateFor(S, *In));
+  return std::make_unique<Worker>(In->Parent, S, Work, *this, Cpu, Cycles,
+                                  templateFor(S, *In));
 }
 
 Monitor LocalHost::claimCpu() {
@@ -223,6 +229,21 @@ Monitor LocalHost::claimCpu() {
   Claim.emplace(Watcher.Interrupted);
   return {Watcher.Advance, Watcher.Interrupted, steadyNowNs,
           [this] { Claim->moveOn(); }};
+}
+
+/// The kernel claims a nanosecond even for a counter that steps every forty.
+/// Such a clock gives itself away by showing the same time twice.
+static double clockStepNs() {
+  timespec Claimed = {};
+  clock_getres(CLOCK_MONOTONIC, &Claimed);
+  std::array<std::chrono::steady_clock::time_point, 64> Readings;
+  std::ranges::generate(Readings, std::chrono::steady_clock::now);
+  std::set<int64_t> Steps;
+  for (auto [Before, After] : zip(Readings, drop_begin(Readings)))
+    Steps.insert(std::chrono::nanoseconds(After - Before).count());
+  return std::max<double>(Claimed.tv_sec * 1e9 + Claimed.tv_nsec,
+                          Steps.erase(0) && !Steps.empty() ? *Steps.begin()
+                                                           : 0);
 }
 
 void LocalHost::describe(Context &Run) const {
@@ -233,11 +254,10 @@ void LocalHost::describe(Context &Run) const {
       std::string(System.sysname) + " " + System.release + " " + System.machine;
   Run.CPU = readSystemValue("/proc/cpuinfo", "model name");
   if (Run.CPU.empty())
-    Run.CPU = sys::getHostCPUName();
-  timespec Resolution = {};
-  clock_getres(CLOCK_MONOTONIC, &Resolution);
+    Run.CPU = ownProcessor().Name;
+
   Run.TimerName = "CLOCK_MONOTONIC";
-  Run.TimerResolutionNs = Resolution.tv_sec * 1e9 + Resolution.tv_nsec;
+  Run.TimerResolutionNs = clockStepNs();
   Run.CyclesCounted = canCountCycles();
   Run.Cpus = sysconf(_SC_NPROCESSORS_ONLN);
   Run.Caches = listCaches<CacheLevel>();

@@ -177,7 +177,8 @@ std::optional<std::vector<Timing>> Worker::run(std::span<const Batch> Batches) {
     if (abortForMemory())
       return std::nullopt;
   }
-  EstimatedCycles |= Box->EstimatedCycles;
+  Cycles.Estimated |= Box->Cycles.Estimated;
+  Cycles.Checked |= Box->Cycles.Checked;
   return std::vector(Box->Timings, Box->Timings + Batches.size());
 }
 

@@ -15,8 +15,8 @@ public:
   /// \p Cpu gives the one to time on at the moment, or -1. With a \p Template,
   /// it is forked from that and not from the executor.
   Worker(std::shared_ptr<Executor> Parent, const Benchmark &S, const Job &Work,
-         const Host &Owner, std::function<int()> Cpu, bool &EstimatedCycles,
-         Worker *Template = nullptr);
+         const Host &Owner, std::function<int()> Cpu,
+         protocol::CycleFacts &Cycles, Worker *Template = nullptr);
   /// Gives the program's destructors a moment to run, and then kills it.
   ~Worker() override;
 
@@ -70,7 +70,7 @@ private:
   std::function<bool()> Interrupted;
   std::function<int()> Cpu;
   /// Of all its host's workers.
-  bool &EstimatedCycles;
+  protocol::CycleFacts &Cycles;
   std::optional<double> TimeoutNs;
   /// How much longer than that a batch of many calls may take.
   double BatchAllowanceNs;

@@ -17,10 +17,10 @@ namespace jitbench {
 
 Worker::Worker(std::shared_ptr<Executor> In, const Benchmark &S,
                const Job &Work, const Host &Owner, std::function<int()> Claimed,
-               bool &EstimatedCycles, Worker *Template)
+               CycleFacts &Cycles, Worker *Template)
     : Parent(std::move(In)), From(*S.From), Entered(S.Entered),
       Asked(Owner.Asked.Running), Interrupted(Owner.Watcher.Interrupted),
-      Cpu(std::move(Claimed)), EstimatedCycles(EstimatedCycles),
+      Cpu(std::move(Claimed)), Cycles(Cycles),
       TimeoutNs(Work.TimeoutNs ? Work.TimeoutNs : Owner.timeoutNs()),
       // Making inputs stretches a batch many times.
       BatchAllowanceNs(100 * Owner.settingsFor(S).BatchNs) {

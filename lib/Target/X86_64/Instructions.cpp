@@ -8,9 +8,19 @@ using namespace llvm;
 
 namespace jitbench {
 
-const Target &hostTarget() {
-  static const X86Target Only;
-  return Only;
+StringRef X86Target::headerFor(StringRef Word) const {
+  return Word.starts_with("_mm") || Word.starts_with("__m128") ||
+                 Word.starts_with("__m256") || Word.starts_with("__m512")
+             ? "<immintrin.h>"
+             : "";
+}
+
+unsigned X86Target::numberOf(MCRegister Register,
+                             const MCRegisterInfo &Registers) const {
+  for (MCRegister Wider : Registers.superregs(Register))
+    if (Registers.superregs(Wider).empty())
+      return Wider.id();
+  return Register.id();
 }
 
 char X86Target::constraintFor(ValueKind Kind, uint64_t Bytes,

@@ -14,6 +14,16 @@ class X86Target final : public Target {
   llvm::StringRef idleClobbers() const override {
     return "~{dirflag},~{fpsr},";
   }
+  llvm::StringRef processorFlag() const override { return "-march="; }
+  std::string flagFor(llvm::StringRef Feature, bool On) const override {
+    return (On ? "-m" : "-mno-") + Feature.str();
+  }
+  llvm::StringRef headerFor(llvm::StringRef Word) const override;
+  Conventions conventions() const override {
+    return {.CallsPush = true, .CountsFromEnd = true};
+  }
+  unsigned numberOf(llvm::MCRegister Register,
+                    const llvm::MCRegisterInfo &Registers) const override;
   Reach reachOf(uint32_t RelocationType) const override;
   bool isLarge(const ElfObject::Section &S) const override;
   llvm::Error relaxThreadLocals(ElfObject &Object,

@@ -27,7 +27,8 @@
 
 // Equal code over different data is not identical.
 // RUN: %quick %s --filter=over_ --baseline=over_few --format=json | %json 'c["over_many"]["verdict"] == "slower"'
-#define CHAIN(n) asm volatile(".rept " #n "\n imul %%r11, %%r11\n .endr" ::: "r11", "cc")
+#include <chain.h>
+#define CHAIN(n) asm volatile(".rept " #n "\n" MULTIPLY_R11 ".endr" ::: "r11", "cc")
 
 void base() { CHAIN(100); }
 void twin() { CHAIN(100); }

@@ -8,7 +8,11 @@
 #include <complex>
 #include <cstdlib>
 #include <functional>
+#ifdef __aarch64__
+#include <arm_neon.h>
+#else
 #include <immintrin.h>
+#endif
 #include <map>
 #include <memory>
 #include <mutex>
@@ -34,7 +38,11 @@ bool flag(bool b = true) { return !b; }
 Colour colour(Colour c = Colour::Red) { return Colour(char(c) + 1); }
 long double extended(long double x = 2) { return x * x; }
 __extension__ __int128 wide(__int128 x = 5) { return x * x; }
+#ifdef __aarch64__
+float32x4_t vector(float32x4_t v = vdupq_n_f32(2)) { return vmulq_f32(v, v); }
+#else
 __m128 vector(__m128 v = _mm_set1_ps(2)) { return _mm_mul_ps(v, v); }
+#endif
 Point point(Point p = {1, 2, 3}) { return {p.y * p.x, p.z, p.x}; }
 Bits bits(Bits b = {1, 2}) { b.b += b.a; return b; }
 int empty(Empty = {}, int x = 2) { return x * x; }

@@ -22,7 +22,7 @@
 // RUN: %exits 2 jitbench %s --benchmark_colour=no | grep "none of Google Benchmark's options"
 // RUN: %quick %s --filter=counts --asm -stdlib=libc++ | FileCheck %s --check-prefix=ASM
 // ASM: counts/repeats:3: assembly
-// ASM: imul
+// ASM: {{i?mul}}
 #include <benchmark/benchmark_api.h>
 #include <benchmark/managers.h>
 #include <benchmark/registration.h>

@@ -15,14 +15,15 @@ float data[64];
 // CHECK-NEXT: misses modelled
 // CHECK: inlined yes
 // CHECK: llvm-mca {{[0-9.]+}} cycles a call, with its loop
-// IR: ; explain.cpp:[[@LINE+2]] void three()
-// IR-NEXT: asm sideeffect "imul
-void three() { asm volatile("imul %%r11, %%r11; imul %%r11, %%r11; imul %%r11, %%r11" ::: "r11", "cc"); }
+// IR: ; explain.cpp:[[@LINE+3]] void three()
+// IR-NEXT: asm sideeffect "{{i?}}mul
+#include <chain.h>
+void three() { asm volatile(MULTIPLY_R11 MULTIPLY_R11 MULTIPLY_R11 ::: "r11", "cc"); }
 
 // CHECK-LABEL: sum: explanation
 // CHECK: inlined no
 // CHECK-NEXT: hot loop in sum
-// CHECK: addss
+// CHECK: {{addss|fadd}}
 // CHECK: llvm-mca {{.*}} cycles a call, in {{[0-9]+}} passes
 // CHECK: explain.cpp:[[@LINE+1]]: loop not vectorized: cannot prove it is safe to reorder
 [[gnu::noinline]] float sum(int n = 64) { float s = 0; for (int i = 0; i < n; ++i) s += data[i]; return s; }
@@ -31,7 +32,7 @@ void three() { asm volatile("imul %%r11, %%r11; imul %%r11, %%r11; imul %%r11, %
 // CHECK: allocations 1 a call, 40 bytes
 // CHECK: llvm-mca no prediction, since the loop makes a call
 // ASM: # explain.cpp:[[@LINE+2]] std::vector<int> allocates()
-// ASM: callq operator new(unsigned long)
+// ASM: {{callq|bl}} operator new(unsigned long)
 std::vector<int> allocates() { return std::vector<int>(10); }
 
 void faults() {

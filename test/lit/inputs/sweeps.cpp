@@ -21,7 +21,8 @@
 constexpr int N = 0;
 using T = int;
 void show(int k = 0) { std::printf("%d %zu %d\n", N, sizeof(T), k); }
-void loop(int steps = 1) { while (steps--) asm volatile("imul %%r11, %%r11" ::: "r11", "cc"); }
+#include <chain.h>
+void loop(int steps = 1) { while (steps--) asm volatile(MULTIPLY_R11 ::: "r11", "cc"); }
 #define M 2
 const auto real = 1.0;
 void halves() { std::printf("%d %g\n", M / 2, real / 2); }

@@ -10,7 +10,11 @@
 #include <thread>
 
 static void count_down(long rounds) {
+#ifdef __aarch64__
+  asm volatile("1: add x11, x11, #1\n subs %0, %0, #1\n b.ne 1b" : "+r"(rounds) : : "r11", "cc");
+#else
   asm volatile("1: add $1, %%r11\n dec %0\n jnz 1b" : "+r"(rounds) : : "r11", "cc");
+#endif
 }
 
 // CHECK-LABEL: spin: explanation
@@ -22,7 +26,11 @@ void spin() { count_down(10'000'000); }
 // CHECK:       instructions 5 a call (branches 1, loads 2, stores 1)
 int cell;
 void mix() {
+#ifdef __aarch64__
+  asm volatile("ldr w9, [sp]\n ldr w10, [sp]\n str w9, [sp]\n b 1f\n 1: nop" : : : "x9", "x10");
+#else
   asm volatile("mov %0, %%eax\n add %0, %%eax\n mov %%eax, %0\n jmp 1f\n 1: nop" : "+m"(cell) : : "eax", "cc");
+#endif
 }
 
 void threaded() {
@@ -47,8 +55,13 @@ int thrown() {
 char text[64];
 int printed(double x = 1.5) { return std::snprintf(text, sizeof text, "%g", x); }
 
-// Counting keeps the flags and the red zone, across any kind of jump.
+// Counting keeps the flags, the registers and the red zone, across any kind of jump.
 void flags() {
+#ifdef __aarch64__
+  asm volatile("mov x17, #7\n adr x16, 2f\n cmp x17, #7\n b 1f\n 1: br x16\n"
+               "2: b.ne 3f\n cmp x17, #7\n b.eq 4f\n 3: brk #1\n 4: nop" : : : "x16", "x17", "cc");
+#else
   asm volatile("movq $7, -8(%%rsp)\n lea 2f(%%rip), %%rcx\n stc\n jmp 1f\n 1: jmp *%%rcx\n"
                "2: jnc 3f\n cmpq $7, -8(%%rsp)\n je 4f\n 3: ud2\n 4: nop" : : : "rcx", "cc");
+#endif
 }

@@ -1,7 +1,7 @@
 // RUN: %as-native %s
 // RUN: %as-native %s -O0
 // RUN: %as-native %s -fPIC
-// RUN: %as-native %s -g -fno-plt -fstack-protector-all -fcf-protection
+// RUN: %as-native %s -g -fno-plt -fstack-protector-all %if aarch64 %{-mbranch-protection=standard%} %else %{-fcf-protection%}
 // RUN: %as-native %s -fno-pie -no-pie
 #include <cmath>
 #include <cstdint>
@@ -15,7 +15,11 @@ extern "C" [[gnu::weak]] int absent();
 extern "C" int original() { return 6; }
 extern "C" [[gnu::alias("original")]] int aliased();
 
+#ifdef __aarch64__
+asm(".text\n.globl from_assembly\nfrom_assembly: mov w0, #9\n ret\n");
+#else
 asm(".text\n.globl from_assembly\nfrom_assembly: movl $9, %eax\n ret\n");
+#endif
 extern "C" int from_assembly();
 
 [[gnu::section("entries"), gnu::used]] const int one = 1;
@@ -25,9 +29,15 @@ extern "C" const int __start_entries[], __stop_entries[];
 static int chosen() { return 11; }
 extern "C" void *resolve() { return reinterpret_cast<void *>(chosen); }
 [[gnu::ifunc("resolve")]] int indirect();
+#ifdef __aarch64__
+// With libgcc 12, not even a native link can choose between versions.
+int cloned(int x) { return x + 1; }
+int versioned() { return 1; }
+#else
 [[gnu::target_clones("avx2", "default")]] int cloned(int x) { return x + 1; }
 [[gnu::target("default")]] int versioned() { return 1; }
 [[gnu::target("sse4.2")]] int versioned() { return 2; }
+#endif
 
 alignas(1 << 16) char wide[100] = "wide";
 char large[600 << 20];

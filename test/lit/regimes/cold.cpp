@@ -35,4 +35,5 @@ Ring global = ring(Ring());
 unsigned in_global() { return walk(global); }
 unsigned on_heap(const std::vector<unsigned> &r = ring(std::vector<unsigned>(64 * 64))) { return walk(r); }
 unsigned fresh(std::vector<unsigned> r = ring(std::vector<unsigned>(64 * 64))) { return walk(r); }
-void chain() { for (int i = 0; i < 1000; ++i) asm volatile("imul %%r11, %%r11" ::: "r11", "cc"); }
+#include <chain.h>
+void chain() { for (int i = 0; i < 1000; ++i) asm volatile(MULTIPLY_R11 ::: "r11", "cc"); }

@@ -15,7 +15,8 @@
 #include <vector>
 
 unsigned calls;
-void spiky() { for (int i = ++calls % 25 ? 500 : 10000; i; --i) asm volatile("imul %%r11, %%r11" ::: "r11", "cc"); }
+#include <chain.h>
+void spiky() { for (int i = ++calls % 25 ? 500 : 10000; i; --i) asm volatile(MULTIPLY_R11 ::: "r11", "cc"); }
 int tiny(int x = 3) { return x * x; }
 std::vector<long> all;
 void growing() { all.push_back(1); }

@@ -18,6 +18,7 @@
 // RUN: %quick %s --filter=eighth --expect 'eighth > 16400 instructions' --expect 'eighth < 16600 instructions'
 // RUN: %exits 1 %quick %s --filter=block --expect 'block == 0 allocations'
 // RUN: %quick %s -DSLOW=100000 --filter=block --expect 'block > 0.007 allocations' --expect 'block < 0.009 allocations'
+#include <chain.h>
 #include <deque>
 #include <vector>
 
@@ -29,7 +30,8 @@
 #endif
 
 static void spin(long rounds) {
-  if (rounds) asm volatile("1: imul %%r11d, %%r11d\n dec %0\n jnz 1b" : "+r"(rounds) : : "r11", "cc");
+  #pragma nounroll
+  for (; rounds; --rounds) asm volatile(MULTIPLY_R11 ::: "r11", "cc");
 }
 struct Record {
   Record() = default;

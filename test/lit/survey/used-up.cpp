@@ -33,7 +33,8 @@ static Numbers numbers(int count) {
   std::ranges::generate(all, [random = std::minstd_rand(1)]() mutable { return int(random()); });
   return all;
 }
-static void job() { asm volatile(".rept 100\n imul %%r11, %%r11\n .endr" ::: "r11", "cc"); }
+#include <chain.h>
+static void job() { asm volatile(".rept 100\n" MULTIPLY_R11 ".endr" ::: "r11", "cc"); }
 static const std::vector<double> &sines() {
   static const auto table = [] {
     std::vector<double> made(20000);

@@ -118,6 +118,9 @@ bool answerRequest() {
     break;
   case Operation::Protect:
     Answer = !mprotect(pointerTo<void>(First), Second, static_cast<int>(Third));
+    if (Third & PROT_EXEC)
+      __builtin___clear_cache(pointerTo<char>(First),
+                              pointerTo<char>(First + Second));
     break;
   case Operation::Lookup:
     return answerLookup(R.PayloadSize);

@@ -1,6 +1,7 @@
 // What the kernel and the dynamic loader know of this process's memory.
 
 #include "Memory/Memory.h"
+#include "jitbench/Target/Translator.h"
 #include <cstring>
 #include <fcntl.h>
 #include <link.h>
@@ -117,6 +118,8 @@ static void listClaims() {
     claim(
         {addressOf(__builtin_thread_pointer()) + __rseq_offset, SequenceBytes},
         Region::Executor);
+  if (const void *Word = threadLocalWord())
+    claim({addressOf(Word), sizeof(Word)}, Region::Executor);
   claim(Program.Variables, Region::Variables);
   claim(SharedInputs, Region::Variables);
   claim(threadLocals(), Region::Variables);

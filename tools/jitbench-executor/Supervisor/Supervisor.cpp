@@ -61,7 +61,10 @@ static Mailbox &becomeWorker(uint64_t Index, int Errors) {
     close(Errors);
   }
   mprotect(Mailboxes, sizeof(Mailbox) * MailboxCount, PROT_NONE);
-  mprotect(&Mailboxes[Index], sizeof(Mailbox), PROT_READ | PROT_WRITE);
+  // A page may be larger than a mailbox's alignment.
+  uint64_t Start = addressOf(Mailboxes + Index) & -uint64_t(getpagesize());
+  mprotect(pointerTo<void>(Start), addressOf(Mailboxes + Index + 1) - Start,
+           PROT_READ | PROT_WRITE);
   return Mailboxes[Index];
 }
 

@@ -126,8 +126,8 @@ static void findPointers(bool MayUnmap) {
 
 /// Copies have to lie within reach of the program's data.
 static void reserveRoom() {
-  constexpr uint64_t MaxBytes = 512 << 20, MaxCodeBytes = 32 << 20,
-                     Step = 64 << 20, Reach = 1 << 30;
+  constexpr uint64_t MaxCodeBytes = 32 << 20;
+  const uint64_t Reach = branchReach(), MaxBytes = Reach / 2, Step = Reach / 16;
   // An odd number of cache lines spreads the copies over all of a cache's sets.
   constexpr uint64_t Skew = 17 * 64;
   uint64_t Page = getpagesize();
@@ -173,6 +173,9 @@ static void makeCopy(uint64_t Distance) {
                 pointerTo<void>(Function.Start), Function.Size);
   for (uint64_t Field : Outward)
     require(keepTarget(Field + Distance, static_cast<int64_t>(Distance)));
+  for (Range Function : Functions)
+    __builtin___clear_cache(pointerTo<char>(Function.Start + Distance),
+                            pointerTo<char>(Function.end() + Distance));
 }
 
 static void movePointers(uint64_t Distance) {

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/single_threaded.h>
+#include <utility>
 
 namespace jitbench::executor {
 
@@ -90,8 +91,8 @@ Timing timeReference(const Batch &Work) {
   }
   if (Counted > CountedEmpty)
     T.Cycles = Counted - CountedEmpty;
-  else if (!Observes)
-    Box->EstimatedCycles = true;
+  else if (!Observes && !std::exchange(Box->Cycles.Estimated, true))
+    Box->Cycles.Checked = checkCycles(nowNs);
   // A program's own threads may be what the core is shared with. Ours sleep.
   if (__libc_single_threaded || Box->Conditions.Threads) {
     beginSection();

@@ -4,6 +4,8 @@
 
 namespace jitbench::target {
 
+uint64_t branchReach() { return 1 << 30; }
+
 CodeReference referenceAt(uint64_t Address) {
   const auto *Code = reinterpret_cast<const uint8_t *>(Address);
   Encoding E = decodeAt(Code);

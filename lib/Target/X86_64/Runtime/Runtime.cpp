@@ -15,6 +15,8 @@ uint64_t spendCycles(uint64_t Iterations) {
   return Iterations * 300;
 }
 
+bool checkCycles(double (*)()) { return true; }
+
 void fillPipeline() {
   uint64_t Left = 600;
   asm volatile(".p2align 6\n 1: .rept 118\n nop\n .endr\n dec %0\n jnz 1b"

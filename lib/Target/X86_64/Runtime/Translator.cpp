@@ -1,19 +1,13 @@
-// The translator runs between any two of the program's blocks, so it calls no
-// library and is compiled to leave the vector registers alone. What it adds to
-// a block keeps the flags. Each thread has a ThreadState at the base of GS.
+// The translator is compiled to leave the vector registers alone. What it adds
+// to a block keeps the flags. Each thread has a ThreadState at the base of GS.
 
-#include "jitbench/Target/Translator.h"
+#include "../../Translating.h"
 #include "Decoder.h"
-#include "jitbench/ABI/CacheModel.h"
 #include <asm/prctl.h>
 #include <cstddef>
 #include <initializer_list>
-#include <sys/mman.h>
-#include <sys/syscall.h>
 
 namespace jitbench::target {
-
-constexpr uint32_t MaxPending = 1024, MaxAccesses = 8 * MaxBlocks;
 
 namespace {
 struct ThreadState {
@@ -28,7 +22,6 @@ struct ThreadState {
   uint64_t Negated[1 << 16], Copies[1 << 16];
   uint64_t Counts[MaxBlocks];
   uint32_t Trace[MaxTraceLength];
-  /// Accesses that the model has yet to see, from the last place down.
   uint64_t PendingRoom, PendingAddresses[MaxPending + 1];
   uint32_t PendingIndices[MaxPending + 1];
 };
@@ -125,18 +118,13 @@ jitbenchAfterNativeCall:
 .popsection
 )");
 
-constexpr uint64_t ArenaBytes = 64 << 20, Reach = 1 << 30, MaxBlockBytes = 4096;
-constexpr uint32_t TableSize = 2 * MaxBlocks;
+constexpr uint64_t ArenaBytes = 64 << 20, Reach = 1 << 30;
 
 Translation Translated;
-static uint64_t (*Table)[2];
 static Arena Arenas[64];
 static uint8_t *Out;
-static bool Busy, CountsMisses;
-static CacheModel *Caches;
 
-static long systemCall(long Number, long A, long B = 0, long C = 0,
-                       long D = 0) {
+long systemCall(long Number, long A, long B, long C, long D) {
   register long Fourth asm("r10") = D;
   register long Fifth asm("r8") = -1;
   register long Sixth asm("r9") = 0;
@@ -147,20 +135,7 @@ static long systemCall(long Number, long A, long B = 0, long C = 0,
   return Number;
 }
 
-/// The worker's end is reported as a failure to count.
-static void require(bool Holds) {
-  if (!Holds)
-    systemCall(SYS_exit_group, 1);
-}
-
-template <typename T>
-static T *map(uint64_t Size, uint64_t At = 0, int Flags = 0) {
-  long Address =
-      systemCall(SYS_mmap, At, Size, PROT_READ | PROT_WRITE | PROT_EXEC,
-                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | Flags);
-  require(Address > 0 || At);
-  return Address > 0 ? reinterpret_cast<T *>(Address) : nullptr;
-}
+const void *threadLocalWord() { return nullptr; }
 
 static ThreadState *ownState() {
   ThreadState *Own = nullptr;
@@ -168,26 +143,11 @@ static ThreadState *ownState() {
   return Own;
 }
 
-namespace {
-struct Lock {
-  Lock() {
-    while (__atomic_test_and_set(&Busy, __ATOMIC_ACQUIRE))
-      systemCall(SYS_sched_yield, 0);
-  }
-  ~Lock() { __atomic_clear(&Busy, __ATOMIC_RELEASE); }
-};
-} // namespace
-
 static void addThread() {
-  auto *Own = map<ThreadState>(sizeof(ThreadState));
+  auto *Own = newThread<ThreadState>();
   Own->Self = Own;
-  Own->PendingRoom = MaxPending;
   Own->ThreadPointer = reinterpret_cast<uint64_t>(__builtin_thread_pointer());
   systemCall(SYS_arch_prctl, ARCH_SET_GS, reinterpret_cast<long>(Own));
-  Lock Held;
-  require(Translated.ThreadCount < MaxThreads);
-  Translated.Counts[Translated.ThreadCount] = Own->Counts;
-  __atomic_add_fetch(&Translated.ThreadCount, 1, __ATOMIC_RELEASE);
 }
 
 /// A new thread starts out with its parent's state.
@@ -197,40 +157,7 @@ void jitbenchAdoptThread() {
     addThread();
 }
 
-static void touch(Access &By, uint64_t Line) {
-  unsigned Levels = Caches->touch(Line);
-  if (!Levels)
-    return;
-  for (unsigned I = 0; CountsMisses && By.Is != Access::Prefetch && I < Levels;
-       ++I) {
-    ++By.Misses[I];
-    By.InOrder[I] += Line - By.LastMissed + 4 <= 8;
-  }
-  By.LastMissed = Line;
-}
-
-/// Only the first thread has caches.
-void jitbenchModelPending() {
-  constexpr uint64_t Line = CacheModel::LineBytes, Longest = 1UL << 36;
-  static uint64_t Length;
-  ThreadState &Own = *ownState();
-  for (uint64_t I = MaxPending;
-       Own.Counts == Translated.Counts[0] && I > Own.PendingRoom; --I) {
-    Access &By = Translated.Accesses[Own.PendingIndices[I]];
-    uint64_t At = Own.PendingAddresses[I];
-    if (By.Is <= Access::Prefetch)
-      touch(By, At / Line);
-    else if (By.Is == Access::Length)
-      Length = At < Longest ? At : 0;
-    else if (By.Is == Access::Unknown)
-      By.Misses[0] += CountsMisses;
-    else
-      for (uint64_t Each = At / Line; Length && Each * Line < At + Length;
-           ++Each)
-        touch(By, Each);
-  }
-  Own.PendingRoom = MaxPending;
-}
+void jitbenchModelPending() { modelPending(*ownState()); }
 
 void countMisses(bool Counts) {
   jitbenchModelPending();
@@ -239,13 +166,12 @@ void countMisses(bool Counts) {
 
 static Arena &arenaNear(uint64_t Address) {
   Arena *Each = Arenas;
-  for (; Each->Start;
-       require(++Each != Arenas + sizeof(Arenas) / sizeof(Arena)))
+  for (; Each->Start; ensure(++Each != Arenas + sizeof(Arenas) / sizeof(Arena)))
     if (reinterpret_cast<uint64_t>(Each->Start) - Address + Reach < 2 * Reach &&
         uint64_t(Each->Next - Each->Start) + 256 * MaxBlockBytes < ArenaBytes)
       return *Each;
   for (uint64_t Away = ArenaBytes; !Each->Start;
-       require((Away += ArenaBytes) < Reach))
+       ensure((Away += ArenaBytes) < Reach))
     for (uint64_t At : {Address - Away, Address + Away})
       if (!Each->Start)
         Each->Next = Each->Start =
@@ -298,7 +224,7 @@ static void emitExit(uint64_t Original) {
 
 static Block &emitCounter(uint64_t Address, bool Traced) {
   constexpr unsigned RCX = 1;
-  require(Translated.BlockCount < MaxBlocks);
+
   size_t Counter =
       offsetof(ThreadState, Counts) + sizeof(uint64_t) * Translated.BlockCount;
   emitMove(false, RCX, offsetof(ThreadState, SavedRCX));
@@ -317,9 +243,7 @@ static Block &emitCounter(uint64_t Address, bool Traced) {
     Start[-1] = Out - Start;
   }
   emitMove(true, RCX, offsetof(ThreadState, SavedRCX));
-  Block &New = Translated.Blocks[Translated.BlockCount++];
-  New.Address = Address;
-  return New;
+  return addBlock(Address);
 }
 
 /// Copies an instruction from its byte \p From on.
@@ -330,7 +254,7 @@ static void emitCopy(const uint8_t *Code, const Encoding &E, unsigned From) {
     return;
   uint8_t *End = Out;
   int64_t Distance = numberAt(Code + E.ModRM + 1, 4) + (Code + E.Length - End);
-  require(Distance == int32_t(Distance));
+  ensure(Distance == int32_t(Distance));
   Out -= E.Length - E.ModRM - 1;
   emitNumber(Distance, 4);
   Out = End;
@@ -396,7 +320,7 @@ static void emitCallOf(void (*Function)()) {
 template <typename Emitter>
 static void emitAccess(const uint8_t *Code, Access::Kind Is, Emitter LoadRAX) {
   constexpr unsigned RAX = 0, RCX = 1;
-  require(Translated.AccessCount < MaxAccesses);
+
   emitMove(false, RAX, offsetof(ThreadState, SavedRAX));
   emitMove(false, RCX, offsetof(ThreadState, SavedRCX));
   LoadRAX();
@@ -414,9 +338,7 @@ static void emitAccess(const uint8_t *Code, Access::Kind Is, Emitter LoadRAX) {
   Start[-1] = Out - Start;
   emitMove(true, RAX, offsetof(ThreadState, SavedRAX));
   emitMove(true, RCX, offsetof(ThreadState, SavedRCX));
-  Access &New = Translated.Accesses[Translated.AccessCount++];
-  New.Address = reinterpret_cast<uint64_t>(Code);
-  New.Is = Is;
+  addAccess(reinterpret_cast<uint64_t>(Code), Is);
 }
 
 /// Loads RAX with the address of the instruction's operand.
@@ -499,25 +421,18 @@ static bool translate(Block &Own, const uint8_t *Code) {
 }
 
 static uint64_t copyOf(uint64_t Address) {
-  // Neighbours share a page of the table, since each new one costs a fault.
-  constexpr unsigned NeighbourBits = 10;
-  uint32_t Slot = (((Address >> NeighbourBits) * 0x9e3779b97f4a7c15 >> 32) +
-                   Address % (1 << NeighbourBits) / 8) &
-                  (TableSize - 1);
-  while (Table[Slot][1] && Table[Slot][0] != Address)
-    Slot = (Slot + 1) % TableSize;
-  if (!Table[Slot][1]) {
+  uint64_t &Copy = slotFor(Address);
+  if (!Copy) {
     Arena &Near = arenaNear(Address);
     Out = Near.Next;
-    Table[Slot][0] = Address;
-    Table[Slot][1] = reinterpret_cast<uint64_t>(Out);
+    Copy = reinterpret_cast<uint64_t>(Out);
     Block &Own = emitCounter(Address, /*Traced=*/true);
     while (!translate(Own,
                       reinterpret_cast<const uint8_t *>(Address + Own.Size))) {
     }
     Near.Next = Out;
   }
-  return Table[Slot][1];
+  return Copy;
 }
 
 void jitbenchResolve() {
@@ -531,15 +446,8 @@ void jitbenchResolve() {
 }
 
 void startTranslating(bool ModelsCaches) {
-  if (ModelsCaches) {
-    Caches = map<CacheModel>(sizeof(CacheModel));
-    Translated.Accesses = map<Access>(MaxAccesses * sizeof(Access));
-  }
-  Table = map<uint64_t[2]>(TableSize * sizeof(*Table));
-  Translated.Blocks = map<Block>(MaxBlocks * sizeof(Block));
+  mapTables(ModelsCaches);
   addThread();
-  Translated.TraceRoom = &ownState()->TraceRoom;
-  Translated.Trace = ownState()->Trace;
   jitbenchEnter();
 }
 

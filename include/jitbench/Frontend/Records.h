@@ -1,7 +1,7 @@
 // Lets Frontend's records be serialized.
 
-#ifndef JITBENCH_LIB_FRONTEND_RECORDS_H
-#define JITBENCH_LIB_FRONTEND_RECORDS_H
+#ifndef JITBENCH_FRONTEND_RECORDS_H
+#define JITBENCH_FRONTEND_RECORDS_H
 
 #include "jitbench/Harness/Unit.h"
 #include "jitbench/Support/Serialize.h"
@@ -27,13 +27,6 @@ JITBENCH_FIELDS(UsedLibrary, A, B, C, D)
 JITBENCH_FIELDS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P)
 JITBENCH_FIELDS(CompileJob, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q,
                 R, S, T, U, V, W, X, Y, Z, AA, AB, AC, AD, AE, AF, AG)
-
-namespace values {
-/// A compilation leaves it empty.
-inline auto fields(List &Record) { return std::tie(Record.Count); }
-JITBENCH_FIELDS(Node, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S,
-                T, U, V, W, X, Y, Z, AA, AB, AC, AD, AE, AF, AG)
-} // namespace values
 
 } // namespace jitbench
 

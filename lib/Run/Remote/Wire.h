@@ -1,0 +1,185 @@
+// What two jitbench programs say to each other. The near one calls the members
+// of the far one's Service. Both are built from the same sources, and every
+// supported processor lays their records out alike.
+
+#ifndef JITBENCH_LIB_RUN_REMOTE_WIRE_H
+#define JITBENCH_LIB_RUN_REMOTE_WIRE_H
+
+#include "jitbench/Frontend/Records.h"
+#include "jitbench/Run/Remote.h"
+#include <map>
+
+namespace jitbench {
+
+/// The far side's first line. What a login script prints may come before it.
+constexpr llvm::StringLiteral Greeting = "jitbench serves ";
+/// Follows that, and is the same for builds that can work together.
+llvm::StringRef wireVersion();
+
+struct FrameHeader {
+  /// An index into Operations, or one of these.
+  enum : uint64_t { Interrupt = 1000, Reply, Output, Alive };
+  uint64_t Kind, Size;
+};
+/// The far side sends a frame at least this often.
+constexpr int AliveMs = 1000;
+
+bool writeFrame(int FD, uint64_t Kind, llvm::StringRef Payload = {});
+/// It blocks. False at the end of the stream.
+bool readFrame(int FD, FrameHeader &Header, std::string &Payload);
+
+struct SentFile {
+  std::string Name, Bytes;
+};
+
+struct SentProgram {
+  std::vector<SentFile> Objects;
+  /// A system library has no bytes: the other machine has its own.
+  std::vector<SentFile> Libraries;
+  std::vector<std::string> LibraryVariables, SharedVariables, Replacements,
+      Exports, Imports;
+  std::string Advice;
+  bool HasUserLibraries, AllowsUndefined, ReadsOutside, TakesOver;
+};
+
+/// As much of a Benchmark as it takes to start a process for it.
+struct SentBenchmark {
+  /// Of the program, as its host numbers them.
+  uint64_t Program;
+  std::string Path, Symbol, InProgram;
+  unsigned Object, Threads;
+  std::vector<Shape> Parameters;
+  Shape Result;
+  uint64_t InputPeriod;
+  bool SteadyInputs;
+  Procedure Between;
+  std::vector<size_t> Copied;
+  /// Each address is an index into Functions, plus one.
+  protocol::Entries Harness;
+  std::vector<CodeRef> Functions;
+  std::optional<OwnLoop> Own;
+};
+
+struct SentJob {
+  /// Its Variables lead nowhere.
+  Job Work;
+  std::vector<RecordedVariable> Variables;
+};
+
+/// What the last run of a process has left.
+struct SentRun {
+  std::optional<std::vector<Timing>> Timings;
+  bool HasCopies = false;
+  std::optional<hosted::Exchange> Shared;
+};
+
+SentProgram sendable(const BuiltProgram &B);
+SentBenchmark sendable(const Benchmark &S, uint64_t Program);
+
+/// A program as it has arrived, with the folder that holds its libraries.
+struct ReceivedProgram {
+  BuiltProgram Built;
+  std::shared_ptr<void> Folder;
+};
+llvm::Expected<std::unique_ptr<ReceivedProgram>> receive(SentProgram Sent);
+Benchmark receive(SentBenchmark Sent, BuiltProgram &From);
+
+/// The members of Host and of Process, which it has by the near side's numbers.
+/// A call that gives nothing is not waited for.
+class Service {
+public:
+  using Id = uint64_t;
+
+  Service(std::string Prefix, std::function<bool()> Interrupted);
+  ~Service();
+  bool holdsCpu() const { return Claims; }
+
+  Processor processor();
+  std::string systemValue(std::string Path, std::string Key);
+
+  void openHost(Id New, ProcessOptions Running, std::string Input,
+                Settings Experiment);
+  void closeHost(Id On);
+  Context describe(Id On, Context Run, bool Timing);
+  std::pair<CpuCount, bool> usableAndGuarded(Id On);
+  void addProgram(Id On, SentProgram Sent);
+  /// An error, or else what nothing defines.
+  std::pair<std::string, std::vector<std::string>> link(Id On, Id Program);
+  void prepareFirst(Id On, Id Program);
+  bool prepare(Id On, SentBenchmark S, std::vector<ProcessLayout> Layouts);
+  uint64_t linksFor(Id On, SentBenchmark S);
+  bool claimCpu(Id On);
+  void changeCpu(Id On);
+  void releaseCpu(Id On);
+
+  void start(Id On, Id New, SentBenchmark S, SentJob Sent);
+  void end(Id Of);
+  /// With \p Shared, the process gets that exchange and gives its own back.
+  SentRun run(Id Of, std::vector<Batch> Batches,
+              std::optional<hosted::Exchange> Shared);
+  std::optional<int> finish(Id Of);
+  std::string error(Id Of);
+  void endTurn(Id Of);
+  void beginExit(Id Of);
+  uint64_t dataBytes(Id Of);
+  std::optional<uint64_t> stateHash(Id Of);
+  std::vector<float> callTimes(Id Of);
+  Reported reported(Id Of);
+  std::string read(Id Of, Process::Stream Which);
+  hosted::Exchange exchange(Id Of);
+  void follow(Id Of, Procedure Between);
+  void copyFunctions(Id Of, std::vector<size_t> Numbers, uint64_t CallsPerCopy);
+  std::optional<PlacedFunction> functionAt(Id Of, uint64_t Address);
+  std::vector<std::vector<SourceFrame>>
+  framesAt(Id Of, std::vector<uint64_t> Addresses);
+
+private:
+  struct ServedHost;
+  std::string Prefix;
+  Progress Watcher;
+  std::map<Id, std::unique_ptr<ServedHost>> Hosts;
+  std::map<Id, std::unique_ptr<Process>> Processes;
+  unsigned Claims = 0;
+};
+
+constexpr std::tuple Operations{
+    &Service::processor,  &Service::systemValue,   &Service::openHost,
+    &Service::closeHost,  &Service::describe,      &Service::usableAndGuarded,
+    &Service::addProgram, &Service::link,          &Service::prepareFirst,
+    &Service::prepare,    &Service::linksFor,      &Service::claimCpu,
+    &Service::changeCpu,  &Service::releaseCpu,    &Service::start,
+    &Service::end,        &Service::run,           &Service::finish,
+    &Service::error,      &Service::endTurn,       &Service::beginExit,
+    &Service::dataBytes,  &Service::stateHash,     &Service::callTimes,
+    &Service::reported,   &Service::read,          &Service::exchange,
+    &Service::follow,     &Service::copyFunctions, &Service::functionAt,
+    &Service::framesAt};
+
+JITBENCH_FIELDS(Processor, A, B, C)
+JITBENCH_FIELDS(SentFile, A, B)
+JITBENCH_FIELDS(SentProgram, A, B, C, D, E, F, G, H, I, J, K, L)
+JITBENCH_FIELDS(SentBenchmark, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
+JITBENCH_FIELDS(SentJob, A, B)
+JITBENCH_FIELDS(SentRun, A, B, C)
+JITBENCH_FIELDS(CodeRef, A, B)
+JITBENCH_FIELDS(OwnLoop, A, B, C, D, E, F, G, H, I)
+JITBENCH_FIELDS(RecordedVariable, A, B)
+JITBENCH_FIELDS(PlacedFunction, A, B, C)
+JITBENCH_FIELDS(SourceFrame, A, B, C, D)
+JITBENCH_FIELDS(CacheLevel, A, B, C, D)
+JITBENCH_FIELDS(ProcessOptions, A, B, C, D, E, F, G, H, I, J)
+
+inline auto fields(Job &Work) {
+  auto &[A, B, C, D, E, F, G, H, I, J, Variables, K, L, M] = Work;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M);
+}
+/// Only what a host says of its machine.
+inline auto fields(Context &Run) {
+  return std::tie(Run.Host, Run.Platform, Run.CPU, Run.TimerName,
+                  Run.TimerResolutionNs, Run.CyclesCounted, Run.CyclesKnown,
+                  Run.Cpus, Run.Caches, Run.CoreKind);
+}
+
+} // namespace jitbench
+
+#endif
