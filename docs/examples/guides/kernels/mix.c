@@ -1,0 +1,1 @@
+unsigned mix(unsigned x) { return (x ^ x >> 15) * 0x2c1b3c6d; }
