@@ -6,6 +6,7 @@
 #include "jitbench/Report/Wording/Messages.h"
 #include "jitbench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include <set>
