@@ -1,5 +1,5 @@
 # jitbench_library(NAME USES libraries...) builds the sources in the folder NAME.
-# USES is the whole of the layering (see docs/architecture.md): a library finds
+# USES is the whole of the layering (see docs/reference/architecture.md): a library finds
 # only its own headers, and those of what it uses. Its own users do not find what it
 # HIDES. It names each of LLVM's libraries that it calls, since shared ones do not
 # pass on what they link.

@@ -1,5 +1,5 @@
 // Times a callable from within an ordinary program, with the sampler of the
-// jitbench tool and no LLVM. See docs/library.md.
+// jitbench tool and no LLVM. See docs/reference/library.md.
 
 #ifndef JITBENCH_TIMEIT_H
 #define JITBENCH_TIMEIT_H

@@ -1,5 +1,5 @@
 // The one description of every option: --help, the man page, completion and
-// docs/options.md are all made from it.
+// docs/reference/options.md are all made from it.
 
 include "llvm/Option/OptParser.td"
 

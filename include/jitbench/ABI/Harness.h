@@ -1,4 +1,4 @@
-// The names of a harness's symbols; see docs/architecture.md.
+// The names of a harness's symbols; see docs/reference/architecture.md.
 
 #ifndef JITBENCH_ABI_HARNESS_H
 #define JITBENCH_ABI_HARNESS_H

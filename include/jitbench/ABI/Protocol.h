@@ -138,7 +138,7 @@ struct Startup {
   Range Spare[2];
 };
 
-/// The addresses of a benchmark's harness; see docs/architecture.md.
+/// The addresses of a benchmark's harness; see docs/reference/architecture.md.
 struct Entries {
   uint64_t Enter = 0;
   /// Indexed by Loop, up to Loop::Empty.

@@ -109,8 +109,8 @@ struct Node {
   bool LikeOthers = false;
   /// Though Fresh, the elements serve all calls of a timed section.
   bool Reused = false;
-  /// Functions of the harness; see docs/architecture.md. A parameter that can
-  /// be located is a variable, and lies in no slot.
+  /// Functions of the harness; see docs/reference/architecture.md. A parameter
+  /// that can be located is a variable, and lies in no slot.
   uint64_t Make = 0, Drop = 0, Walk = 0, Locate = 0;
 
   bool operator==(const Node &) const = default;

@@ -1,6 +1,7 @@
 // The members of each record in a results file, for writing and reading alike.
-// docs/results.md describes them. A member added within a version is either
-// optional, and empty where a file lacks it, or is supplied by migrate().
+// docs/reference/results.md describes them. A member added within a version is
+// either optional, and empty where a file lacks it, or is supplied by
+// migrate().
 
 #ifndef JITBENCH_LIB_REPORT_JSON_SCHEMA_H
 #define JITBENCH_LIB_REPORT_JSON_SCHEMA_H
