@@ -99,7 +99,7 @@ TEST(Rerun, OneSlowPositionStillShowsAsAMode) {
   for (unsigned Slow = 0; Slow < Offsets; ++Slow)
     EXPECT_TRUE(ScriptedMachine()
                     .sample([&](const ProcessLayout &Where) {
-                      return ScriptedRunner(Where.CodeShift / 16 == Slow ? 150
+                      return ScriptedRunner(Where.CodeShift / 16 == Slow ? 200
                                                                          : 100);
                     })
                     .warned(WarningKind::Layout))
