@@ -12,8 +12,9 @@ target_compile_options(SampleObject PRIVATE -O1 -g0 -fPIC -fno-sanitize=all)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(UnitTests ${unit_tests})
-target_link_libraries(UnitTests PRIVATE jitbenchBisect jitbenchEngine jitbenchProperties
+target_link_libraries(UnitTests PRIVATE jitbenchBisect jitbenchEngine jitbenchJIT jitbenchProperties
   jitbenchTimeit GTest::gtest_main)
+target_include_directories(UnitTests PRIVATE ../lib/JIT)
 target_compile_options(UnitTests PRIVATE -O0)
 target_precompile_headers(UnitTests PRIVATE <gtest/gtest.h> <llvm/Support/Error.h> <random>)
 set_source_files_properties(unit/TimeitTest.cpp PROPERTIES COMPILE_OPTIONS -fexceptions

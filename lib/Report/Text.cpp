@@ -68,8 +68,12 @@ std::string headline(const RunResults &Results, const Context &Run) {
       EmptyNs.push_back(B.Overhead.EmptyNs);
       Latency |= B.Mode == CallMode::Latency;
     }
+  std::vector<std::string> Used = Run.Flags;
+  // The default standard is C++'s, and is not given to C.
+  if (all_of(Run.Inputs, [](StringRef Path) { return Path.ends_with(".c"); }))
+    erase(Used, "-std=gnu++20");
   std::string Text =
-      join(Run.Inputs, " ") + " · " + Run.Compiler + " " + join(Run.Flags, " ");
+      join(Run.Inputs, " ") + " · " + Run.Compiler + " " + join(Used, " ");
   for (const auto &[Label, Own] : Run.Variants)
     if (!Own.empty())
       Text +=

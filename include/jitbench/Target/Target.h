@@ -129,6 +129,16 @@ public:
 
   /// Where a symbol's name goes among printed operands, or npos.
   virtual size_t placeOfSymbol(llvm::StringRef Operands) const = 0;
+
+protected:
+  /// That of an operand, which need not be a register or be there at all.
+  InstructionRole::Register
+  roleAt(const llvm::MCInst &I, size_t Index,
+         const llvm::MCRegisterInfo &Registers) const {
+    return Index < I.size() && I.getOperand(Index).isReg()
+               ? roleOf(I.getOperand(Index).getReg(), Registers)
+               : InstructionRole::Other;
+  }
 };
 
 /// That of targetProcessor().

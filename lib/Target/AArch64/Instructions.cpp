@@ -83,11 +83,7 @@ InstructionRole AArch64Target::roleOf(const MCInst &I, StringRef Opcode,
                                       const MCRegisterInfo &Registers) const {
   using Role = InstructionRole;
   ArrayRef<MCOperand> Operands = I.getOperands();
-  auto RegisterAt = [&](size_t Index) {
-    return Index < Operands.size() && Operands[Index].isReg()
-               ? roleOf(Operands[Index].getReg(), Registers)
-               : Role::Other;
-  };
+  auto RegisterAt = [&](size_t At) { return roleAt(I, At, Registers); };
   auto Is = [&](auto... Starts) { return (Opcode.starts_with(Starts) || ...); };
   auto Moves = [&](Role &R, size_t From, auto Kind) {
     R.Kind = Kind;

@@ -56,11 +56,7 @@ InstructionRole X86Target::roleOf(const MCInst &I, StringRef Opcode,
                                   const MCRegisterInfo &Registers) const {
   using Role = InstructionRole;
   ArrayRef<MCOperand> Operands = I.getOperands();
-  auto RegisterAt = [&](size_t Index) {
-    return Index < Operands.size() && Operands[Index].isReg()
-               ? roleOf(Operands[Index].getReg(), Registers)
-               : Role::Other;
-  };
+  auto RegisterAt = [&](size_t At) { return roleAt(I, At, Registers); };
   Role R{.Written = Traits.getNumDefs() ? RegisterAt(0) : Role::Other,
          .Base = RegisterAt(Traits.mayStore() ? 0 : 1),
          .Source = Operands.empty() ? MCOperand() : Operands.back()};
