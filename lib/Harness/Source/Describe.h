@@ -14,6 +14,7 @@
 
 namespace clang {
 class Preprocessor;
+class Sema;
 } // namespace clang
 
 namespace jitbench {
@@ -94,6 +95,8 @@ class TokenLog;
 Signature describe(const Candidate &C, const TokenLog &Tokens,
                    const CompileJob &Job, ShapeBuilder &Shapes,
                    FoundBenchmark &Found);
+/// Raises an error if a later declaration would change a default argument.
+void checkDefaults(clang::Sema &Semantics, const clang::FunctionDecl &F);
 Variable describe(const clang::VarDecl &V);
 /// Makes \p V a further input. False if it cannot be made up.
 bool addVariable(const clang::VarDecl &V, const std::string &Locator,

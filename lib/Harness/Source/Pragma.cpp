@@ -152,6 +152,7 @@ std::vector<Signature> HarnessPragma::describeBenchmarks(const Discovery &Found,
       for (const ParmVarDecl *P : F.parameters())
         complete(P->getType(), F.getLocation(), MaxNesting);
     }
+    checkDefaults(Compiler.getSema(), F);
     Signature S = describe(C, Tokens, Job, Shapes, B);
     addMissing(C, Shapes, S, B);
     if (!Job.Answers && !S.MadeUpSize)
