@@ -117,8 +117,9 @@ std::string formatDuration(double Ns) {
 }
 
 std::string formatPerCall(double Count) {
-  return Count == std::floor(Count) ? formatCount(Count)
-                                    : formatFixed(Count, Count < 0.01 ? 6 : 2);
+  return Count == std::floor(Count) || Count >= 100
+             ? formatCount(std::round(Count))
+             : formatFixed(Count, Count < 0.01 ? 6 : 2);
 }
 
 std::string formatScaled(double Value) {
