@@ -107,8 +107,10 @@ bool Worker::abortForMemory() {
   return true;
 }
 
+/// The executor's two alarms mean the same.
 static int signalOf(const Mailbox &Box) {
-  return WIFSIGNALED(Box.WaitStatus) ? WTERMSIG(Box.WaitStatus) : 0;
+  int Signal = WIFSIGNALED(Box.WaitStatus) ? WTERMSIG(Box.WaitStatus) : 0;
+  return Signal == SIGVTALRM ? SIGALRM : Signal;
 }
 
 void Worker::noteEnd() {

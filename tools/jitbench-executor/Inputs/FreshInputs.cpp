@@ -88,9 +88,16 @@ static void sizeSections(size_t Footprint, size_t Pool, size_t MaxCalls) {
 void setAlarm(uint64_t Us) {
   struct sigaction Action;
   sigaction(SIGXCPU, nullptr, &Action);
-  sigaction(SIGALRM, &Action, nullptr);
-  itimerval Once{{}, {time_t(Us / 1'000'000), suseconds_t(Us % 1'000'000)}};
-  setitimer(ITIMER_REAL, &Once, nullptr);
+  auto Set = [&](auto Timer, int Signal, uint64_t After) {
+    sigaction(Signal, &Action, nullptr);
+    itimerval Once{{},
+                   {time_t(After / 1'000'000), suseconds_t(After % 1'000'000)}};
+    setitimer(Timer, &Once, nullptr);
+  };
+  // A wait for the processor must not change the inputs, but a call may sleep.
+  constexpr uint64_t ForWaiting = 1'000'000;
+  Set(ITIMER_VIRTUAL, SIGVTALRM, Us);
+  Set(ITIMER_REAL, SIGALRM, Us ? Us + ForWaiting : 0);
 }
 
 [[gnu::noinline]] static void runSection(uint64_t Iterations) {
