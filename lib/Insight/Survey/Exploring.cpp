@@ -100,8 +100,8 @@ void Explorer::callUpTo(uint64_t Calls, double Share) {
       Effort += C.Taken.AllInstructions + PerSection * C.Sections +
                 PerSystemCall * C.Taken.AllSystemCalls;
     }
-    Seen.CutShort =
-        steadyNowNs() - StartNs > Most.WallNs * (Process.Slept ? 0.25 : 2);
+    Seen.CutShort = steadyNowNs() - StartNs >
+                    Share * Most.WallNs * (Process.Slept ? 0.25 : 2);
   }
 }
 
@@ -161,8 +161,11 @@ void explore(const Benchmark &S, SurveyLength Length, Surveyed &Process,
   if (Seen.end().ShareLeft < 0)
     return;
   // What does not change in this last stretch has come to rest.
-  if (!Seen.Settled)
+  if (!Seen.Settled) {
+    // It has a share of the time too, or all would seem to rest.
+    Seen.CutShort = false;
     Own.callUpTo(UINT64_MAX, 1);
+  }
   Seen.BeforeLast = Process.follow(1);
   Seen.Last = Process.follow(1);
   if (!Seen.Settled) {
