@@ -16,6 +16,8 @@ struct CodeReference {
   bool IsShort = false;
   /// Whether it only computes the address, as for a jump table.
   bool TakesAddress = false;
+  /// Whether it fails to follow a target that moves along with it.
+  bool NeedsMoving = false;
 };
 
 /// How far from the rest of its program a function can safely be put.
@@ -26,6 +28,8 @@ CodeReference referenceAt(uint64_t Address);
 /// For a field that has moved by \p Distance, and has to name what it did.
 /// False if that is now out of its reach.
 bool keepTarget(uint64_t Field, int64_t Distance);
+/// The same where it NeedsMoving, and its target has moved as far.
+void moveTarget(uint64_t Field, int64_t Distance);
 
 } // namespace jitbench::target
 

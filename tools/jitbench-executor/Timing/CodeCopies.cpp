@@ -29,6 +29,8 @@ constexpr size_t MaxEntries = 1 << 16;
 static std::span<const Range> Functions;
 /// The fields that name something which is not copied.
 static List<uint64_t, 1 << 20> Outward;
+/// Those that name something which is, and do not follow it by themselves.
+static List<uint64_t, MaxEntries> Inward;
 static List<Entry<int32_t>, MaxEntries> TableEntries;
 static List<Entry<uint64_t>, MaxEntries> Pointers;
 
@@ -95,6 +97,8 @@ static void findReferences(Range Function) {
   for (uint64_t At = Function.Start; At < Function.end();) {
     CodeReference Found = referenceAt(At);
     At += Found.Length;
+    if (Found.NeedsMoving && isCopied(Found.Target))
+      require(Inward.add(Found.Field));
     if (!Found.Field || isCopied(Found.Target) || Found.IsShort)
       continue;
     require(Outward.add(Found.Field));
@@ -173,6 +177,8 @@ static void makeCopy(uint64_t Distance) {
                 pointerTo<void>(Function.Start), Function.Size);
   for (uint64_t Field : Outward)
     require(keepTarget(Field + Distance, static_cast<int64_t>(Distance)));
+  for (uint64_t Field : Inward)
+    moveTarget(Field + Distance, static_cast<int64_t>(Distance));
   for (Range Function : Functions)
     __builtin___clear_cache(pointerTo<char>(Function.Start + Distance),
                             pointerTo<char>(Function.end() + Distance));

@@ -27,4 +27,7 @@ bool keepTarget(uint64_t Field, int64_t Distance) {
   return Narrow == Wanted;
 }
 
+/// Every distance counts in bytes, so none NeedsMoving.
+void moveTarget(uint64_t Field, int64_t Distance) {}
+
 } // namespace jitbench::target
