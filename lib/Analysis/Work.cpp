@@ -23,7 +23,11 @@ public:
 
 private:
   bool isWork(const Instruction &I);
+  unsigned countOwnNops(ArrayRef<Instruction> Body) const;
   bool isConstantMove(const Instruction &I, const InstructionRole &Role) const;
+  bool namesReadOnlyData(const Instruction &I) const;
+  bool loadsReadOnlyData(const Instruction &I,
+                         const InstructionRole &Role) const;
   bool isStack(InstructionRole::Register Which) const;
   bool isConstant(const MCOperand &Operand) const;
   void define(const Instruction &I, bool Constant);
@@ -33,6 +37,8 @@ private:
   /// Around a call, moves only serve the calling convention.
   bool MovesAreFree = false;
   SmallVector<MCRegister> Constants;
+  /// Those that hold an address of read-only data.
+  SmallVector<MCRegister> ReadOnly;
   DenseMap<const ElfObject::Symbol *, bool> Callees;
 };
 } // namespace
@@ -53,12 +59,32 @@ void WorkCounter::define(const Instruction &I, bool Constant) {
        I.Decoded.getOperands().take_front(I.Traits->getNumDefs())) {
     if (!Defined.isReg())
       continue;
-    erase_if(Constants, [&](MCRegister Known) {
-      return Code.registers().regsOverlap(Known, Defined.getReg());
-    });
+    for (SmallVector<MCRegister> *Set : {&Constants, &ReadOnly})
+      erase_if(*Set, [&](MCRegister Known) {
+        return Code.registers().regsOverlap(Known, Defined.getReg());
+      });
     if (Constant)
       Constants.push_back(Defined.getReg());
+    if (Constant && !I.Traits->mayLoad() && namesReadOnlyData(I))
+      ReadOnly.push_back(Defined.getReg());
   }
+}
+
+bool WorkCounter::namesReadOnlyData(const Instruction &I) const {
+  return I.Target && !Code.sectionOf(*I.Target).has(ELF::SHF_WRITE);
+}
+
+/// AArch64's load of a pair cannot name its data, and goes through a register.
+bool WorkCounter::loadsReadOnlyData(const Instruction &I,
+                                    const InstructionRole &Role) const {
+  ArrayRef<MCOperand> Operands = I.Decoded.getOperands();
+  return namesReadOnlyData(I) ||
+         (Role.FirstOfAddress < Operands.size() && !Role.Advances &&
+          all_of(
+              Operands.drop_front(Role.FirstOfAddress),
+              [&](const MCOperand &Part) {
+                return !Part.isReg() || is_contained(ReadOnly, Part.getReg());
+              }));
 }
 
 bool WorkCounter::isConstantMove(const Instruction &I,
@@ -71,8 +97,7 @@ bool WorkCounter::isConstantMove(const Instruction &I,
   if (I.Traits->mayStore())
     return isStack(Role.Base) && isConstant(Role.Source);
   if (I.Traits->mayLoad())
-    return I.ViaGOT ||
-           (I.Target && !Code.sectionOf(*I.Target).has(ELF::SHF_WRITE));
+    return I.ViaGOT || loadsReadOnlyData(I, Role);
   return isConstant(Role.Source);
 }
 
@@ -98,27 +123,47 @@ bool WorkCounter::isWork(const Instruction &I) {
   return !Bookkeeping && !Constant && !Shuffles;
 }
 
+/// Padding leads to the target of a jump, or ends the function.
+unsigned WorkCounter::countOwnNops(ArrayRef<Instruction> Body) const {
+  DenseSet<uint64_t> Targets;
+  for (const Instruction &I : Body)
+    if (I.JumpsTo)
+      Targets.insert(*I.JumpsTo);
+  unsigned Own = 0;
+  bool Pads = true;
+  for (const Instruction &I : reverse(Body)) {
+    bool IsNop = I.Traits &&
+                 targetFamily()
+                     .roleOf(I.Decoded, I.Opcode, *I.Traits, Code.registers())
+                     .PadsOrWorks;
+    Own += IsNop && !Pads;
+    Pads = (IsNop && Pads) || Targets.contains(I.Offset);
+  }
+  return Own;
+}
+
 unsigned WorkCounter::count(Definition Function) {
   std::vector<Instruction> Body = Code.decode(Function);
   MovesAreFree = Depth || count_if(Body, [](const Instruction &I) {
                             return I.Traits && I.Traits->isCall();
                           }) >= FewCopies;
-  return count_if(Body, [&](const Instruction &I) { return isWork(I); });
+  return countOwnNops(Body) +
+         count_if(Body, [&](const Instruction &I) { return isWork(I); });
 }
 
 unsigned WorkCounter::countInLoop(ArrayRef<Instruction> Loop) {
   MovesAreFree = true;
-  return count_if(Loop, [&](const Instruction &I) {
-    // To LLVM, a subtraction is a comparison too.
-    bool Steers =
-        I.Traits && !I.Traits->mayLoad() &&
-        ((I.Traits->isCompare() &&
-          (!I.Traits->getNumDefs() ||
-           targetFamily().roleOf(I.Decoded.getOperand(0).getReg(),
-                                 Code.registers()) == InstructionRole::Zero)) ||
-         (I.Traits->isBranch() && I.JumpsTo));
-    return !Steers && isWork(I);
-  });
+  return countOwnNops(Loop) + count_if(Loop, [&](const Instruction &I) {
+           // To LLVM, a subtraction is a comparison too.
+           bool Steers = I.Traits && !I.Traits->mayLoad() &&
+                         ((I.Traits->isCompare() &&
+                           (!I.Traits->getNumDefs() ||
+                            targetFamily().roleOf(
+                                I.Decoded.getOperand(0).getReg(),
+                                Code.registers()) == InstructionRole::Zero)) ||
+                          (I.Traits->isBranch() && I.JumpsTo));
+           return !Steers && isWork(I);
+         });
 }
 
 /// The other instructions on the ways from \p From back to itself.

@@ -40,6 +40,8 @@ struct InstructionRole {
   unsigned FirstOfAddress = UINT_MAX;
   /// Its first result is the register of its address, moved on.
   bool Advances = false;
+  /// It is a nop that only its place can tell from somebody's own.
+  bool PadsOrWorks = false;
   /// Whether its time depends on the values of its operands.
   bool TimeVaries = false;
   /// How far it takes a value towards one that follows no pattern: a product a

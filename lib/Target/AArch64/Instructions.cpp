@@ -97,7 +97,11 @@ InstructionRole AArch64Target::roleOf(const MCInst &I, StringRef Opcode,
                        Opcode.contains("MSUB") || Is("ROR", "EXTR");
   R.Toggles = Is("EOR");
 
-  if (Traits.isReturn() || Is("HINT", "NOP", "PACI", "AUTI"))
+  R.PadsOrWorks = Is("NOP");
+  // Earlier hints yield or wait; later ones guard the frame and the branches.
+  constexpr int64_t FirstGuard = 7;
+  if (Traits.isReturn() || Is("NOP", "PACI", "AUTI") ||
+      (Is("HINT") && Operands[0].getImm() >= FirstGuard))
     R.Kind = Role::Bookkeeping;
   else if (Traits.mayLoad() || Traits.mayStore())
     describeAccess(R, Operands, Opcode, Registers, *this);

@@ -38,7 +38,11 @@ int busy_add(int x = 1) { return x + 1; }
 int busy_negate(int x = 1) { return -x; }
 double busy_product(double x = 1) { return x * x; }
 void busy_nop() { asm volatile("nop"); }
+#ifdef __aarch64__
+void busy_yield() { asm volatile("yield"); }
+#else
 void busy_pause() { __builtin_ia32_pause(); }
+#endif
 void busy_volatile() { volatile int x = 0; x = x + 1; }
 int busy_library() { return std::rand(); }
 [[gnu::noinline]] int busy_called(int x = 1) { return x + 1; }
