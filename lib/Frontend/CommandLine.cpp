@@ -50,6 +50,9 @@ Flags targetFlags(const std::string &Compiler) {
 std::string compilerForTarget(const std::string &Compiler) {
   StringRef Name = sys::path::filename(Compiler),
             Triple = targetProcessor().Triple;
+  // Debian's cross compilers lack the generic names, which CMake prefers.
+  if (Name == "c++" || Name == "cc")
+    Name = Name == "cc" ? "gcc" : "g++";
   // A GCC has one target, which its name starts with.
   return !isCrossCompiling() || Name.empty() ||
                  Name.starts_with(Triple.split('-').first) ||

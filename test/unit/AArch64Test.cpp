@@ -4,6 +4,7 @@
 #include "jitbench/ABI/Harness.h"
 #include "jitbench/Analysis/MachineCode.h"
 #include "jitbench/Frontend/Compile.h"
+#include "jitbench/Frontend/Toolchain.h"
 #include "jitbench/Target/Target.h"
 #include "llvm/Support/Endian.h"
 #include <gtest/gtest.h>
@@ -20,10 +21,11 @@ protected:
   void TearDown() override { setTargetProcessor(ownProcessor()); }
 
   static Unit compile(const std::string &Text, bool IsLibrary) {
-    CompileJob Job{.Path = "arm.cpp",
-                   .Text = Text,
-                   .Flags = {"-O2", "-std=gnu++20", "-fPIC"},
-                   .IsLibrary = IsLibrary};
+    CompileJob Job{
+        .Path = "arm.cpp",
+        .Text = Text,
+        .Flags = {"-O2", "-std=gnu++20", "-fPIC", "-falign-loops=64"},
+        .IsLibrary = IsLibrary};
     Unit Made = compileAll(Job, Cache(), [] { return false; }).front();
     EXPECT_FALSE(Made.Failed) << Made.Diagnostics;
     return Made;
@@ -67,6 +69,8 @@ TEST_F(AArch64, HarnessKeepsWorkOfEveryKindAndShowsNone) {
     int whole(int x = 3) { return x * x; }
     double real(double x = 3) { return x * x; }
     Four lanes(Four x = Four{1, 2, 3, 4}) { return x * x; }
+    void idles() { asm volatile("nop"); }
+    void yields() { asm volatile("yield"); }
     int constant() { return 6 * 7; }
     void unused(int x = 3) { x *= x; })",
                       /*IsLibrary=*/false);
@@ -77,8 +81,17 @@ TEST_F(AArch64, HarnessKeepsWorkOfEveryKindAndShowsNone) {
     if (Code.copiesDoWork({0, F.Harness + harness::Loops[1]},
                           {0, F.Harness + harness::Loops[2]}))
       Working.push_back(F.Name);
-  EXPECT_EQ(Made.Benchmarks.size(), 5U);
-  EXPECT_EQ(Working, (std::vector<std::string>{"whole", "real", "lanes"}));
+  EXPECT_EQ(Made.Benchmarks.size(), 7U);
+  EXPECT_EQ(Working, (std::vector<std::string>{"whole", "real", "lanes",
+                                               "idles", "yields"}));
+}
+
+TEST_F(AArch64, AProjectsGccBecomesTheCrossCompiler) {
+  if (!isCrossCompiling())
+    GTEST_SKIP();
+  EXPECT_EQ(compilerForTarget("/absent/c++"), "aarch64-linux-gnu-g++");
+  EXPECT_EQ(compilerForTarget("/absent/cc"), "aarch64-linux-gnu-gcc");
+  EXPECT_EQ(compilerForTarget("/absent/g++-12"), "aarch64-linux-gnu-g++-12");
 }
 
 TEST_F(AArch64, ThreadLocalAccessLosesItsCall) {
