@@ -177,7 +177,9 @@ long systemCall(long Number, long A, long B, long C, long D) {
   return First;
 }
 
-const void *threadLocalWord() { return &jitbenchState; }
+const void *threadLocalWord() {
+  return static_cast<const void *>(&jitbenchState);
+}
 
 void jitbenchAdoptThread() {
   if (!jitbenchState)
