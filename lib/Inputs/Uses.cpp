@@ -50,6 +50,28 @@ static Function &inlinedCopy(Function &Call) {
   return Copy;
 }
 
+/// AArch64 passes a small class, such as a view, as an array of integers. Its
+/// members have to be loaded as what they are.
+static void loadMembersAsTheirTypes(Function &Copy) {
+  for (Instruction &I : make_early_inc_range(instructions(Copy))) {
+    auto *Member = dyn_cast<ExtractValueInst>(&I);
+    auto *Whole = Member || isa<IntToPtrInst>(I)
+                      ? dyn_cast<LoadInst>(I.getOperand(0))
+                      : nullptr;
+    if (!Whole || (Member && !Whole->getType()->isArrayTy()) ||
+        (Member ? Member->getNumIndices() > 1
+                : !Whole->getType()->isIntegerTy(64)))
+      continue;
+    IRBuilder<> B(Whole);
+    Value *Address = Whole->getPointerOperand();
+    if (Member)
+      Address = B.CreateConstGEP2_64(Whole->getType(), Address, 0,
+                                     Member->getIndices().front());
+    I.replaceAllUsesWith(B.CreateLoad(I.getType(), Address));
+    I.eraseFromParent();
+  }
+}
+
 /// So that those which are made up are followed as parameters are. An array
 /// stays, since its size limits lengths.
 static void moveVariablesToSlot(Function &Copy, ArrayRef<Shape> Parameters) {
@@ -331,6 +353,8 @@ unsigned learnUses(Function &Call, std::vector<Shape> &Parameters) {
   Copy.removeFnAttr(Attribute::OptimizeNone);
   Copy.removeFnAttr(Attribute::MinSize);
   Passes.run(Copy, Functions);
+  loadMembersAsTheirTypes(Copy);
+  Functions.clear();
 
   Shape Row = pointerShape({{.What = Kind::Record}});
   Shape &Record = Row.Parts[0];

@@ -26,6 +26,7 @@ protected:
         .Text = Text,
         .Flags = {"-O2", "-std=gnu++20", "-fPIC", "-falign-loops=64"},
         .IsLibrary = IsLibrary};
+    Job.MayMakeUp = !IsLibrary;
     Unit Made = compileAll(Job, Cache(), [] { return false; }).front();
     EXPECT_FALSE(Made.Failed) << Made.Diagnostics;
     return Made;
@@ -84,6 +85,21 @@ TEST_F(AArch64, HarnessKeepsWorkOfEveryKindAndShowsNone) {
   EXPECT_EQ(Made.Benchmarks.size(), 7U);
   EXPECT_EQ(Working, (std::vector<std::string>{"whole", "real", "lanes",
                                                "idles", "yields"}));
+}
+
+TEST_F(AArch64, DataIsFollowedThroughAClassInRegisters) {
+  Unit Made = compile(R"(
+    struct Text { const char *at; unsigned long size; };
+    unsigned long digits(Text text) {
+      unsigned long i = 0;
+      while (i < text.size && text.at[i] <= '9') ++i;
+      return i;
+    })",
+                      /*IsLibrary=*/false);
+  ASSERT_EQ(Made.Benchmarks.size(), 1U);
+  const Shape &Text = Made.Benchmarks[0].Parameters.at(0);
+  EXPECT_TRUE(Text.Parts.at(0).Steers);
+  EXPECT_EQ(Text.Parts.at(1).Role, Shape::Length);
 }
 
 TEST_F(AArch64, AProjectsGccBecomesTheCrossCompiler) {
