@@ -13,7 +13,7 @@ static std::string relaxWithAddend(int64_t Addend) {
       R.r_addend = Addend;
   return toString(
       targetFamily().relaxThreadLocals(Object, [](const ElfObject::Symbol &) {
-        return std::optional<int64_t>(-64);
+        return std::optional<int64_t>(64);
       }));
 }
 

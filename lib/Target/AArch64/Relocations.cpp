@@ -75,7 +75,7 @@ Error AArch64Target::relaxThreadLocals(ElfObject &Object,
       std::optional<int64_t> Offset =
           Variable.Name == "_TLS_MODULE_BASE_" ? 0 : OffsetOf(Variable);
       std::optional<uint32_t> New =
-          Offset && isUInt<32>(*Offset + R.r_addend) &&
+          Offset && isInt<32>(R.r_addend) && isUInt<32>(*Offset + R.r_addend) &&
                   R.r_offset + sizeof(uint32_t) <= S.Bytes.size()
               ? relaxed(support::endian::read32le(&S.Bytes[R.r_offset]),
                         R.getType(), *Offset + R.r_addend)
