@@ -45,7 +45,9 @@ static void findLines(Reach &Found, const Process &Running,
 }
 
 std::optional<Reach> findReach(const Benchmark &S, bool Brief, Host &Where) {
-  constexpr double MostInstructions = 1e6, MostCalls = 64, MuchOfTheCode = 0.6;
+  constexpr double MostInstructions = 1e6, MostCalls = 64;
+  // With many registers, the constants of lines that never run are still made.
+  constexpr double MuchOfTheCode = 0.85;
   constexpr uint64_t LimitUs = 2'000'000;
   Observer Watch(S, Where, protocol::Observation::Blocks, {}, 1, LimitUs);
   // A first call may set something up, and says how many more can be afforded.
