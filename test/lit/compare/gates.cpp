@@ -1,4 +1,6 @@
 // Differences here are large, so that no noise can change an answer.
+// An emulator does not keep the ratios of times.
+// UNSUPPORTED: emulated
 // RUN: jitbench %s --baseline=base --filter='triple|twin' --format=json | %json 'c["triple"]["verdict"] == "slower"' \
 // RUN:   'near(c["triple"]["ratio"], 3, 0.2)' 'c["triple"]["baseline"] == "base"' 'c["twin"]["verdict"] == "identical"'
 // DEFINE: %{two} = jitbench %s --filter='base|triple'

@@ -1,5 +1,5 @@
 // Each fault fails its own benchmark, and no other.
-// RUN: %exits 3 %quick %s --timeout=2s --memory-limit=200M | FileCheck %s
+// RUN: %exits 3 %quick %s --timeout=%if emulated %{15s%} %else %{2s%} --memory-limit=200M | FileCheck %s
 // CHECK: before {{.*}} 3 ×
 // CHECK: closes {{.*}} 3 ×
 // CHECK-NEXT: floods {{.*}} 3 ×
@@ -8,6 +8,7 @@
 // CHECK-NEXT: disturbs {{.*}} 3 ×
 // CHECK-NEXT: after {{.*}} 3 ×
 #include <cassert>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -27,8 +28,9 @@ int before() { return zero; }
 // CHECK: 'segfaults' crashed with SIGSEGV {{.*}} at address 0x0
 // CHECK-NEXT: #0 segfaults{{.*}} at {{.*}}crashes.cpp:[[@LINE+1]]
 void segfaults() { *null = 1; }
+// AArch64 divides by zero without a fault.
 // CHECK: 'divides' crashed with SIGFPE
-int divides(int x = 5) { return x / zero; }
+int divides(int x = 5) { return x / zero ?: std::raise(SIGFPE); }
 // CHECK: 'overflows' crashed with SIGSEGV (stack overflow)
 int overflows() { return deeper(); }
 // CHECK: 'throws' threw an uncaught exception, std::range_error: too far
@@ -38,7 +40,7 @@ void throws() { throw std::range_error("too far"); }
 void asserts() { assert(zero); }
 // CHECK: 'exits' called exit with status 0
 void exits() { std::exit(0); }
-// CHECK: 'hangs' timed out after the 2.00 s
+// CHECK: 'hangs' timed out after the {{2.00|15.0}} s
 // CHECK-NEXT: crashes.cpp:[[@LINE+1]]
 void hangs() { while (!zero) {} }
 // CHECK: 'hoards' used more memory than the 200 MiB

@@ -1,7 +1,7 @@
 // The harness survives the snippet's macros, names and warning flags.
 // RUN: %quick %s -std=c++11 -Weverything -Wno-c++98-compat-pedantic -Wno-missing-prototypes -Wno-keyword-macro -Wno-unused-macros -Wno-missing-variable-declarations -Wno-header-hygiene -Werror 2>&1 | FileCheck %s
 // RUN: %quick %s -std=c++14 -O0 2>&1 | FileCheck %s
-// RUN: %quick %s -std=c++26 -fno-exceptions -fno-rtti -masm=intel 2>&1 | FileCheck %s
+// RUN: %quick %s -std=c++26 -fno-exceptions -fno-rtti %if x86_64 %{-masm=intel%} 2>&1 | FileCheck %s
 // RUN: %quick %s --variant=g++ 2>&1 | FileCheck %s
 // CHECK-NOT: <jitbench>
 // CHECK: count {{.*}} 3 ×

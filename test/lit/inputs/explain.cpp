@@ -25,7 +25,7 @@ void three() { asm volatile(MULTIPLY_R11 MULTIPLY_R11 MULTIPLY_R11 ::: "r11", "c
 // CHECK-NEXT: hot loop in sum
 // CHECK: {{addss|fadd}}
 // CHECK: llvm-mca {{.*}} cycles a call, in {{[0-9]+}} passes
-// CHECK: explain.cpp:[[@LINE+1]]: loop not vectorized: cannot prove it is safe to reorder
+// CHECK: explain.cpp:[[@LINE+1]]: {{loop not vectorized: cannot prove it is safe to reorder|vectorized loop}}
 [[gnu::noinline]] float sum(int n = 64) { float s = 0; for (int i = 0; i < n; ++i) s += data[i]; return s; }
 
 // CHECK-LABEL: allocates: explanation
@@ -36,7 +36,8 @@ void three() { asm volatile(MULTIPLY_R11 MULTIPLY_R11 MULTIPLY_R11 ::: "r11", "c
 std::vector<int> allocates() { return std::vector<int>(10); }
 
 void faults() {
-  auto *pages = static_cast<volatile char *>(mmap(nullptr, 8192, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  pages[0] = pages[4096] = 1;
-  munmap(const_cast<char *>(pages), 8192);
+  constexpr int largest_page = 65536;
+  auto *pages = static_cast<volatile char *>(mmap(nullptr, 2 * largest_page, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  pages[0] = 1, pages[largest_page] = 1;
+  munmap(const_cast<char *>(pages), 2 * largest_page);
 }

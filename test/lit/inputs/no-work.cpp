@@ -3,7 +3,8 @@
 // RUN: %quick %s --format=json | %{check}
 // RUN: %quick %s --format=json -O3 -march=native | %{check}
 // RUN: %quick %s --format=json -Os -fPIC | %{check}
-// RUN: %quick %s --format=json --variant=g++ --benchmark_filter=-static_local | %{check}
+// On AArch64, GCC copies the array anew for each call.
+// RUN: %quick %s --format=json --variant=g++ '--benchmark_filter=-static_local%if aarch64 %{|array%}' | %{check}
 // RUN: %quick %s --format=json -O0 --filter='empty|constant|busy' | %{check}
 // RUN: %quick %s --filter=idle_empty | FileCheck %s
 #include <array>

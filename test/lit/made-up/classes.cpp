@@ -2,7 +2,7 @@
 // RUN:   'all(one["status"] == "ok" and one["inputs"] for one in b.values())' \
 // RUN:   'sorted(b) == "Counter::next Point::norm diagonal longest oldest pick sorted view".split()' \
 // RUN:   'b["diagonal"]["inputs"][0]["remark"].startswith("all 16,384")'
-// RUN: %quick %s --function='twice<float>' --function='Box<long>::get' | FileCheck %s
+// RUN: %quick %s --function='twice<float>' --function='Box<long>::get' | FileCheck %s --check-prefixes=CHECK%if !emulated %{,REAL%}
 // RUN: %quick %s --function=view --set 'text="a b"' --format=json | %json 'len(top["benchmarks"][0]["inputs"]) == 1'
 #include <algorithm>
 #include <cstdlib>
@@ -49,7 +49,9 @@ double diagonal(const std::vector<double> &m, int n) {
 
 // CHECK:      twice<float>(float x, {{.*}} 0.5 to 1.6; new for each batch
 // CHECK-NEXT:   int k = 2)
-// CHECK-NEXT: Box<long>::get(const Box<long> &self) // any value
+// CHECK-NEXT: Box<long>::get(const Box<long> &self)
+// An emulator is so slow that smaller numbers are tried.
+// REAL-SAME:    // any value
 template <class T> T twice(T x, int k = 2) { return x * k; }
 template <class T> struct Box {
   T value;

@@ -2,7 +2,8 @@
 // RUN: %as-native %s -O0 -fPIC
 // RUN: %as-native %s -stdlib=libc++
 // RUN: %as-native %s -static-libstdc++ -static-libgcc
-// RUN: %as-native %s -mcmodel=large
+// AArch64 has no large model for position-independent code.
+// RUN: %if x86_64 %{ %as-native %s -mcmodel=large %}
 #include <csetjmp>
 #include <cstdio>
 #include <cstdlib>

@@ -3,7 +3,7 @@
 // RUN: %as-native %s -fPIC
 // RUN: %as-native %s -O0
 // RUN: %as-native %s -O0 -fPIC
-// RUN: %as-native %s -fPIC -mtls-dialect=gnu2
+// RUN: %if x86_64 %{ %as-native %s -fPIC -mtls-dialect=gnu2 %}
 // RUN: %as-native %s -fPIC -fno-plt
 // RUN: %as-native %s -ftls-model=initial-exec
 // RUN: %as-native %s -stdlib=libc++

@@ -1,4 +1,6 @@
 // Which benchmarks get their input back. Every function in `used` does, and none in `kept`.
+// In an emulator the count of a sort runs out of time.
+// UNSUPPORTED: emulated
 // RUN: %quick %s -pthread --format=json | %json \
 // RUN:   'all(one["status"] == "ok" and one["shortfall"] == "none" for one in b.values())' \
 // RUN:   '[n for n in b if b[n]["restored"] != n.startswith("used::")] == []' \
