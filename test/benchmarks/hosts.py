@@ -11,6 +11,7 @@ from common import HERE, measure, row
 
 RUNS = 10
 KERNELS = HERE / "everyday.cpp"
+TURNS: list[list[str]] = [[], ["--host=board"], []]
 
 
 def overlap(one: Any, other: Any) -> bool:
@@ -19,8 +20,7 @@ def overlap(one: Any, other: Any) -> bool:
 
 
 runs = [
-    [measure(KERNELS, *host)["benchmarks"] for host in ([], ["--host=board"], [])]
-    for _ in range(RUNS)
+    [measure(KERNELS, *host)["benchmarks"] for host in TURNS] for _ in range(RUNS)
 ]
 row("Kernel", "Through ssh, over local", "Intervals overlap", "Two local ones overlap")
 for rounds in zip(*(zip(*each) for each in runs)):
