@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Whether --host agrees with a local run. Start it by test/lit/Inputs/with-sshd.
 
-The other machine is this one, behind an sshd on the loopback address.
+The other machine is this one, behind an sshd on the loopback address, so
+jitbench has to be on the PATH.
 """
 
 from statistics import median
