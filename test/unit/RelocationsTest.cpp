@@ -5,6 +5,13 @@
 using namespace jitbench;
 using namespace llvm;
 
+/// The variables lie above the thread pointer on AArch64, and else below it.
+#ifdef __aarch64__
+constexpr int64_t SampleOffset = 64;
+#else
+constexpr int64_t SampleOffset = -64;
+#endif
+
 static std::string relaxWithAddend(int64_t Addend) {
   auto File = cantFail(errorOrToExpected(MemoryBuffer::getFile(SAMPLE_OBJECT)));
   ElfObject Object = cantFail(ElfObject::copyOf(*File));
@@ -13,7 +20,7 @@ static std::string relaxWithAddend(int64_t Addend) {
       R.r_addend = Addend;
   return toString(
       targetFamily().relaxThreadLocals(Object, [](const ElfObject::Symbol &) {
-        return std::optional<int64_t>(64);
+        return std::optional<int64_t>(SampleOffset);
       }));
 }
 

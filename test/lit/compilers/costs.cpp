@@ -4,7 +4,7 @@
 // RUN: %json 'all(x["compile_ns"] > 0 and x["compile_interval_ns"] is None for x in top["benchmarks"])' < %t.json
 // RUN: grep ',code_bytes,compile_ns' %t.csv && grep '| code size |' %t.md
 // RUN: jitbench %t.json --format=lnt --lnt-unit=ns | grep code_size
-// RUN: jitbench %t.json --build-costs | grep -E '^sum \[small\] .* B +~[0-9.]+ m?s$'
+// RUN: jitbench %t.json --build-costs | grep -E '^sum \[small\] .* B +~[0-9.]+ %if emulated %{m?s%} %else %{ms%}$'
 
 // The size is that of a native object's functions, a table's among them.
 // RUN: clang++ -Oz -c %s -o %t.o && size=$(llvm-nm -S -t d %t.o | awk '$3 ~ /[Tt]/ && $4 !~ /sum/ { n += $2 } END { print n }')

@@ -1,5 +1,5 @@
 // Each fault fails its own benchmark, and no other.
-// RUN: %exits 3 %quick %s --timeout=%if emulated %{15s%} %else %{2s%} --memory-limit=200M | FileCheck %s
+// RUN: %exits 3 %quick %s --timeout=%if emulated %{15s%} %else %{2s%} --memory-limit=200M | FileCheck %s -DTIMEOUT=%if emulated %{15.0%} %else %{2.00%}
 // CHECK: before {{.*}} 3 ×
 // CHECK: closes {{.*}} 3 ×
 // CHECK-NEXT: floods {{.*}} 3 ×
@@ -28,9 +28,12 @@ int before() { return zero; }
 // CHECK: 'segfaults' crashed with SIGSEGV {{.*}} at address 0x0
 // CHECK-NEXT: #0 segfaults{{.*}} at {{.*}}crashes.cpp:[[@LINE+1]]
 void segfaults() { *null = 1; }
-// AArch64 divides by zero without a fault.
 // CHECK: 'divides' crashed with SIGFPE
-int divides(int x = 5) { return x / zero ?: std::raise(SIGFPE); }
+#ifdef __aarch64__ // It divides by zero without a fault.
+int divides() { return std::raise(SIGFPE); }
+#else
+int divides(int x = 5) { return x / zero; }
+#endif
 // CHECK: 'overflows' crashed with SIGSEGV (stack overflow)
 int overflows() { return deeper(); }
 // CHECK: 'throws' threw an uncaught exception, std::range_error: too far
@@ -40,7 +43,7 @@ void throws() { throw std::range_error("too far"); }
 void asserts() { assert(zero); }
 // CHECK: 'exits' called exit with status 0
 void exits() { std::exit(0); }
-// CHECK: 'hangs' timed out after the {{2.00|15.0}} s
+// CHECK: 'hangs' timed out after the [[TIMEOUT]] s
 // CHECK-NEXT: crashes.cpp:[[@LINE+1]]
 void hangs() { while (!zero) {} }
 // CHECK: 'hoards' used more memory than the 200 MiB

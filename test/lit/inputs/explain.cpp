@@ -1,4 +1,4 @@
-// RUN: %quick %s --explain | FileCheck %s
+// RUN: %quick %s --explain | FileCheck %s --check-prefixes=CHECK,%if aarch64 %{ARM%} %else %{X86%}
 // RUN: %quick %s --asm --filter=allocates | FileCheck %s --check-prefix=ASM
 // RUN: %quick %s --ir --filter=three | FileCheck %s --check-prefix=IR
 // RUN: %quick %s --counters=page-faults,instructions --filter=faults --format=json | %json \
@@ -25,7 +25,8 @@ void three() { asm volatile(MULTIPLY_R11 MULTIPLY_R11 MULTIPLY_R11 ::: "r11", "c
 // CHECK-NEXT: hot loop in sum
 // CHECK: {{addss|fadd}}
 // CHECK: llvm-mca {{.*}} cycles a call, in {{[0-9]+}} passes
-// CHECK: explain.cpp:[[@LINE+1]]: {{loop not vectorized: cannot prove it is safe to reorder|vectorized loop}}
+// X86: explain.cpp:[[@LINE+2]]: loop not vectorized: cannot prove it is safe to reorder
+// ARM: explain.cpp:[[@LINE+1]]: {{loop not vectorized: cannot prove it is safe to reorder|vectorized loop}}
 [[gnu::noinline]] float sum(int n = 64) { float s = 0; for (int i = 0; i < n; ++i) s += data[i]; return s; }
 
 // CHECK-LABEL: allocates: explanation

@@ -3,7 +3,7 @@
 // UNSUPPORTED: emulated
 // RUN: %quick %s --format=json | %json 'all(one["status"] == "ok" and not one["restored"] for one in b.values())' \
 // RUN:   'b["eighth"]["iterations"] % 8 == 0' 'near(b["flush"]["iterations"], 16384, 0.02)' \
-// RUN:   'b["flush"]["cycles"] > 3 * b["plain"]["cycles"]' 'b["grow"]["cycles"] > 100' 'b["once"]["iterations"] < 16384'
+// RUN:   'b["flush"]["cycles"] > 3 * b["plain"]["cycles"]' 'b["grow"]["cycles"] > 200' 'b["once"]["iterations"] < 16384'
 
 // One that comes after the usual survey's end is found because timing meets it.
 // RUN: jitbench %s -DLATE --filter=flush --time-limit=3s --format=json | %json 'b["flush"]["iterations"] > 1e6'
@@ -14,7 +14,7 @@
 // Such costs count in gates, and in Google Benchmark loops.
 // RUN: %exits 1 jitbench %s --filter=flush --variant old=-DCOST=0 --variant new= --fail-if-slower=50% --time-limit=200ms
 // RUN: %quick %s -DGOOGLE --format=json | %json 'near(b["loop<flush>"]["iterations"], 16384, 0.02)' \
-// RUN:   'b["loop<grow>"]["cycles"] > 100'
+// RUN:   'b["loop<grow>"]["cycles"] > 200'
 
 // Counts are means over the same calls, however slow those are.
 // RUN: %quick %s --filter=eighth --expect 'eighth > 16400 instructions' --expect 'eighth < 16600 instructions'
