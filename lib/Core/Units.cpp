@@ -117,9 +117,11 @@ std::string formatDuration(double Ns) {
 }
 
 std::string formatPerCall(double Count) {
-  return Count == std::floor(Count) || Count >= 100
-             ? formatCount(std::round(Count))
-             : formatFixed(Count, Count < 0.01 ? 6 : 2);
+  if (Count == std::floor(Count))
+    return formatCount(Count);
+  std::string Text = formatFixed(Count, Count < 0.01 ? 6 : 2);
+  size_t Point = Text.find('.');
+  return groupThousands(Text.substr(0, Point)) + Text.substr(Point);
 }
 
 std::string formatScaled(double Value) {

@@ -69,7 +69,8 @@ std::string headline(const RunResults &Results, const Context &Run) {
       Latency |= B.Mode == CallMode::Latency;
     }
   std::vector<std::string> Used = Run.Flags;
-  // The default standard is C++'s, and is not given to C.
+  // The default standard is C++'s, and is not given to C. The context keeps it,
+  // so that its flags still equal those of saved results.
   if (all_of(Run.Inputs, [](StringRef Path) { return Path.ends_with(".c"); }))
     erase(Used, "-std=gnu++20");
   std::string Text =

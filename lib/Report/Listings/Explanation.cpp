@@ -15,10 +15,15 @@ static std::string item(StringRef Topic, const std::string &Text) {
   return formatv("  {0,-14}{1}\n", Topic, Text);
 }
 
+/// The fraction of a large count would only distract.
+static std::string formatRounded(double Count) {
+  return formatPerCall(Count < 100 ? Count : std::round(Count));
+}
+
 static std::string describeCounts(const CounterValues &Counted) {
   auto Figure = [&](CounterOrigin Origin, const char *Name) {
     auto Found = Counted.find({Origin, Name});
-    return Found == Counted.end() ? "" : formatPerCall(Found->second);
+    return Found == Counted.end() ? "" : formatRounded(Found->second);
   };
   using enum CounterOrigin;
   std::string Bytes = Figure(Heap, "bytes"), Peak = Figure(Heap, "peak-bytes");
@@ -56,8 +61,7 @@ static std::string describeMisses(const ModelledMisses &Found) {
   using Figures = ModelledMisses::Figures;
   auto Describe = [&](const Figures &F) {
     auto Count = [](double Value) {
-      return formatPerCall(Value < 100 ? std::round(Value * 100) / 100
-                                       : std::round(Value));
+      return formatRounded(std::round(Value * 100) / 100);
     };
     return (Found.OfCaches ? "L1 " + Count(F.Cache[0]) + ", last level " +
                                  Count(F.Cache[1])
