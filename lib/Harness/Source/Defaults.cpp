@@ -101,10 +101,14 @@ bool DefaultChecker::VisitDeclRefExpr(DeclRefExpr *Use) {
   return !Rival;
 }
 
+bool repeatsDefault(const FunctionDecl &F, const ParmVarDecl &P) {
+  return P.hasDefaultArg() && !isa<CXXMethodDecl>(F) &&
+         !F.isTemplateInstantiation();
+}
+
 void checkDefaults(Sema &Semantics, const FunctionDecl &F) {
   for (ParmVarDecl *P : F.getMostRecentDecl()->parameters())
-    if (P->hasDefaultArg() && !isa<CXXMethodDecl>(F) &&
-        !F.isTemplateInstantiation())
+    if (repeatsDefault(F, *P))
       DefaultChecker(Semantics, F).TraverseStmt(P->getDefaultArg());
 }
 

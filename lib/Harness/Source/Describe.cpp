@@ -291,8 +291,7 @@ static std::string constantDefault(const ParmVarDecl &P) {
 }
 
 void Describer::addParameter(const ParmVarDecl &Declared) {
-  if (Declared.hasDefaultArg() && !isa<CXXMethodDecl>(F) &&
-      !F.isTemplateInstantiation())
+  if (repeatsDefault(F, Declared))
     return addDefault(Declared, "");
 
   const ASTContext &AST = F.getASTContext();

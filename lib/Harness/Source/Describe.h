@@ -95,6 +95,8 @@ class TokenLog;
 Signature describe(const Candidate &C, const TokenLog &Tokens,
                    const CompileJob &Job, ShapeBuilder &Shapes,
                    FoundBenchmark &Found);
+/// Whether the harness repeats the text of the default argument of \p P.
+bool repeatsDefault(const clang::FunctionDecl &F, const clang::ParmVarDecl &P);
 /// Raises an error if a later declaration would change a default argument.
 void checkDefaults(clang::Sema &Semantics, const clang::FunctionDecl &F);
 Variable describe(const clang::VarDecl &V);
