@@ -115,7 +115,8 @@ jitbench_library(Build USES jitbenchAnalysis jitbenchLink jitbenchOptions jitben
 jitbench_library(Run USES jitbenchBuild jitbenchMeasure HIDES jitbenchJIT)
 # Two builds work together only if they agree on all that passes between them.
 file(GLOB wire CONFIGURE_DEPENDS Run/Remote/Wire.h ${PROJECT_SOURCE_DIR}/include/jitbench/ABI/*.h)
-foreach(header Core/Settings Inputs/Shape Measure/Runner Run/Process)
+foreach(header Core/BenchmarkId Core/Result Core/Settings Inputs/Shape Measure/BatchTimer
+    Measure/Contention Measure/Paired Measure/Runner Measure/Sampler Run/Process)
   list(APPEND wire ${PROJECT_SOURCE_DIR}/include/jitbench/${header}.h)
 endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${wire})

@@ -45,20 +45,24 @@ static void concludeGroup(const Group &G, const Settings &S) {
 /// \p Total counts the pairs of the whole run.
 static Group compareGroup(std::vector<Pair *> Pairs, size_t Total,
                           const Settings &S, TimingCpu &Cpu) {
+  std::vector<const Benchmark *> Of;
+  std::vector<Side> Sides;
   auto Enter = [&](const Case &C, const std::vector<double> &Thresholds) {
-    return Side{Cpu.Where.startable(*C.Of), *C.Known, Thresholds,
-                C.Preliminary ? std::optional(C.Result) : std::nullopt};
+    Of.push_back(&*C.Of);
+    Sides.push_back({.Known = *C.Known,
+                     .Thresholds = Thresholds,
+                     .Preliminary = C.Preliminary ? std::optional(C.Result)
+                                                  : std::nullopt});
   };
-  std::vector<Side> Sides{Enter(*Pairs.front()->Baseline, {})};
+  Enter(*Pairs.front()->Baseline, {});
   // No time can decide a gate on two results that cannot be compared.
   for (const Pair *P : Pairs)
-    Sides.push_back(
-        Enter(*P->Own, whyIncomparable(P->Own->Result, P->Baseline->Result)
-                           ? std::vector<double>()
-                           : P->Thresholds));
+    Enter(*P->Own, whyIncomparable(P->Own->Result, P->Baseline->Result)
+                       ? std::vector<double>()
+                       : P->Thresholds);
   Cpu.Core.ensure(waitingBudgetNs(S, 1) / 2);
-  Group Made{Pairs,
-             compareInTurns(std::move(Sides), S, Total, Cpu.Core, Cpu.Watcher)};
+  Group Made{Pairs, Cpu.Where.compareInTurns(Of, std::move(Sides), S, Total,
+                                             Cpu.Core, Cpu.Watcher)};
   concludeGroup(Made, S);
   // One failure ends the sessions for all.
   erase_if(Pairs, [](const Pair *P) { return !P->measured(); });

@@ -81,9 +81,8 @@ void addPercentiles(RunState &Run) {
       return;
     S.Singly = true;
     Run.Cpu->Core.ensure(waitingBudgetNs(Experiment, 1) / 4);
-    timeSingleCalls(Run.Where->startable(S), *C.Known, Experiment,
-                    !S.From->ReadsOutside && S.Threads < 2, Run.Cpu->Core,
-                    Run.Cpu->Watcher, C.Result);
+    Run.Where->timeSingleCalls(S, *C.Known, Run.Cpu->Core, Run.Cpu->Watcher,
+                               C.Result);
   });
 }
 

@@ -138,26 +138,26 @@ static void timeSome(MutableArrayRef<Case> All, const ComparisonPlan &Planned,
 
   DenseSet<const Case *> Compared =
       findCompared(Planned.Pairs, Asked.Experiment);
-  auto TaskAt = [&](size_t Turn) {
+  auto SampleOne = [&](size_t Turn, const Monitor &Watcher) {
     auto [C, Repetition] = Turns[Turn];
     bool Copies = getsCopies(*C, Planned.Pairs, Cpu.Where);
     timeLikePartners(*C, Planned.Pairs, Cpu.Where);
     const Benchmark &S = *C->Of;
     BenchmarkResult Blank = blankResult(*C);
     Sufficiency Enough = sufficiencyFor(*C, Planned.Checks, Blank);
-    return Task{.Benchmark = Cpu.Where.startable(S),
-                .Experiment = Cpu.Where.settingsFor(S),
-                .Enough = Enough,
-                .OnlyLayout = Repetition,
-                .Blank = Blank,
-                .Period = S.Calls.Period,
-                .CallsPerCopy = S.Calls.Between.CallsPerCopy,
-                .Learned = Copies ? S.Calls.Learned : 0,
-                // A limit of its own decides how long it is sampled.
-                .Compared = Compared.contains(C) && !Enough};
+    Task Work{.Experiment = Cpu.Where.settingsFor(S),
+              .Enough = Enough,
+              .OnlyLayout = Repetition,
+              .Blank = Blank,
+              .Period = S.Calls.Period,
+              .CallsPerCopy = S.Calls.Between.CallsPerCopy,
+              .Learned = Copies ? S.Calls.Learned : 0,
+              // A limit of its own decides how long it is sampled.
+              .Compared = Compared.contains(C) && !Enough};
+    return Cpu.Where.sample(S, std::move(Work), Cpu.Core, Watcher);
   };
-  std::vector<std::optional<Sampled>> Done =
-      sampleAll(Turns.size(), TaskAt, Cpu.Core, Cpu.Watcher);
+  std::vector<std::optional<Sampled>> Done = sampleAll(
+      Turns.size(), SampleOne, Asked.Experiment, Cpu.Core, Cpu.Watcher);
   for (MutableArrayRef<std::optional<Sampled>> Rest = Done;
        auto [C, Count] : Chosen) {
     takeRepetitions(*C, Rest.take_front(Count), Asked.Experiment);

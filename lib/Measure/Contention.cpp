@@ -13,14 +13,14 @@ void ContentionMonitor::observe(std::array<double, 2> Probes) {
   for (double Probe : Probes) {
     if (!(Probe > 0))
       continue;
-    ++Histogram[binOf(Probe)];
-    ++Count;
-    Recent.push_back(Probe);
-    if (Recent.size() > SteadyRun)
-      Recent.pop_front();
-    if (auto [Low, High] = std::ranges::minmax(Recent);
-        Recent.size() == SteadyRun && High < Agreement * Low)
-      Steady = std::min(Steady.value_or(High), High);
+    ++Known.Histogram[binOf(Probe)];
+    ++Known.Count;
+    Known.Recent.push_back(Probe);
+    if (Known.Recent.size() > SteadyRun)
+      Known.Recent.erase(Known.Recent.begin());
+    if (auto [Low, High] = std::ranges::minmax(Known.Recent);
+        Known.Recent.size() == SteadyRun && High < Agreement * Low)
+      Known.Steady = std::min(Known.Steady.value_or(High), High);
   }
 }
 
@@ -28,12 +28,13 @@ std::optional<double> ContentionMonitor::floor() const {
   // A sibling may be steady for a moment, but then other probes are lower. A
   // few always are, because their clock chains were interrupted.
   constexpr double Lower = 0.94, MaxShareLower = 0.02;
-  if (!Steady)
+  if (!Known.Steady)
     return std::nullopt;
   size_t Below = 0;
-  for (auto It = Histogram.begin(); It->first < binOf(Lower * *Steady); ++It)
+  for (auto It = Known.Histogram.begin();
+       It->first < binOf(Lower * *Known.Steady); ++It)
     Below += It->second;
-  return Below > 1 + MaxShareLower * Count ? std::nullopt : Steady;
+  return Below > 1 + MaxShareLower * Known.Count ? std::nullopt : Known.Steady;
 }
 
 bool ContentionMonitor::isQuiet(double Probe) const {
@@ -45,7 +46,7 @@ bool ContentionMonitor::wait(BatchTimer &Timer, double MaxNs) {
   constexpr double StayNs = 2e6;
   constexpr unsigned QuietRun = 2;
   double StartNs = Watcher.NowNs(), WaitedNs = 0;
-  MaxNs = std::min(MaxNs, BudgetNs - SpentNs);
+  MaxNs = std::min(MaxNs, Known.BudgetNs - Known.SpentNs);
   for (unsigned Run = 0; Run < QuietRun && WaitedNs < MaxNs;) {
     std::optional<std::array<double, 2>> Probes = Timer.probe();
     if (!Probes)

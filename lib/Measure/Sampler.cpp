@@ -380,7 +380,8 @@ std::optional<Sampled> Sampler::run() {
 
 std::optional<Sampled> sample(const Task &Work, ContentionMonitor &Core,
                               const Monitor &Watcher) {
-  return Sampler(Work, Core, Watcher).run();
+  return Watcher.Interrupted() ? std::nullopt
+                               : Sampler(Work, Core, Watcher).run();
 }
 
 } // namespace jitbench

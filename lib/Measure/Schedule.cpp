@@ -16,18 +16,17 @@ double waitingBudgetNs(const Settings &S, size_t Benchmarks) {
 }
 
 std::vector<std::optional<Sampled>>
-sampleAll(size_t Count, const std::function<Task(size_t)> &TaskAt,
+sampleAll(size_t Count, const SampleAt &SampleOne, const Settings &S,
           ContentionMonitor &Core, const Monitor &Watcher) {
   std::vector<std::optional<Sampled>> All(Count);
   auto Sample = [&](size_t Index) {
     constexpr double LeastShare = 0.02;
-    Task Work = TaskAt(Index);
-    Core.ensure(LeastShare * waitingBudgetNs(Work.Experiment, 1));
+    Core.ensure(LeastShare * waitingBudgetNs(S, 1));
     Monitor Own = Watcher;
     Own.Progress = [&](double Part) {
       Watcher.Progress((Index + Part) / Count);
     };
-    return Watcher.Interrupted() ? std::nullopt : sample(Work, Core, Own);
+    return SampleOne(Index, Own);
   };
   for (size_t I = 0; I < Count && !Watcher.Interrupted(); ++I)
     All[I] = Sample(I);

@@ -1,7 +1,7 @@
 // What is the same on every host.
 
 #include "jitbench/Run/Host.h"
-#include "jitbench/Measure/Sampler.h"
+#include "jitbench/Measure/SingleCalls.h"
 #include "jitbench/Run/InProgram.h"
 #include <csignal>
 
@@ -62,9 +62,34 @@ Startable Host::startable(const Benchmark &S) {
              : Plain;
 }
 
+std::optional<Sampled> Host::sample(const Benchmark &S, Task Work,
+                                    ContentionMonitor &Core,
+                                    const Monitor &Claim) {
+  Work.Benchmark = startable(S);
+  return jitbench::sample(Work, Core, Claim);
+}
+
+std::unique_ptr<PairedRun>
+Host::compareInTurns(llvm::ArrayRef<const Benchmark *> Of,
+                     std::vector<Side> Group, const Settings &S,
+                     size_t Comparisons, ContentionMonitor &Core,
+                     const Monitor &Claim) {
+  for (auto [Own, From] : llvm::zip_equal(Group, Of))
+    Own.Benchmark = startable(*From);
+  return jitbench::compareInTurns(std::move(Group), S, Comparisons, Core,
+                                  Claim);
+}
+
+void Host::timeSingleCalls(const Benchmark &S, const Plan &Known,
+                           ContentionMonitor &Core, const Monitor &Claim,
+                           BenchmarkResult &Result) {
+  jitbench::timeSingleCalls(startable(S), Known, Asked.Sampling.Experiment,
+                            !S.From->ReadsOutside && S.Threads < 2, Core, Claim,
+                            Result);
+}
+
 Trial Host::tryInputs(Benchmark S, values::Mode Guard, uint64_t Calls,
                       bool Patient) {
-
   // A call that takes longer has had too large a number, if there is a smaller.
   constexpr double SlowCallNs = 200e6, LastCallNs = 3e9;
   double LimitNs =

@@ -95,8 +95,11 @@ struct ScriptedMachine {
     ContentionMonitor Core(monitor(),
                            waitingBudgetNs(Tasks[0].Experiment, Tasks.size()));
     std::vector<BenchmarkResult> Results;
+    auto SampleOne = [&](size_t I, const Monitor &Own) {
+      return jitbench::sample(Tasks[I], Core, Own);
+    };
     for (const auto &Done : jitbench::sampleAll(
-             Tasks.size(), [&](size_t I) { return Tasks[I]; }, Core, monitor()))
+             Tasks.size(), SampleOne, Tasks[0].Experiment, Core, monitor()))
       Results.push_back(Done.value_or(Sampled()).Result);
     return Results;
   }

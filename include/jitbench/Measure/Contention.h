@@ -9,17 +9,26 @@
 
 #include "jitbench/Measure/BatchTimer.h"
 #include "jitbench/Measure/Runner.h"
-#include <deque>
 #include <map>
 
 namespace jitbench {
+
+struct ContentionState {
+  double BudgetNs = 0, SpentNs = 0;
+  std::vector<double> Recent;
+  /// The lowest level at which several probes in a row agreed.
+  std::optional<double> Steady;
+  /// Counts of all probes, by their logarithms in steps of 1%.
+  std::map<int, size_t> Histogram;
+  size_t Count = 0;
+};
 
 /// One serves a whole run, so that later benchmarks know what quiet looks like.
 class ContentionMonitor {
 public:
   /// Waiting, and readings that are left out, may take \p BudgetNs in all.
   ContentionMonitor(Monitor Watcher, double BudgetNs)
-      : Watcher(std::move(Watcher)), BudgetNs(BudgetNs) {}
+      : Known{BudgetNs}, Watcher(std::move(Watcher)) {}
 
   void observe(std::array<double, 2> Probes);
   /// The probe's cycles on a quiet core, once that has been seen.
@@ -29,24 +38,23 @@ public:
   /// Probes until the core is quiet, on this CPU or another, but for no more
   /// than \p MaxNs. False if the benchmark has failed.
   bool wait(BatchTimer &Timer, double MaxNs);
-  void charge(double Ns) { SpentNs += Ns; }
+  void charge(double Ns) { Known.SpentNs += Ns; }
   /// Adds to the budget, if less than \p Ns is left of it.
-  void ensure(double Ns) { BudgetNs = std::max(BudgetNs, SpentNs + Ns); }
-  bool exhausted() const { return SpentNs >= BudgetNs; }
-  double spentNs() const { return SpentNs; }
+  void ensure(double Ns) {
+    Known.BudgetNs = std::max(Known.BudgetNs, Known.SpentNs + Ns);
+  }
+  bool exhausted() const { return Known.SpentNs >= Known.BudgetNs; }
+  double spentNs() const { return Known.SpentNs; }
 
   /// A longer wait moves on: each CPU has its own sibling.
   static constexpr double PatienceNs = 100e3;
 
+  /// Another monitor of the same CPU can go on from here.
+  ContentionState Known;
+
 private:
   Monitor Watcher;
-  double BudgetNs, SpentNs = 0, ChangedCpuNs = 0;
-  std::deque<double> Recent;
-  /// The lowest level at which several probes in a row agreed.
-  std::optional<double> Steady;
-  /// Counts of all probes, by their logarithms in steps of 1%.
-  std::map<int, size_t> Histogram;
-  size_t Count = 0;
+  double ChangedCpuNs = 0;
 };
 
 /// Decides which readings of one benchmark were taken undisturbed.

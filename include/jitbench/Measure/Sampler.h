@@ -67,10 +67,13 @@ Startable renewing(Startable Benchmark, uint64_t Skipped);
 /// How long a run of so many benchmarks may wait for a quiet core.
 double waitingBudgetNs(const Settings &S, size_t Benchmarks);
 
-/// Asks for each of so many tasks when its turn has come. Gives nothing for one
-/// that an interruption left without a result.
+/// Samples the task that has some index, and tells the monitor of its progress.
+using SampleAt = std::function<std::optional<Sampled>(size_t, const Monitor &)>;
+
+/// Gives each of so many tasks its turn. Gives nothing for one that an
+/// interruption left without a result.
 std::vector<std::optional<Sampled>>
-sampleAll(size_t Count, const std::function<Task(size_t)> &TaskAt,
+sampleAll(size_t Count, const SampleAt &SampleOne, const Settings &S,
           ContentionMonitor &Core, const Monitor &Watcher);
 
 /// The result of several processes that were each sampled by themselves.

@@ -4,7 +4,7 @@
 #define JITBENCH_RUN_HOST_H
 
 #include "jitbench/Inputs/Search.h"
-#include "jitbench/Measure/Sampler.h"
+#include "jitbench/Measure/Paired.h"
 #include "jitbench/Run/Process.h"
 
 namespace jitbench {
@@ -58,18 +58,36 @@ public:
   virtual Monitor claimCpu() = 0;
   virtual void releaseCpu() = 0;
 
+  // Measure's functions, run beside the benchmarks. A network between two
+  // batches would disturb the caches and the predictors. These three fill in
+  // each Startable themselves.
+
+  virtual std::optional<Sampled> sample(const Benchmark &S, Task Work,
+                                        ContentionMonitor &Core,
+                                        const Monitor &Claim);
+  /// \p Of has the benchmark of each side, and they must outlive the result.
+  virtual std::unique_ptr<PairedRun>
+  compareInTurns(llvm::ArrayRef<const Benchmark *> Of, std::vector<Side> Group,
+                 const Settings &S, size_t Comparisons, ContentionMonitor &Core,
+                 const Monitor &Claim);
+  virtual void timeSingleCalls(const Benchmark &S, const Plan &Known,
+                               ContentionMonitor &Core, const Monitor &Claim,
+                               BenchmarkResult &Result);
+
   /// The request's, with what \p S asks for itself.
   Settings settingsFor(const Benchmark &S) const;
   /// For start-up code, and for any one batch.
   std::optional<double> timeoutNs() const;
-  /// For timing. \p S must outlive the result.
-  Startable startable(const Benchmark &S);
   /// Makes \p Calls on made-up inputs under \p Guard.
   Trial tryInputs(Benchmark S, values::Mode Guard, uint64_t Calls,
                   bool Patient);
 
   const Request &Asked;
   const Progress Watcher;
+
+private:
+  /// \p S must outlive the result.
+  Startable startable(const Benchmark &S);
 };
 
 /// This machine. \p Prefix is the folder that holds libexec.

@@ -5,6 +5,7 @@
 #define JITBENCH_SUPPORT_SERIALIZE_H
 
 #include "llvm/ExecutionEngine/Orc/Shared/SimplePackedSerialization.h"
+#include <map>
 
 namespace jitbench {
 /// The one SPS tag, under which a value's own type decides its layout.
@@ -21,6 +22,28 @@ public:
   }
   static bool deserialize(SPSInputBuffer &In, T &Value) {
     return In.read(reinterpret_cast<char *>(&Value), sizeof(T));
+  }
+};
+
+template <typename Key, typename Value>
+class llvm::orc::shared::TrivialSPSSequenceSerialization<jitbench::SPSValue,
+                                                         std::map<Key, Value>> {
+public:
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  static constexpr bool available = true;
+};
+
+template <typename Key, typename Value>
+class llvm::orc::shared::TrivialSPSSequenceDeserialization<
+    jitbench::SPSValue, std::map<Key, Value>> {
+public:
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  static constexpr bool available = true;
+  using element_type = std::pair<Key, Value>;
+
+  static void reserve(std::map<Key, Value> &, uint64_t) {}
+  static bool append(std::map<Key, Value> &To, element_type Next) {
+    return To.insert(std::move(Next)).second;
   }
 };
 
@@ -42,8 +65,10 @@ class llvm::orc::shared::SPSSerializationTraits<jitbench::SPSValue, T> {
       return Do(SPSArgList<int32_t>(), reinterpret_cast<int32_t &>(Value));
     else if constexpr (std::is_same_v<T, std::string>)
       return Do(SPSArgList<SPSString>(), Value);
-    else if constexpr (requires { Value.emplace_back(); })
+    else if constexpr (requires { Value.clear(); })
       return Do(SPSArgList<SPSSequence<jitbench::SPSValue>>(), Value);
+    else if constexpr (requires { Value.second; })
+      return Each(Value.first, Value.second);
     else if constexpr (requires { fields(Value); })
       return std::apply(Each, fields(Value));
     else if constexpr (std::is_trivially_copyable_v<T>)

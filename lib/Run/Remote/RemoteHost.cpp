@@ -1,4 +1,4 @@
-// A host and its processes, as the near side sees them.
+// A host, its processes and its comparisons, as the near side sees them.
 
 #include "SshConnection.h"
 #include "jitbench/Support/Files.h"
@@ -10,8 +10,8 @@ namespace jitbench {
 namespace {
 class RemoteProcess : public Process {
 public:
-  RemoteProcess(SshConnection &Far, const Benchmark &S)
-      : Far(Far), Entered(S.Entered), Id(Far.newId()) {}
+  RemoteProcess(SshConnection &Far, const Benchmark &S, Service::Id Id)
+      : Far(Far), Entered(S.Entered), Id(Id) {}
   ~RemoteProcess() override { Far.call<&Service::end>(Id); }
 
   std::optional<std::vector<Timing>>
@@ -89,6 +89,31 @@ public:
   mutable std::map<uint64_t, std::optional<PlacedFunction>> Functions;
 };
 
+class RemoteComparison : public PairedRun {
+public:
+  RemoteComparison(SshConnection &Far, Service::Id On, Service::Id Id,
+                   size_t Sides, ContentionMonitor &Core)
+      : Far(Far), On(On), Id(Id), Sides(Sides), Core(Core) {}
+  ~RemoteComparison() override { Far.call<&Service::endComparison>(Id); }
+
+  std::vector<SideResult> results() override {
+    std::vector<SideResult> Found = Far.call<&Service::results>(Id);
+    Found.resize(Sides);
+    return Found;
+  }
+  bool isOpen() const override { return Far.call<&Service::isOpen>(Id); }
+  void extend(double MaxNs) override {
+    Core.Known = Far.call<&Service::extend>(On, Core.Known, Id, MaxNs)
+                     .value_or(Core.Known);
+  }
+
+private:
+  SshConnection &Far;
+  const Service::Id On, Id;
+  const size_t Sides;
+  ContentionMonitor &Core;
+};
+
 class RemoteHost : public Host {
 public:
   RemoteHost(SshConnection &Far, const Request &Asked, const Progress &Watcher)
@@ -122,8 +147,8 @@ public:
     return StringSet<>(from_range, Undefined);
   }
   std::unique_ptr<Process> start(const Benchmark &S, const Job &Work) override {
-    auto Made = std::make_unique<RemoteProcess>(Far, S);
-    Far.call<&Service::start>(Id, Made->Id, sendable(S, numberOf(*S.From)),
+    auto Made = std::make_unique<RemoteProcess>(Far, S, Far.newId());
+    Far.call<&Service::start>(Id, Made->Id, asSent(S),
                               SentJob{Work, Work.Variables});
     return Made;
   }
@@ -132,12 +157,11 @@ public:
   }
   void prepare(const Benchmark &S,
                std::span<const ProcessLayout> Layouts) override {
-    Far.call<&Service::prepare>(Id, sendable(S, numberOf(*S.From)),
+    Far.call<&Service::prepare>(Id, asSent(S),
                                 std::vector(Layouts.begin(), Layouts.end()));
   }
   size_t linksFor(const Benchmark &S) const override {
-    return std::max<size_t>(
-        Far.call<&Service::linksFor>(Id, sendable(S, numberOf(*S.From))), 1);
+    return std::max<size_t>(Far.call<&Service::linksFor>(Id, asSent(S)), 1);
   }
   Monitor claimCpu() override {
     Far.call<&Service::claimCpu>(Id);
@@ -146,7 +170,21 @@ public:
   }
   void releaseCpu() override { Far.call<&Service::releaseCpu>(Id); }
 
+  std::optional<Sampled> sample(const Benchmark &S, Task Work,
+                                ContentionMonitor &Core,
+                                const Monitor &Claim) override;
+  std::unique_ptr<PairedRun>
+  compareInTurns(ArrayRef<const Benchmark *> Of, std::vector<Side> Group,
+                 const Settings &S, size_t Comparisons, ContentionMonitor &Core,
+                 const Monitor &Claim) override;
+  void timeSingleCalls(const Benchmark &S, const Plan &Known,
+                       ContentionMonitor &Core, const Monitor &Claim,
+                       BenchmarkResult &Result) override;
+
 private:
+  SentBenchmark asSent(const Benchmark &S) const {
+    return sendable(S, numberOf(*S.From));
+  }
   void take(Context &Run, bool Timing) const {
     Context Told = Far.call<&Service::describe>(Id, Run, Timing);
     if (Far.failure().empty())
@@ -167,6 +205,61 @@ private:
   mutable std::map<const BuiltProgram *, Service::Id> Sent;
 };
 } // namespace
+
+/// The near side samples the others. It reports a failure that is known
+/// already, and it makes each sample of a function in its program from whole
+/// runs of that, which no pause between them changes.
+static bool isSampledFar(const Benchmark *S) {
+  return S->InProgram.empty() && S->Found.Unsuitable.empty() &&
+         S->Calls.Error.empty();
+}
+
+std::optional<Sampled> RemoteHost::sample(const Benchmark &S, Task Work,
+                                          ContentionMonitor &Core,
+                                          const Monitor &Claim) {
+  auto Answer = [&](SentQuestion &Asked) {
+    if (Asked.Timed)
+      RemoteProcess(Far, S, Asked.Timed).conclude(Asked.Result);
+    else
+      Asked.Enough = Work.Enough(Asked.Result);
+  };
+  auto Done = isSampledFar(&S)
+                  ? Far.callWith<&Service::sample>({Claim.Progress, Answer}, Id,
+                                                   Core.Known, asSent(S), Work,
+                                                   Work.Enough != nullptr)
+                  : std::nullopt;
+  if (!Done)
+    return Host::sample(S, std::move(Work), Core, Claim);
+  Core.Known = std::move(Done->first);
+  return std::move(Done->second);
+}
+
+std::unique_ptr<PairedRun> RemoteHost::compareInTurns(
+    ArrayRef<const Benchmark *> Of, std::vector<Side> Group, const Settings &S,
+    size_t Comparisons, ContentionMonitor &Core, const Monitor &Claim) {
+  std::vector<SentBenchmark> Each;
+  for (const Benchmark *One : Of)
+    Each.push_back(asSent(*One));
+  Service::Id New = Far.newId();
+  auto Left = all_of(Of, isSampledFar)
+                  ? Far.callWith<&Service::compareInTurns>(
+                        {Claim.Progress}, Id, Core.Known, New, std::move(Each),
+                        Group, S, Comparisons)
+                  : std::nullopt;
+  if (!Left)
+    return Host::compareInTurns(Of, std::move(Group), S, Comparisons, Core,
+                                Claim);
+  Core.Known = std::move(*Left);
+  return std::make_unique<RemoteComparison>(Far, Id, New, Group.size(), Core);
+}
+
+void RemoteHost::timeSingleCalls(const Benchmark &S, const Plan &Known,
+                                 ContentionMonitor &Core, const Monitor &Claim,
+                                 BenchmarkResult &Result) {
+  if (auto Done = Far.callWith<&Service::timeSingleCalls>(
+          {Claim.Progress}, Id, Core.Known, asSent(S), Known, Result))
+    std::tie(Core.Known, Result) = std::move(*Done);
+}
 
 std::unique_ptr<Host> SshConnection::host(const Request &Asked,
                                           const Progress &Watcher) {

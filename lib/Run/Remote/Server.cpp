@@ -22,14 +22,18 @@ public:
   void serve(const std::string &Prefix);
 
 private:
+  std::optional<std::string> serveUntilReply();
+  void ask(SentQuestion &Asked);
+  void advance(double Fraction);
   void listen();
   void send(uint64_t Kind, StringRef Payload = {});
   std::optional<std::pair<uint64_t, std::string>> await(bool Spins);
   void passOutputOn();
   template <typename Result, typename... Parameters>
-  void answer(Service &Own, Result (Service::*Member)(Parameters...),
-              StringRef Payload);
+  void answer(Result (Service::*Member)(Parameters...), StringRef Payload);
 
+  Service *Own = nullptr;
+  double AdvancedNs = 0;
   int In, Out;
   /// Takes the place of standard output, for benchmarks that are given that.
   MemoryFile Printed;
@@ -106,11 +110,11 @@ void FarEnd::passOutputOn() {
 }
 
 template <typename Result, typename... Parameters>
-void FarEnd::answer(Service &Own, Result (Service::*Member)(Parameters...),
+void FarEnd::answer(Result (Service::*Member)(Parameters...),
                     StringRef Payload) {
   auto Given = unpack<std::tuple<Parameters...>>(Payload);
   auto Call = [&](Parameters &...Each) {
-    return (Own.*Member)(std::move(Each)...);
+    return (Own->*Member)(std::move(Each)...);
   };
   if (!Given) {
     Closed = true;
@@ -123,17 +127,46 @@ void FarEnd::answer(Service &Own, Result (Service::*Member)(Parameters...),
   }
 }
 
-void FarEnd::serve(const std::string &Prefix) {
-  std::thread([this] { listen(); }).detach();
-  Service Own(Prefix, [this] { return Interrupted.load(); });
-  while (auto Next = await(Own.holdsCpu()))
+/// Nothing at the end of the stream.
+std::optional<std::string> FarEnd::serveUntilReply() {
+  while (auto Next = await(Own->holdsCpu())) {
+    if (Next->first == FrameHeader::Reply)
+      return std::move(Next->second);
     std::apply(
         [&, Index = uint64_t(0)](auto... Member) mutable {
-          ((Index++ == Next->first ? answer(Own, Member, Next->second)
-                                   : void()),
+          ((Index++ == Next->first ? answer(Member, Next->second) : void()),
            ...);
         },
         Operations);
+  }
+  return std::nullopt;
+}
+
+void FarEnd::ask(SentQuestion &Asked) {
+  send(FrameHeader::Question, pack(Asked));
+  if (auto Reply = unpack<SentQuestion>(serveUntilReply().value_or("")))
+    Asked = std::move(*Reply);
+}
+
+/// Each frame disturbs a batch, so they are few.
+void FarEnd::advance(double Fraction) {
+  constexpr double EveryNs = 200e6;
+  if (steadyNowNs() - AdvancedNs < EveryNs)
+    return;
+  AdvancedNs = steadyNowNs();
+  passOutputOn();
+  send(FrameHeader::Advance, pack(Fraction));
+}
+
+void FarEnd::serve(const std::string &Prefix) {
+  std::thread([this] { listen(); }).detach();
+  Service Served(Prefix,
+                 {.Advance = [this](double Fraction) { advance(Fraction); },
+                  .Interrupted = [this] { return Interrupted.load(); }},
+                 [this](SentQuestion &Asked) { ask(Asked); });
+  Own = &Served;
+  serveUntilReply();
+  Own = nullptr;
 }
 
 void serve(const std::string &Prefix) {

@@ -15,19 +15,33 @@ struct Service::ServedHost {
   std::vector<std::pair<std::unique_ptr<ReceivedProgram>, std::string>>
       Programs;
   Monitor Claim;
+  ContentionMonitor Core{{}, 0};
   std::unique_ptr<Host> Local;
 
-  std::optional<Benchmark> benchmarkOf(SentBenchmark Sent) {
-    if (ReceivedProgram *From = Programs[Sent.Program].first.get())
-      return receive(std::move(Sent), From->Built);
-    return std::nullopt;
+  ContentionMonitor &goOnFrom(ContentionState Known) {
+    Core.Known = std::move(Known);
+    return Core;
   }
 };
 
-Service::Service(std::string Prefix, std::function<bool()> Interrupted)
-    : Prefix(std::move(Prefix)),
-      Watcher{.Interrupted = std::move(Interrupted)} {}
+Service::Service(std::string Prefix, Progress Watcher, Asker Ask)
+    : Prefix(std::move(Prefix)), Watcher(std::move(Watcher)),
+      Ask(std::move(Ask)) {}
 Service::~Service() = default;
+
+std::optional<Benchmark> Service::benchmarkOf(Id On, SentBenchmark Sent) {
+  auto Conclude = [this](Process &Timed, BenchmarkResult &Result) {
+    // The near side counts up from one.
+    constexpr Id Lent = UINT64_MAX;
+    Processes[Lent] = {&Timed, [](Process *) {}};
+    SentQuestion Asked{.Result = std::move(Result), .Timed = Lent};
+    Ask(Asked);
+    Result = std::move(Asked.Result);
+  };
+  if (ReceivedProgram *From = Hosts[On]->Programs[Sent.Program].first.get())
+    return receive(std::move(Sent), From->Built, Conclude);
+  return std::nullopt;
+}
 
 Processor Service::processor() { return ownProcessor(); }
 
@@ -83,19 +97,20 @@ void Service::prepareFirst(Id On, Id Program) {
 
 bool Service::prepare(Id On, SentBenchmark S,
                       std::vector<ProcessLayout> Layouts) {
-  std::optional<Benchmark> Own = Hosts[On]->benchmarkOf(std::move(S));
+  std::optional<Benchmark> Own = benchmarkOf(On, std::move(S));
   if (Own)
     Hosts[On]->Local->prepare(*Own, Layouts);
   return Own.has_value();
 }
 
 uint64_t Service::linksFor(Id On, SentBenchmark S) {
-  std::optional<Benchmark> Own = Hosts[On]->benchmarkOf(std::move(S));
+  std::optional<Benchmark> Own = benchmarkOf(On, std::move(S));
   return Own ? Hosts[On]->Local->linksFor(*Own) : 1;
 }
 
 bool Service::claimCpu(Id On) {
   Hosts[On]->Claim = Hosts[On]->Local->claimCpu();
+  Hosts[On]->Core = {Hosts[On]->Claim, 0};
   return ++Claims;
 }
 void Service::changeCpu(Id On) { Hosts[On]->Claim.ChangeCpu(); }
@@ -104,10 +119,72 @@ void Service::releaseCpu(Id On) {
   --Claims;
 }
 
+SentSamples<std::optional<Sampled>> Service::sample(Id On, ContentionState Core,
+                                                    SentBenchmark S, Task Work,
+                                                    bool HasGates) {
+  ServedHost &Where = *Hosts[On];
+  std::optional<Benchmark> Own = benchmarkOf(On, std::move(S));
+  if (!Own)
+    return std::nullopt;
+  if (HasGates)
+    Work.Enough = [this](const BenchmarkResult &SoFar) {
+      SentQuestion Asked{SoFar};
+      Ask(Asked);
+      return Asked.Enough;
+    };
+  std::optional<Sampled> Done = Where.Local->sample(
+      *Own, std::move(Work), Where.goOnFrom(std::move(Core)), Where.Claim);
+  return {{Where.Core.Known, std::move(Done)}};
+}
+
+SentSamples<BenchmarkResult>
+Service::timeSingleCalls(Id On, ContentionState Core, SentBenchmark S,
+                         Plan Known, BenchmarkResult Result) {
+  ServedHost &Where = *Hosts[On];
+  std::optional<Benchmark> Own = benchmarkOf(On, std::move(S));
+  if (!Own)
+    return std::nullopt;
+  Where.Local->timeSingleCalls(*Own, Known, Where.goOnFrom(std::move(Core)),
+                               Where.Claim, Result);
+  return {{Where.Core.Known, std::move(Result)}};
+}
+
+std::optional<ContentionState>
+Service::compareInTurns(Id On, ContentionState Core, Id New,
+                        std::vector<SentBenchmark> Of, std::vector<Side> Group,
+                        Settings S, size_t Count) {
+  ServedHost &Where = *Hosts[On];
+  ServedComparison Made;
+  for (SentBenchmark &Each : Of) {
+    std::optional<Benchmark> Own = benchmarkOf(On, std::move(Each));
+    if (!Own)
+      return std::nullopt;
+    Made.Of.push_back(std::move(*Own));
+  }
+  Made.Sessions = Where.Local->compareInTurns(
+      to_vector_of<const Benchmark *>(make_pointer_range(Made.Of)),
+      std::move(Group), S, Count, Where.goOnFrom(std::move(Core)), Where.Claim);
+  Comparisons[New] = std::move(Made);
+  return Where.Core.Known;
+}
+
+std::optional<ContentionState> Service::extend(Id On, ContentionState Core,
+                                               Id Of, double MaxNs) {
+  ContentionMonitor &Own = Hosts[On]->goOnFrom(std::move(Core));
+  Comparisons[Of].Sessions->extend(MaxNs);
+  return Own.Known;
+}
+
+std::vector<SideResult> Service::results(Id Of) {
+  return Comparisons[Of].Sessions->results();
+}
+bool Service::isOpen(Id Of) { return Comparisons[Of].Sessions->isOpen(); }
+void Service::endComparison(Id Of) { Comparisons.erase(Of); }
+
 void Service::start(Id On, Id New, SentBenchmark S, SentJob Sent) {
   std::string Reason = Hosts[On]->Programs[S.Program].second;
   Sent.Work.Variables = Sent.Variables;
-  std::optional<Benchmark> Own = Hosts[On]->benchmarkOf(std::move(S));
+  std::optional<Benchmark> Own = benchmarkOf(On, std::move(S));
   Processes[New] =
       Own ? Hosts[On]->Local->start(*Own, Sent.Work)
           : std::make_unique<Process>("could not be started: " + Reason);

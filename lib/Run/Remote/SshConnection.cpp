@@ -103,7 +103,17 @@ std::string SshConnection::awaitReply() {
       return Payload;
     else if (Header.Kind == FrameHeader::Output)
       (outs() << Payload).flush();
+    else if (Header.Kind == FrameHeader::Advance)
+      Listening.Advance(unpack<double>(Payload).value_or(0));
+    else if (Header.Kind == FrameHeader::Question)
+      answer(Payload);
   return "";
+}
+
+void SshConnection::answer(StringRef Question) {
+  SentQuestion Asked = unpack<SentQuestion>(Question).value_or(SentQuestion());
+  Listening.Answer(Asked);
+  send(FrameHeader::Reply, pack(Asked));
 }
 
 void SshConnection::lose(const Twine &How) {

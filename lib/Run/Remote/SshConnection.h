@@ -4,6 +4,7 @@
 #define JITBENCH_LIB_RUN_REMOTE_SSHCONNECTION_H
 
 #include "Wire.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace jitbench {
 
@@ -26,6 +27,16 @@ public:
   }
   Service::Id newId() { return ++LastId; }
 
+  /// What hears from the far side while that takes samples.
+  struct Listener {
+    std::function<void(double Fraction)> Advance = [](double) {};
+    std::function<void(SentQuestion &)> Answer = [](SentQuestion &) {};
+  };
+  template <auto Member> auto callWith(Listener Own, auto &&...Given) {
+    llvm::SaveAndRestore During(Listening, std::move(Own));
+    return call<Member>(std::forward<decltype(Given)>(Given)...);
+  }
+
 private:
   template <auto Member, size_t Index = 0> static constexpr uint64_t indexOf() {
     constexpr auto Other = std::get<Index>(Operations);
@@ -46,6 +57,7 @@ private:
 
   void send(uint64_t Kind, llvm::StringRef Payload = {});
   std::string awaitReply();
+  void answer(llvm::StringRef Question);
   bool awaitBytes(double LimitNs);
   /// Gives the exit status of ssh.
   int hangUp();
@@ -53,6 +65,7 @@ private:
 
   std::string Name, Failure;
   std::function<bool()> Interrupted;
+  Listener Listening;
   Processor Far;
   int Socket = -1, Pid = 0;
   bool SentInterrupt = false;

@@ -129,7 +129,10 @@ SentBenchmark sendable(const Benchmark &S, uint64_t Program) {
                      .InputPeriod = S.InputPeriod,
                      .SteadyInputs = S.SteadyInputs,
                      .Between = S.Calls.Between,
-                     .Copied = S.Calls.Copied};
+                     .Copied = S.Calls.Copied,
+                     .Renewed = S.Calls.Renewed,
+                     .Cold = S.Cold,
+                     .Singly = S.Singly};
   Sent.Harness = S.Entered->locate(S, [&](const CodeRef &Function) {
     Sent.Functions.push_back(Function);
     return Sent.Functions.size();
@@ -142,7 +145,8 @@ SentBenchmark sendable(const Benchmark &S, uint64_t Program) {
 namespace {
 /// It can be started. All else is the near side's business.
 struct ReceivedEntry : Entry {
-  explicit ReceivedEntry(SentBenchmark Sent) : Sent(std::move(Sent)) {}
+  ReceivedEntry(SentBenchmark Sent, Concluder Conclude)
+      : Sent(std::move(Sent)), Conclude(std::move(Conclude)) {}
 
   const OwnLoop *ownLoop() const override {
     return Sent.Own ? &*Sent.Own : nullptr;
@@ -160,24 +164,32 @@ struct ReceivedEntry : Entry {
   CodeRef timedCode(const Benchmark &) const override { return {}; }
   uint64_t fingerprint(const Benchmark &) const override { return 0; }
   void describe(const Benchmark &, BenchmarkResult &) const override {}
+  void conclude(Process &Timed, BenchmarkResult &Result) const override {
+    Conclude(Timed, Result);
+  }
   void checkCode(const Benchmark &, BenchmarkResult &) const override {}
 
   SentBenchmark Sent;
+  Concluder Conclude;
 };
 } // namespace
 
-Benchmark receive(SentBenchmark Sent, BuiltProgram &From) {
+Benchmark receive(SentBenchmark Sent, BuiltProgram &From, Concluder Conclude) {
   From.Jobs.front().Path = Sent.Path;
   return {.From = &From,
           .Object = Sent.Object,
           .Found = {.Symbol = Sent.Symbol,
                     .Parameters = Sent.Parameters,
                     .Result = Sent.Result},
-          .Entered = std::make_shared<ReceivedEntry>(Sent),
+          .Entered = std::make_shared<ReceivedEntry>(Sent, std::move(Conclude)),
           .InputPeriod = Sent.InputPeriod,
           .SteadyInputs = Sent.SteadyInputs,
+          .Cold = Sent.Cold,
+          .Singly = Sent.Singly,
           .Threads = Sent.Threads,
-          .Calls = {.Between = Sent.Between, .Copied = Sent.Copied},
+          .Calls = {.Between = Sent.Between,
+                    .Renewed = Sent.Renewed,
+                    .Copied = Sent.Copied},
           .InProgram = Sent.InProgram};
 }
 

@@ -1,6 +1,7 @@
 // What two jitbench programs say to each other. The near one calls the members
-// of the far one's Service. Both are built from the same sources, and every
-// supported processor lays their records out alike.
+// of the far one's Service, which may ask back while it takes samples. Both are
+// built from the same sources, and every supported processor lays their records
+// out alike.
 
 #ifndef JITBENCH_LIB_RUN_REMOTE_WIRE_H
 #define JITBENCH_LIB_RUN_REMOTE_WIRE_H
@@ -18,7 +19,7 @@ llvm::StringRef wireVersion();
 
 struct FrameHeader {
   /// An index into Operations, or one of these.
-  enum : uint64_t { Interrupt = 1000, Reply, Output, Alive };
+  enum : uint64_t { Interrupt = 1000, Reply, Output, Alive, Advance, Question };
   uint64_t Kind, Size;
 };
 /// The far side sends a frame at least this often.
@@ -54,6 +55,8 @@ struct SentBenchmark {
   bool SteadyInputs;
   Procedure Between;
   std::vector<size_t> Copied;
+  CallRange Renewed;
+  bool Cold, Singly;
   /// Each address is an index into Functions, plus one.
   protocol::Entries Harness;
   std::vector<CodeRef> Functions;
@@ -73,6 +76,21 @@ struct SentRun {
   std::optional<hosted::Exchange> Shared;
 };
 
+/// What sampling needs of the near side, which alone has the gates and the
+/// benchmark's Entry. The reply is the same record.
+struct SentQuestion {
+  BenchmarkResult Result;
+  /// Unless zero, the Entry is to conclude the result from this process.
+  uint64_t Timed = 0;
+  /// Otherwise the reply gives the verdict of the task's Sufficiency.
+  bool Enough = true;
+};
+
+/// What sampling has found, with the state in which it leaves the monitor.
+/// Nothing if a program could not be set up on the far side.
+template <typename Found>
+using SentSamples = std::optional<std::pair<ContentionState, Found>>;
+
 SentProgram sendable(const BuiltProgram &B);
 SentBenchmark sendable(const Benchmark &S, uint64_t Program);
 
@@ -82,7 +100,8 @@ struct ReceivedProgram {
   std::shared_ptr<void> Folder;
 };
 llvm::Expected<std::unique_ptr<ReceivedProgram>> receive(SentProgram Sent);
-Benchmark receive(SentBenchmark Sent, BuiltProgram &From);
+using Concluder = std::function<void(Process &Timed, BenchmarkResult &)>;
+Benchmark receive(SentBenchmark Sent, BuiltProgram &From, Concluder Conclude);
 
 /// The members of Host and of Process, which it has by the near side's numbers.
 /// A call that gives nothing is not waited for.
@@ -90,7 +109,10 @@ class Service {
 public:
   using Id = uint64_t;
 
-  Service(std::string Prefix, std::function<bool()> Interrupted);
+  /// It serves the near side's calls until the reply has come.
+  using Asker = std::function<void(SentQuestion &)>;
+
+  Service(std::string Prefix, Progress Watcher, Asker Ask);
   ~Service();
   bool holdsCpu() const { return Claims; }
 
@@ -111,6 +133,23 @@ public:
   bool claimCpu(Id On);
   void changeCpu(Id On);
   void releaseCpu(Id On);
+
+  SentSamples<std::optional<Sampled>> sample(Id On, ContentionState Core,
+                                             SentBenchmark S, Task Work,
+                                             bool HasGates);
+  SentSamples<BenchmarkResult> timeSingleCalls(Id On, ContentionState Core,
+                                               SentBenchmark S, Plan Known,
+                                               BenchmarkResult Result);
+  std::optional<ContentionState> compareInTurns(Id On, ContentionState Core,
+                                                Id New,
+                                                std::vector<SentBenchmark> Of,
+                                                std::vector<Side> Group,
+                                                Settings S, size_t Count);
+  std::optional<ContentionState> extend(Id On, ContentionState Core, Id Of,
+                                        double MaxNs);
+  std::vector<SideResult> results(Id Of);
+  bool isOpen(Id Of);
+  void endComparison(Id Of);
 
   void start(Id On, Id New, SentBenchmark S, SentJob Sent);
   void end(Id Of);
@@ -135,30 +174,66 @@ public:
 
 private:
   struct ServedHost;
+  struct ServedComparison {
+    std::vector<Benchmark> Of;
+    std::unique_ptr<PairedRun> Sessions;
+  };
+  std::optional<Benchmark> benchmarkOf(Id On, SentBenchmark Sent);
+
   std::string Prefix;
   Progress Watcher;
+  Asker Ask;
   std::map<Id, std::unique_ptr<ServedHost>> Hosts;
-  std::map<Id, std::unique_ptr<Process>> Processes;
+  std::map<Id, std::shared_ptr<Process>> Processes;
+  std::map<Id, ServedComparison> Comparisons;
   unsigned Claims = 0;
 };
 
-constexpr std::tuple Operations{
-    &Service::processor,  &Service::systemValue,   &Service::openHost,
-    &Service::closeHost,  &Service::describe,      &Service::usableAndGuarded,
-    &Service::addProgram, &Service::link,          &Service::prepareFirst,
-    &Service::prepare,    &Service::linksFor,      &Service::claimCpu,
-    &Service::changeCpu,  &Service::releaseCpu,    &Service::start,
-    &Service::end,        &Service::run,           &Service::finish,
-    &Service::error,      &Service::endTurn,       &Service::beginExit,
-    &Service::dataBytes,  &Service::stateHash,     &Service::callTimes,
-    &Service::reported,   &Service::read,          &Service::exchange,
-    &Service::follow,     &Service::copyFunctions, &Service::functionAt,
-    &Service::framesAt};
+constexpr std::tuple Operations{&Service::processor,
+                                &Service::systemValue,
+                                &Service::openHost,
+                                &Service::closeHost,
+                                &Service::describe,
+                                &Service::usableAndGuarded,
+                                &Service::addProgram,
+                                &Service::link,
+                                &Service::prepareFirst,
+                                &Service::prepare,
+                                &Service::linksFor,
+                                &Service::claimCpu,
+                                &Service::changeCpu,
+                                &Service::releaseCpu,
+                                &Service::start,
+                                &Service::end,
+                                &Service::run,
+                                &Service::finish,
+                                &Service::error,
+                                &Service::endTurn,
+                                &Service::beginExit,
+                                &Service::dataBytes,
+                                &Service::stateHash,
+                                &Service::callTimes,
+                                &Service::reported,
+                                &Service::read,
+                                &Service::exchange,
+                                &Service::follow,
+                                &Service::copyFunctions,
+                                &Service::functionAt,
+                                &Service::framesAt,
+                                &Service::sample,
+                                &Service::timeSingleCalls,
+                                &Service::compareInTurns,
+                                &Service::extend,
+                                &Service::results,
+                                &Service::isOpen,
+                                &Service::endComparison};
 
 JITBENCH_FIELDS(Processor, A, B, C)
 JITBENCH_FIELDS(SentFile, A, B)
 JITBENCH_FIELDS(SentProgram, A, B, C, D, E, F, G, H, I, J, K, L)
-JITBENCH_FIELDS(SentBenchmark, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
+JITBENCH_FIELDS(SentBenchmark, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P,
+                Q, R)
+JITBENCH_FIELDS(SentQuestion, A, B, C)
 JITBENCH_FIELDS(SentJob, A, B)
 JITBENCH_FIELDS(SentRun, A, B, C)
 JITBENCH_FIELDS(CodeRef, A, B)
@@ -168,7 +243,34 @@ JITBENCH_FIELDS(PlacedFunction, A, B, C)
 JITBENCH_FIELDS(SourceFrame, A, B, C, D)
 JITBENCH_FIELDS(CacheLevel, A, B, C, D)
 JITBENCH_FIELDS(ProcessOptions, A, B, C, D, E, F, G, H, I, J)
+JITBENCH_FIELDS(ContentionState, A, B, C, D, E, F)
+JITBENCH_FIELDS(Sampled, A, B, C, D, E, F, G)
+JITBENCH_FIELDS(SideResult, A, B, C, D, E)
+JITBENCH_FIELDS(BenchmarkId, A, B, C, D, E, F)
+JITBENCH_FIELDS(Warning, A, B, C)
+JITBENCH_FIELDS(Listing, A, B, C, D)
+JITBENCH_FIELDS(ProfileLine, A, B, C, D, E, F)
+JITBENCH_FIELDS(ProfileStack, A, B)
+JITBENCH_FIELDS(CounterId, A, B)
+JITBENCH_FIELDS(Figures, A, B, C, D, E)
+JITBENCH_FIELDS(Growth, A, B, C)
+JITBENCH_FIELDS(MadeUpInput, A, B, C, D, E)
+JITBENCH_FIELDS(CallTimes, A, B, C, D, E)
+JITBENCH_FIELDS(Suggestion, A, B, C, D, E)
+JITBENCH_FIELDS(BenchmarkResult, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P,
+                Q, R, S, T, U, V, W, X, Y, Z, AA, AB, AC, AD, AE, AF, AG, AH,
+                AI, AJ, AK, AL, AM, AN, AO, AP, AQ, AR, AS, AT, AU, AV, AW, AX,
+                AY, AZ, BA)
 
+/// These two travel without their functions.
+inline auto fields(Task &Work) {
+  auto &[Benchmark, A, Enough, B, C, D, E, F, G] = Work;
+  return std::tie(A, B, C, D, E, F, G);
+}
+inline auto fields(Side &Own) {
+  auto &[Benchmark, A, B, C] = Own;
+  return std::tie(A, B, C);
+}
 inline auto fields(Job &Work) {
   auto &[A, B, C, D, E, F, G, H, I, J, Variables, K, L, M] = Work;
   return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M);
