@@ -250,6 +250,11 @@ void Planner::addAlike() {
       Form.Most = High + (High > 0 ? 0.99 : 0);
       Form.Drawn = Spread::Whole;
     }
+    // Where no number can lie in that range, it is the length that is picked.
+    if (Done.Calls.back().Edges.empty()) {
+      Done.Calls.pop_back();
+      addLength(std::min(Longest, ShortLength), true);
+    }
   }
 }
 

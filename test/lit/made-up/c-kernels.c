@@ -8,7 +8,11 @@
 // RUN: %exits 3 %quick %s --function=dot --set n=many | FileCheck %s --check-prefix=WORD
 // RUN: jitbench %s --once
 // RUN: %quick %s --variant a= --variant b=-O1 --variant c=gcc --time-limit=1ms --format=json \
-// RUN:   | %json 'all(one["results"] == "equal" for one in top["comparisons"])'
+// RUN:   | %json 'all(one["results"] == "equal" %if aarch64 %{or (one["name"], one["results"]) == ("dot", "close")%} \
+// RUN:     for one in top["comparisons"])'
+// On AArch64 only some of them fuse the operations of dot, and char is unsigned.
+// RUN: %quick %s -funsigned-char --function=measure --variant a= --variant b=-O1 --time-limit=1ms --format=json \
+// RUN:   | %json 'top["comparisons"][0]["results"] == "equal"'
 #include <stddef.h>
 #include <stdlib.h>
 
