@@ -19,7 +19,6 @@ public:
     SentRun Done =
         Far.call<&Service::run>(Id, std::vector(Batches.begin(), Batches.end()),
                                 Shared ? std::optional(*Shared) : std::nullopt);
-    HasCopies = Done.HasCopies;
     if (Shared && Done.Shared)
       *Shared = *Done.Shared;
     return Done.Timings;
@@ -28,15 +27,8 @@ public:
     std::string Reason = Far.call<&Service::error>(Id);
     return Far.failure().empty() ? Reason : "was interrupted";
   }
-  bool hasCopies() const override { return HasCopies; }
   void endTurn() override { Far.call<&Service::endTurn>(Id); }
   void beginExit() override { Far.call<&Service::beginExit>(Id); }
-  uint64_t dataBytes() const override {
-    return Far.call<&Service::dataBytes>(Id);
-  }
-  std::optional<uint64_t> stateHash() override {
-    return Far.call<&Service::stateHash>(Id);
-  }
   std::vector<float> callTimes() const override {
     return Far.call<&Service::callTimes>(Id);
   }
@@ -84,7 +76,6 @@ public:
   SshConnection &Far;
   std::shared_ptr<const Entry> Entered;
   const Service::Id Id;
-  bool HasCopies = false;
   std::unique_ptr<hosted::Exchange> Shared;
   mutable std::map<uint64_t, std::optional<PlacedFunction>> Functions;
 };

@@ -197,7 +197,7 @@ SentRun Service::run(Id Of, std::vector<Batch> Batches,
   Process &Own = *Processes[Of];
   if (Shared)
     Own.exchange() = *Shared;
-  SentRun Done{Own.run(Batches), Own.hasCopies()};
+  SentRun Done{Own.run(Batches)};
   if (Shared)
     Done.Shared = Own.exchange();
   return Done;
@@ -207,10 +207,6 @@ std::optional<int> Service::finish(Id Of) { return Processes[Of]->finish(); }
 std::string Service::error(Id Of) { return Processes[Of]->error(); }
 void Service::endTurn(Id Of) { Processes[Of]->endTurn(); }
 void Service::beginExit(Id Of) { Processes[Of]->beginExit(); }
-uint64_t Service::dataBytes(Id Of) { return Processes[Of]->dataBytes(); }
-std::optional<uint64_t> Service::stateHash(Id Of) {
-  return Processes[Of]->stateHash();
-}
 std::vector<float> Service::callTimes(Id Of) {
   return Processes[Of]->callTimes();
 }

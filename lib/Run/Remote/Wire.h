@@ -72,7 +72,6 @@ struct SentJob {
 /// What the last run of a process has left.
 struct SentRun {
   std::optional<std::vector<Timing>> Timings;
-  bool HasCopies = false;
   std::optional<hosted::Exchange> Shared;
 };
 
@@ -160,8 +159,6 @@ public:
   std::string error(Id Of);
   void endTurn(Id Of);
   void beginExit(Id Of);
-  uint64_t dataBytes(Id Of);
-  std::optional<uint64_t> stateHash(Id Of);
   std::vector<float> callTimes(Id Of);
   Reported reported(Id Of);
   std::string read(Id Of, Process::Stream Which);
@@ -210,8 +207,7 @@ constexpr std::tuple Operations{&Service::processor,
                                 &Service::error,
                                 &Service::endTurn,
                                 &Service::beginExit,
-                                &Service::dataBytes,
-                                &Service::stateHash,
+
                                 &Service::callTimes,
                                 &Service::reported,
                                 &Service::read,
@@ -235,7 +231,7 @@ JITBENCH_FIELDS(SentBenchmark, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P,
                 Q, R)
 JITBENCH_FIELDS(SentQuestion, A, B, C)
 JITBENCH_FIELDS(SentJob, A, B)
-JITBENCH_FIELDS(SentRun, A, B, C)
+JITBENCH_FIELDS(SentRun, A, B)
 JITBENCH_FIELDS(CodeRef, A, B)
 JITBENCH_FIELDS(OwnLoop, A, B, C, D, E, F, G, H, I)
 JITBENCH_FIELDS(RecordedVariable, A, B)
